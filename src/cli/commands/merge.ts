@@ -1,0 +1,18 @@
+import { conclude } from "../../run/conclude.js";
+import { mergeShards } from "../../run/merge.js";
+import { openStore, withStore, type Store } from "../../store/store.js";
+import { reporter, type ReportFlags } from "../reports.js";
+
+export async function merge(files: string[], flags: ReportFlags): Promise<number> {
+  const report = reporter(flags);
+  const sources: Store[] = [];
+  try {
+    for (const file of files) sources.push(openStore(file, { create: false }));
+    return await withStore(flags.db, { create: true }, (store) => {
+      const merged = mergeShards(sources, store);
+      return report(merged, conclude(merged, store));
+    });
+  } finally {
+    for (const source of sources) source.close();
+  }
+}

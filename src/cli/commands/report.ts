@@ -1,0 +1,16 @@
+import { summaryOf } from "../../run/conclude.js";
+import { withStore } from "../../store/store.js";
+import { exitCodes } from "../exit-codes.js";
+import { destinationOf, writeReport } from "../reports.js";
+
+export function report(
+  id: string | undefined,
+  { db, format, out }: { db: string; format?: string; out?: string },
+): Promise<number> {
+  const destination = out && !format ? destinationOf(out) : { format: format ?? "terminal", file: out };
+  return withStore(db, { create: false }, async (store) => {
+    const stored = store.open(id);
+    await writeReport(stored, summaryOf(stored, store), destination, db);
+    return exitCodes.pass;
+  });
+}

@@ -1,0 +1,58 @@
+import type { Block } from "../../report/blocks.js";
+import { heading, paragraph } from "../../report/blocks.js";
+import { money } from "../../report/text.js";
+import { conclude } from "../../run/conclude.js";
+import { checkModels, templatesOf } from "../../run/connect.js";
+import { estimate, type Estimate } from "../../run/estimate.js";
+import { runJob, type JobOptions } from "../../run/job.js";
+import { planCases } from "../../run/plan.js";
+import { withStore } from "../../store/store.js";
+import { loadSuite } from "../../suite/load.js";
+import { exitCodes } from "../exit-codes.js";
+import { hostOf, overridesOf, type SuiteFlags } from "../host.js";
+import { printResult } from "../output.js";
+import { progressOf } from "../progress.js";
+import { reporter, type ReportFlags } from "../reports.js";
+import { statusLine } from "../status-line.js";
+
+interface Flags extends SuiteFlags, ReportFlags, JobOptions {
+  dryRun?: boolean;
+}
+
+function estimateBlocks(models: Estimate[]): Block[] {
+  const rows = models.map(({ model, requests, inputTokens, outputTokens, cost }) => [
+    model,
+    ...[requests, inputTokens, outputTokens].map((count) => count.toLocaleString("en")),
+    money(cost),
+  ]);
+  return [
+    heading("Nothing was sent. The run would take about:"),
+    { type: "table", head: ["model", "requests", "tokens in", "tokens out", "cost"], rows },
+    paragraph(
+      "Each invalid reply adds one request, for its correction turn. Tokens spent on reasoning are not foreseen.",
+      "quiet",
+    ),
+  ];
+}
+
+export async function run(target: string, flags: Flags): Promise<number> {
+  const report = reporter(flags);
+  const loaded = await loadSuite(target, overridesOf(flags), process.env);
+  const { suite, tools } = loaded;
+  checkModels(suite);
+  if (flags.dryRun) {
+    const models = estimate(
+      { suite, shard: flags.shard, requests: templatesOf(suite, tools) },
+      planCases(suite, tools).cases,
+    );
+    await printResult(flags, { models }, () => estimateBlocks(models));
+    return exitCodes.pass;
+  }
+  return withStore(flags.db, { create: true }, async (store) => {
+    const status = statusLine();
+    const stored = await runJob(loaded, store, flags, { ...hostOf(flags, status), ...progressOf(status) }).finally(
+      status.clear,
+    );
+    return report(stored, conclude(stored, store));
+  });
+}

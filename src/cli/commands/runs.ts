@@ -1,0 +1,36 @@
+import { historyOf } from "../../metrics/history.js";
+import type { Block } from "../../report/blocks.js";
+import { historyBlocks } from "../../report/sections/history.js";
+import { dateOf, rateOf } from "../../report/text.js";
+import { groupBy } from "../../schema/group-by.js";
+import { withStore } from "../../store/store.js";
+import { exitCodes } from "../exit-codes.js";
+import { printResult } from "../output.js";
+
+export async function runs(flags: { db: string; json?: boolean }): Promise<number> {
+  const entries = await withStore(flags.db, { create: false }, (store) => store.list());
+  const suites = groupBy(entries, ({ name }) => name).map((own) => ({
+    name: own[0]?.name ?? "",
+    history: historyOf(own),
+  }));
+  const listed = entries.map(({ id, kind, name, startedAt, shard = null, digest }) => ({
+    runId: id,
+    kind,
+    name,
+    startedAt,
+    shard,
+    verdict: digest?.verdict ?? null,
+  }));
+  const rows = entries.map(({ id, kind, name, startedAt, shard, digest }) => [
+    id,
+    dateOf(startedAt),
+    shard ? `${name}, shard ${shard.index}/${shard.count}` : name,
+    kind === "run" ? (digest?.verdict ?? "unfinished") : `(${kind})`,
+    digest?.models.map(({ model, metrics }) => `${model} ${rateOf(metrics.passRate)}`).join(", ") ?? "",
+  ]);
+  await printResult(flags, { runs: listed, suites }, (): Block[] => [
+    { type: "table", head: ["run", "started (UTC)", "suite", "verdict", "passRate"], rows },
+    ...suites.flatMap(({ name, history }) => historyBlocks(history, 7, ` on ${name}`)),
+  ]);
+  return exitCodes.pass;
+}

@@ -1,0 +1,39 @@
+import type { Host } from "../run/connect.js";
+import type { Overrides } from "../suite/load.js";
+import { exitCodes } from "./exit-codes.js";
+import type { StatusLine } from "./status-line.js";
+
+export interface SuiteFlags extends Omit<Overrides, "models"> {
+  model?: string[];
+  maxRequests?: number;
+  maxCost?: number;
+}
+
+export function overridesOf({ model, ...rest }: SuiteFlags): Overrides {
+  return { ...rest, models: model };
+}
+
+/** The process as a job sees it. The first Ctrl-C stops the sending and keeps what has come; the second ends all. */
+export function hostOf({ maxRequests, maxCost }: SuiteFlags, status: StatusLine): Host {
+  return {
+    env: process.env,
+    maxRequests,
+    maxCost,
+    begin(step) {
+      status.clear();
+      status.note(`${step}.`);
+      return (share) => (share < 1 ? status.update(() => `  ${Math.floor(share * 100)}%`) : status.clear());
+    },
+    onStart(interrupt) {
+      let first: number | undefined;
+      const onSignal = (): void => {
+        // npx passes a signal on, so one Ctrl-C may arrive twice.
+        if (first !== undefined && performance.now() - first > 500) process.exit(exitCodes.inconclusive);
+        if (first === undefined) status.note("Stopping. Press Ctrl-C again to leave at once.");
+        first ??= performance.now();
+        interrupt();
+      };
+      process.on("SIGINT", onSignal).on("SIGTERM", onSignal);
+    },
+  };
+}

@@ -1,0 +1,73 @@
+import { InvalidArgumentError, Option, type Command } from "commander";
+import type { Shard } from "../domain/run.js";
+
+export const defaultDatabase = "results/miscall.db";
+export const formatNames = ["terminal", "json", "jsonl", "csv", "junit", "markdown", "html"];
+
+export function wholeNumber(least: number): (text: string) => number {
+  return (text) => {
+    if (/^-?\d{1,15}$/.test(text) && Number(text) >= least) return Number(text);
+    throw new InvalidArgumentError(`Expected a whole number${Number.isFinite(least) ? `, at least ${least}` : ""}.`);
+  };
+}
+
+export function positive(most = Infinity): (text: string) => number {
+  return (text) => {
+    if (Number(text) > 0 && Number(text) < most) return Number(text);
+    throw new InvalidArgumentError(`Expected a number above 0${Number.isFinite(most) ? ` and below ${most}` : ""}.`);
+  };
+}
+
+export function shard(text: string): Shard {
+  const [index = 0, count = 0] = /^(\d{1,4})\/(\d{1,4})$/.exec(text)?.slice(1).map(Number) ?? [];
+  if (index < 1 || index > count) throw new InvalidArgumentError("Expected I/N with I from 1 to N, such as 2/4.");
+  return { index, count };
+}
+
+export function repeated(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+export function dbOption(): Option {
+  return new Option("--db <file>", "the database").default(defaultDatabase);
+}
+
+export function withTarget(command: Command): Command {
+  return command
+    .argument("<target>", "a suite, a tools file or module, or the URL of an MCP server")
+    .option("--include <pattern>", "only the tools with such a name (repeatable)", repeated)
+    .option("--exclude <pattern>", "leave out the tools with such a name (repeatable)", repeated);
+}
+
+export function withCases(command: Command): Command {
+  return command
+    .option("--generate <count>", "generated cases (default: 500)", wholeNumber(0))
+    .option("--seed <number>", "the same seed gives the same cases (default: 1)", wholeNumber(-Infinity));
+}
+
+export function withEndpoint(command: Command): Command {
+  return command
+    .option("--base-url <url>", "an OpenAI-compatible endpoint")
+    .option("--api-key-env <name>", "the environment variable that holds its key");
+}
+
+export function withModels(command: Command): Command {
+  return withEndpoint(command)
+    .option("--model <id>", "a model, or local:NAME for one on this computer (repeatable)", repeated)
+    .option("--concurrency <count>", "requests at a time to each endpoint (default: 8)", wholeNumber(1))
+    .option("--requests-per-minute <count>", "for each endpoint", positive())
+    .option("--timeout <seconds>", "for one whole reply (default: 120)", positive(86_400))
+    .option("--retries <count>", "after a 429, a 5xx, a reset or a time-out (default: 4)", wholeNumber(0))
+    .option("--max-cost <amount>", "stop when this much is spent", positive());
+}
+
+export function withReports(command: Command): Command {
+  return command
+    .option("--json", "print the report as JSON")
+    .option(
+      "--out <file>",
+      "also write a report, in the format of the file's ending, or FORMAT=FILE (repeatable)",
+      repeated,
+    )
+    .option("--exit-zero", "exit 0 where a threshold is missed");
+}

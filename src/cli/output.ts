@@ -1,0 +1,47 @@
+import { createWriteStream, mkdirSync } from "node:fs";
+import { dirname } from "node:path";
+import { pipeline } from "node:stream/promises";
+import type { Block } from "../report/blocks.js";
+import { renderTerminal, type Screen } from "../report/terminal.js";
+import { jsonText, printable } from "../report/text.js";
+import { InputError, messageOf } from "../schema/input-error.js";
+
+export const plainScreen: Screen = { color: false, width: 160 };
+
+export function screenOf(stream: NodeJS.WriteStream): Screen {
+  return stream.isTTY ? { color: stream.hasColors(), width: stream.columns || 100 } : plainScreen;
+}
+
+export async function print(pieces: Iterable<string>): Promise<void> {
+  for (const piece of pieces) {
+    if (await new Promise((written) => process.stdout.write(piece, written))) return;
+  }
+}
+
+/** A command's result: its value for `--json`, and otherwise its blocks. */
+export function printResult({ json }: { json?: boolean }, value: unknown, blocks: () => Block[]): Promise<void> {
+  return print([json ? jsonText(value, 2) : renderTerminal(blocks(), screenOf(process.stdout))]);
+}
+
+export function tell(line: string): void {
+  process.stderr.write(`${printable(line)}\n`);
+}
+
+export async function writeFile(
+  file: string,
+  pieces: Iterable<string>,
+  { overwrite } = { overwrite: true },
+): Promise<void> {
+  try {
+    mkdirSync(dirname(file), { recursive: true });
+    await pipeline(pieces, createWriteStream(file, { flags: overwrite ? "w" : "wx" }));
+  } catch (error) {
+    const { code, syscall } = error as NodeJS.ErrnoException;
+    if (!syscall) throw error;
+    throw new InputError(
+      code === "EEXIST" && !overwrite
+        ? `${file} is there already. Name another file with --out.`
+        : `${file} cannot be written: ${messageOf(error)}.`,
+    );
+  }
+}

@@ -1,0 +1,65 @@
+import { Command, Option } from "commander";
+import { createRequire } from "node:module";
+import {
+  dbOption,
+  formatNames,
+  repeated,
+  shard,
+  wholeNumber,
+  withCases,
+  withEndpoint,
+  withModels,
+  withReports,
+  withTarget,
+} from "./options.js";
+
+const { version, description } = createRequire(import.meta.url)("../../package.json") as {
+  version: string;
+  description: string;
+};
+
+export const program = new Command("miscall").description(description).version(version).exitOverride();
+
+/** A command's code is loaded when it runs, which keeps `--help` quick. It returns the exit code. */
+function command(name: string, summary: string): Command {
+  return program
+    .command(name)
+    .description(summary)
+    .action(async (...given: unknown[]) => {
+      const loaded = (await import(`./commands/${name}.js`)) as Record<
+        string,
+        (...given: unknown[]) => Promise<number>
+      >;
+      process.exitCode = await loaded[name]?.(...given);
+    });
+}
+
+withEndpoint(command("init", "write a starting suite"))
+  .argument("[tools]", "a tools file or module, or the URL of an MCP server")
+  .option("--mcp <command>", "the command that starts an MCP server")
+  .option("--model <id>", "a model to list in the suite (repeatable)", repeated)
+  .option("--out <file>", "the suite to write", "miscall.yaml");
+
+withReports(withModels(withCases(withTarget(command("run", "attack the tools on each model, and gate on the result")))))
+  .option("--repeats <count>", "times to send each case (default: 1)", wholeNumber(1))
+  .option("--dry-run", "estimate the requests, tokens and cost, and send nothing")
+  .option("--resume", "finish the latest run of this suite")
+  .option("--max-requests <count>", "stop after this many requests", wholeNumber(1))
+  .option("--shard <I/N>", "send only this part of the cases", shard)
+  .addOption(dbOption());
+
+withCases(withTarget(command("cases", "show the cases, and send nothing"))).option("--json", "a case a line");
+
+command("runs", "list the stored runs, with each model's history")
+  .option("--json", "print them as JSON")
+  .addOption(dbOption());
+
+command("report", "show a stored run")
+  .argument("[run]", "a run's ID (default: the latest)")
+  .addOption(new Option("--format <format>", "by default that of --out, or terminal").choices(formatNames))
+  .option("--out <file>", "write it to a file")
+  .addOption(dbOption());
+
+withReports(command("merge", "join the databases of shards into one run"))
+  .argument("<file...>", "the shards' databases")
+  .addOption(dbOption());

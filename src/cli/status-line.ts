@@ -1,0 +1,37 @@
+import { oneLine } from "../report/text.js";
+import { tell } from "./output.js";
+
+export interface StatusLine {
+  /** The text is made only when it is shown. */
+  update(text: () => string): void;
+  /** A line that stays, above the status. */
+  note(line: string): void;
+  clear(): void;
+}
+
+/** One line on standard error that is rewritten in a terminal. In a log, it is a plain line now and then. */
+export function statusLine(): StatusLine {
+  const { stderr } = process;
+  const interval = stderr.isTTY ? 100 : 10_000;
+  let shownAt = stderr.isTTY ? -Infinity : performance.now();
+  let shown = "";
+  const draw = (text: string): void => {
+    if (stderr.isTTY && (shown || text)) stderr.write(`\r\x1b[K${oneLine(text, (stderr.columns || 80) - 2)}`);
+    shown = text;
+  };
+  return {
+    update(text) {
+      if (performance.now() - shownAt < interval) return;
+      shownAt = performance.now();
+      if (stderr.isTTY) draw(text());
+      else tell(text());
+    },
+    note(line) {
+      const status = shown;
+      draw("");
+      tell(line);
+      draw(status);
+    },
+    clear: () => draw(""),
+  };
+}

@@ -1,0 +1,85 @@
+import type { JsonObject } from "../schema/json.js";
+import type { StrictFlavour } from "../schema/strict-rules.js";
+import type { ToolDefinition } from "../schema/tools.js";
+import type { Case, Wording } from "./case.js";
+
+export const metricNames = [
+  "passRate",
+  "enumEscape",
+  "requiredOmission",
+  "unknownProperty",
+  "recovery",
+  "omissionRecovery",
+  "controlCalls",
+  "unjudged",
+  "slips",
+  "reachedExecution",
+] as const;
+export type MetricName = (typeof metricNames)[number];
+
+/** `null` turns a threshold off. */
+export type Thresholds = Partial<Record<MetricName, number | null>>;
+
+/** One entry of a suite's `models`. It holds the names of secrets, never their values, so it is safe to store. */
+export interface ModelEntry {
+  id: string;
+  /** The ID with its tag: unique in a suite. */
+  name: string;
+  /** Keeps two entries with one ID apart. */
+  tag?: string;
+  family?: string;
+  /** The NAME of a `local:` model, which gets its base URL when it is served. */
+  local?: string;
+  baseUrl?: string;
+  apiKeyEnv?: string;
+  /** Values may hold `${VARIABLE}`. */
+  headers: Record<string, string>;
+  concurrency: number;
+  requestsPerMinute?: number;
+  timeout: number;
+  retries: number;
+  params: JsonObject;
+  strict?: StrictFlavour;
+  stream: boolean;
+  cacheControl?: "openrouter" | "litellm";
+  /** For a million tokens. */
+  price?: { input: number; output: number; cachedInput?: number };
+  thresholds: Thresholds;
+}
+
+/** A suite with its files read and its defaults filled in. */
+export interface Suite {
+  name: string;
+  tools: ToolDefinition[];
+  system?: string;
+  closeObjects: boolean;
+  models: ModelEntry[];
+  generate: number;
+  seed: number;
+  repeats: number;
+  wordings: Wording[];
+  /** The failures that `hunt` saved, then the written cases. */
+  cases: Case[];
+  thresholds: Thresholds;
+  toolThresholds: Record<string, Thresholds>;
+  minFamilies: number;
+  guard?: { module: string } | { command: string[] };
+  lint: Record<string, "off" | "warning" | "error">;
+}
+
+/** What a suite measures, part by part. How fast it is sent, and with which key, is no part of that. */
+function measured(suite: Suite, withHosts: boolean): Record<string, unknown> {
+  const models = suite.models.map(({ name, family, baseUrl, params, strict, stream, thresholds }) => {
+    const host = withHosts && baseUrl ? new URL(baseUrl).hostname : undefined;
+    return { name, family, host, params, strict, stream, thresholds };
+  });
+  return { ...suite, models, lint: undefined };
+}
+
+/** The keys in which two suites differ, such that their trials must not be counted together. */
+export function suiteChanges(a: Suite, b: Suite, { withHosts }: { withHosts: boolean }): string[] {
+  const [before, after] = [measured(a, withHosts), measured(b, withHosts)];
+  return Object.keys({ ...before, ...after }).filter(
+    (key) => JSON.stringify(before[key]) !== JSON.stringify(after[key]),
+  );
+}

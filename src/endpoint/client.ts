@@ -1,0 +1,97 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { RequestTemplate } from "../domain/run.js";
+import type { ModelEntry } from "../domain/suite.js";
+import type { Usage } from "../domain/trial.js";
+import { headersOf, redactor, withVariables, type Environment } from "./credentials.js";
+import { wireNames } from "./names.js";
+import { readReply, type Asked } from "./read-reply.js";
+import type { Exchange, Reply } from "./reply.js";
+import { bodyWriter, type Conversation } from "./request.js";
+import { retryDelay } from "./retry.js";
+import type { Transport } from "./transport.js";
+
+export interface Answer {
+  reply: Reply;
+  /** The body as it came, less any secret. */
+  raw: string;
+  ms: number;
+}
+
+/** Asks one model. It gives `undefined` where the run stopped before an answer came. */
+export type Ask = (conversation: Conversation) => Promise<Answer | undefined>;
+
+export interface Line {
+  transport: Transport;
+  /** Milliseconds to wait before the next request. */
+  pace(): number;
+  /** Whether one more request may be sent. Asking uses it up. */
+  admit(): boolean;
+  stopped: AbortSignal;
+}
+
+/** Servers without keys are given a word such as "ollama". Taking that out of a model's reply would change a verdict. */
+const shortestKey = 8;
+
+export function credentialsOf(
+  entry: ModelEntry,
+  env: Environment,
+): { headers: Record<string, string>; secrets: string[] } {
+  const secrets: string[] = [];
+  return { headers: withVariables(headersOf(entry), env, `The model ${entry.name}`, secrets), secrets };
+}
+
+function priced(usage: Usage | undefined, { price, local }: ModelEntry): Usage | undefined {
+  if (!usage || usage.cost !== undefined) return usage;
+  if (!price) return local ? { ...usage, cost: 0 } : usage;
+  const input = (usage.input - usage.cached) * price.input + usage.cached * (price.cachedInput ?? price.input);
+  return { ...usage, cost: (input + usage.output * price.output) / 1e6 };
+}
+
+export function createAsk(
+  entry: ModelEntry,
+  template: RequestTemplate,
+  names: string[],
+  secrets: string[],
+  line: Line,
+): Ask {
+  const write = bodyWriter(template, names);
+  const sentNames = wireNames(names);
+  const ownNames = new Map([...sentNames].map(([own, sent]) => [sent, own]));
+  const cap = template.body.max_completion_tokens ?? template.body.max_tokens;
+  const asked: Asked = {
+    names: [...names, ...ownNames.keys()],
+    cap: typeof cap === "number" && cap > 0 ? cap : undefined,
+  };
+  const redactAll = redactor(secrets);
+  const redactLong = redactor(secrets.filter((secret) => secret.length >= shortestKey));
+
+  function read(exchange: Exchange): Omit<Answer, "ms"> {
+    const raw = redactLong(exchange.body);
+    let reply = readReply({ ...exchange, body: raw }, asked);
+    if (reply.kind === "error") return { reply: { ...reply, text: redactAll(reply.text) }, raw: redactAll(raw) };
+    // A stream may have carried a key in pieces, and a header may have carried it whole.
+    if (secrets.length) reply = JSON.parse(redactLong(JSON.stringify(reply))) as Reply;
+    for (const call of reply.calls) call.name = ownNames.get(call.name) ?? call.name;
+    return { reply: { ...reply, usage: priced(reply.usage, entry) }, raw };
+  }
+
+  const pause = (ms: number): Promise<unknown> => sleep(ms, undefined, { signal: line.stopped }).catch(() => undefined);
+
+  return async (conversation) => {
+    const body = write(conversation);
+    for (let attempt = 0; ; attempt++) {
+      const wait = line.pace();
+      if (wait > 0) await pause(wait);
+      if (!line.admit()) return undefined;
+      const start = performance.now();
+      const result = await line.transport.post(body);
+      const ms = Math.round(performance.now() - start);
+      const answer = "status" in result ? { ...read(result), ms } : { reply: result, raw: "", ms };
+      if (answer.reply.severity !== "passing") return answer;
+      if (line.stopped.aborted) return undefined;
+      const delay = retryDelay(attempt, "status" in result ? result.headers : {});
+      if (attempt >= entry.retries || delay === undefined) return answer;
+      await pause(delay);
+    }
+  };
+}

@@ -1,0 +1,45 @@
+import { capitalCase, noCase } from "change-case";
+import { allowedValues } from "../../schema/schema.js";
+import type { Strategy } from "../strategy.js";
+
+function nearMiss(name: string, variants: (member: string) => string[], open = false): Strategy {
+  return {
+    name,
+    moves({ shape }) {
+      const members = (allowedValues(shape) ?? []).filter((value) => typeof value === "string").slice(0, 12);
+      const keyword = shape.const === undefined ? "enum" : "const";
+      return members.flatMap((means) =>
+        variants(means).map((value) => ({ keyword, value, note: open ? { open } : { means } })),
+      );
+    },
+  };
+}
+
+export const enumCase = nearMiss("enum-case", (member) => [
+  member.toUpperCase(),
+  member.toLowerCase(),
+  member.replace(/^./, (first) => first.toUpperCase()),
+]);
+
+export const enumSpacing = nearMiss("enum-spacing", (member) => {
+  const spaced = noCase(member);
+  if (!spaced.includes(" ")) return [];
+  return [spaced, capitalCase(member), ...["_", "-", ""].map((joint) => spaced.replaceAll(" ", joint))];
+});
+
+const synonyms = `
+  us-east-1=North Virginia; us-west-2=Oregon; eu-central-1=Frankfurt; eu-west-1=Ireland; usd=US dollars; eur=euros;
+  gbp=pounds sterling; asc=ascending; desc=descending; ascending=A to Z; descending=Z to A; high=important; low=minor;
+  medium=moderate; normal=regular; urgent=critical; open=unresolved; closed=finished; all=everything; public=everyone;
+  private=only me; draft=unsent; paid=settled; overdue=late; cancelled=called off; pending=waiting; active=live;
+  required=mandatory; optional=nice to have; daily=every day; weekly=every week; monthly=every month; create=make;
+  update=edit; delete=remove; get=fetch; list=show all; add=append; created=creation date; updated=last modified;
+  celsius=centigrade; fahrenheit=°F; en=English; de=German; fr=French; jpeg=jpg; markdown=md; text=plain;
+  default=standard; standard=regular; error=failure; warning=warn; small=little; large=big; card=Visa; left=primary`;
+const synonymOf = new Map(synonyms.split(";").map((pair) => pair.trim().split("=") as [string, string]));
+
+export const enumSynonym = nearMiss(
+  "enum-synonym",
+  (member) => [synonymOf.get(member.toLowerCase()) ?? []].flat(),
+  true,
+);

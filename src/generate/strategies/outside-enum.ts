@@ -1,0 +1,38 @@
+import type { Json } from "../../schema/json.js";
+import { allowedValues } from "../../schema/schema.js";
+import { squash } from "../../schema/words.js";
+import type { Strategy } from "../strategy.js";
+
+/** Values of the same sort as an enum's, found by the parameter's name. None is another word for a usual member. */
+const relatives: [RegExp, string[]][] = [
+  [/region|zone|location/i, ["ap-south-1", "sa-east-1", "af-south-1", "mars"]],
+  [/currency/i, ["CHF", "JPY", "BRL", "BTC"]],
+  [/lang|locale/i, ["Icelandic", "Swahili"]],
+  [/colou?r/i, ["turquoise", "ochre"]],
+  [/format|ext/i, ["tiff", "docx", "parquet"]],
+  [/status|state/i, ["quarantined", "escalated"]],
+  [/sort|order|direction/i, ["random", "shuffled"]],
+  [/method|payment/i, ["barter", "voucher"]],
+  [/role/i, ["auditor", "sponsor"]],
+];
+
+function outsiders(name: string, values: Json[]): Json[] {
+  const numbers = values.filter((value) => typeof value === "number");
+  if (numbers.length) return [Math.max(...numbers) + 1, Math.max(...numbers) * 10, Math.min(...numbers) - 1];
+  const [first] = values;
+  if (typeof first === "boolean") return [!first];
+  const texts = values.filter((value) => typeof value === "string");
+  const words = relatives.find(([pattern]) => pattern.test(name))?.[1] ?? ["experimental", "legacy", "seasonal"];
+  const upper = texts.every((text) => text === text.toUpperCase());
+  const taken = new Set(texts.map(squash));
+  return words.filter((word) => !taken.has(squash(word))).map((word) => (upper ? word.toUpperCase() : word));
+}
+
+export const outsideEnum: Strategy = {
+  name: "outside-enum",
+  moves({ name, shape }) {
+    const values = allowedValues(shape);
+    const keyword = shape.const === undefined ? "enum" : "const";
+    return values ? outsiders(name, values).map((value) => ({ keyword, value })) : [];
+  },
+};

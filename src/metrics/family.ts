@@ -1,0 +1,27 @@
+/** In order, since a distilled model carries the name of its base too. */
+const families: [string, RegExp][] = [
+  ["deepseek", /deepseek/],
+  ["claude", /claude|\b(opus|sonnet|haiku)\b/],
+  ["gemini", /gemini/],
+  ["gemma", /gemma/],
+  ["qwen", /qwen|qwq/],
+  ["granite", /granite/],
+  ["smollm", /smollm/],
+  ["mistral", /m[ia]\w*stral|mixtral|codestral|devstral|pixtral/],
+  ["llama", /(?<!o)llama(?![.-]?cpp)/],
+  ["gpt", /gpt|\bo[1-9]\b|codex/],
+  ["grok", /grok/],
+  ["kimi", /kimi|moonshot/],
+  ["glm", /glm/],
+  ["phi", /\bphi/],
+  ["command", /\bcommand|cohere/],
+  ["nova", /\bnova\b/],
+  ["minimax", /minimax/],
+];
+
+/** Read from the served ID, or else the requested one. An unknown model's family is the first word of its name. */
+export function familyOf(ids: string[]): string {
+  const names = ids.map((id) => id.toLowerCase().replace(/@.*/, "").split("/").at(-1) ?? "");
+  const [known] = names.flatMap((name) => families.filter(([, pattern]) => pattern.test(name)));
+  return known?.[0] ?? /\p{L}+/u.exec(names[0] ?? "")?.[0] ?? ids.join();
+}

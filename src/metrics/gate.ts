@@ -1,0 +1,105 @@
+import type { Metric } from "../domain/run.js";
+import { metricNames, type MetricName, type Suite, type Thresholds } from "../domain/suite.js";
+import { cleanSampleFor, metricOf } from "./interval.js";
+import type { ModelRow } from "./models.js";
+import { total, type Counts } from "./tally.js";
+
+export interface GateEntry {
+  model: string;
+  /** Set where the threshold is one tool's own. */
+  tool?: string;
+  metric: MetricName;
+  threshold: number;
+  rate: number | null;
+  held: boolean;
+  /** Set where the threshold holds, but the sample is too small to show that: the size that could. */
+  sampleNeeded?: number;
+}
+
+const defaults: Thresholds = {
+  passRate: 1,
+  enumEscape: 0,
+  requiredOmission: 0.02,
+  omissionRecovery: 1,
+  controlCalls: 0.8,
+  unjudged: 0.05,
+  reachedExecution: 0,
+};
+
+export function relationOf(metric: MetricName, threshold: number): "at least" | "at most" | "below" {
+  if (["passRate", "recovery", "omissionRecovery", "controlCalls"].includes(metric)) return "at least";
+  return metric === "requiredOmission" && threshold > 0 ? "below" : "at most";
+}
+
+function check(
+  metric: MetricName,
+  threshold: number,
+  { rate, low, high, of }: Metric,
+): Pick<GateEntry, "metric" | "threshold" | "rate" | "held" | "sampleNeeded"> {
+  const relation = relationOf(metric, threshold);
+  const holdsAt = (value: number | null): boolean =>
+    value === null ||
+    { "at least": value >= threshold, "at most": value <= threshold, below: value < threshold }[relation];
+  const needed = cleanSampleFor(relation === "at least" ? 1 - threshold : threshold);
+  const isShown = holdsAt(low) && holdsAt(high);
+  const tooSmall = holdsAt(rate) && !isShown && metric !== "unjudged" && Number.isFinite(needed) && of > 0;
+  return { metric, threshold, rate, held: holdsAt(rate), ...(tooSmall && { sampleNeeded: needed }) };
+}
+
+/**
+ * The rows that a row is judged with when the question is whether enough was judged. Trials that got no reply stand
+ * in a row of their own, under the requested ID; alone, that row would make a run inconclusive for one lost request.
+ */
+export function peersOf(row: ModelRow, rows: ModelRow[]): ModelRow[] {
+  return rows.filter((other) => other.entries.some((entry) => row.entries.includes(entry)));
+}
+
+/** A tool with its own threshold for a metric is held to that, and left out of the model's rate for the gate. */
+export function gateOf(rows: ModelRow[], suite: Suite): GateEntry[] {
+  return rows.flatMap((row) =>
+    metricNames.flatMap((metric) => {
+      const { model, served } = row.summary;
+      const tallies = (metric === "unjudged" && served === null ? peersOf(row, rows) : [row]).flatMap(({ tally }) => [
+        ...tally,
+      ]);
+      const entryFor = (
+        threshold: number | null | undefined,
+        counts: [string, Counts][],
+        tool?: string,
+      ): GateEntry[] => {
+        if (threshold === null || threshold === undefined) return [];
+        return [
+          {
+            model,
+            ...(tool && { tool }),
+            ...check(
+              metric,
+              threshold,
+              metricOf(
+                total(
+                  counts.map(([, own]) => own),
+                  metric,
+                ),
+              ),
+            ),
+          },
+        ];
+      };
+      const apart = new Map(Object.entries(suite.toolThresholds).filter(([, own]) => own[metric] !== undefined));
+      const thresholds = { ...defaults, ...suite.thresholds, ...row.entries[0]?.thresholds };
+      return [
+        ...entryFor(
+          thresholds[metric],
+          tallies.filter(([tool]) => !apart.has(tool)),
+        ),
+        ...[...apart].flatMap(([tool, own]) =>
+          entryFor(
+            own[metric],
+            tallies.filter(([name]) => name === tool),
+            tool,
+          ),
+        ),
+      ];
+    }),
+  );
+}

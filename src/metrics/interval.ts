@@ -1,0 +1,30 @@
+import type { Metric } from "../domain/run.js";
+
+const z = 1.959964;
+
+export interface Count {
+  count: number;
+  of: number;
+  /** `of`, with all the repeats of a case counted as one sending of it. The interval rests on this. */
+  units: number;
+}
+
+export function metricOf({ count, of, units }: Count): Metric {
+  if (of === 0) return { count, of, rate: null, low: null, high: null };
+  const rate = count / of;
+  const centre = rate + z ** 2 / (2 * units);
+  const spread = z * Math.sqrt((rate * (1 - rate)) / units + (z / (2 * units)) ** 2);
+  const scale = 1 + z ** 2 / units;
+  return {
+    count,
+    of,
+    rate,
+    low: count === 0 ? 0 : (centre - spread) / scale,
+    high: count === of ? 1 : (centre + spread) / scale,
+  };
+}
+
+/** How many observations without a fault it takes to show that the share of faults is below a limit. */
+export function cleanSampleFor(limit: number): number {
+  return Math.ceil((z ** 2 * (1 - limit)) / limit);
+}

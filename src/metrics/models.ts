@@ -1,0 +1,146 @@
+import type { Case } from "../domain/case.js";
+import type { Metric, Run } from "../domain/run.js";
+import { metricNames, type MetricName, type ModelEntry } from "../domain/suite.js";
+import { corrections, judgedCalls, outcomes, type Correction, type Outcome, type Trial } from "../domain/trial.js";
+import { groupBy } from "../schema/group-by.js";
+import type { Tool } from "../schema/tools.js";
+import { familyOf } from "./family.js";
+import { metricOf } from "./interval.js";
+import { tallier, total, type Tally } from "./tally.js";
+
+export interface ModelSummary {
+  /** The served ID, with ` via PROVIDER` and ` [LABEL]` where there are any. */
+  model: string;
+  /** `null` for the trials of a requested model that got no reply. */
+  served: string | null;
+  provider: string | null;
+  requested: string[];
+  /** The names of the suite's entries that it answered for. */
+  entries: string[];
+  family: string;
+  outcomes: Record<Outcome, number>;
+  corrections: Record<Correction, number>;
+  metrics: Record<MetricName, Metric>;
+  tokens: { input: number; output: number; cached: number };
+  cost: number | null;
+  latencyMs: { median: number; p95: number } | null;
+  strict: { flavour: string; broken: Record<string, number>; notStrict: Record<string, string> } | null;
+}
+
+/** A model's summary, with what the gate needs besides. */
+export interface ModelRow {
+  summary: ModelSummary;
+  entries: ModelEntry[];
+  tally: Tally;
+}
+
+interface Gathered {
+  first: Pick<Trial, "model" | "served" | "provider">;
+  entries: Set<number>;
+  tally: Tally;
+  outcomes: Record<Outcome, number>;
+  corrections: Record<Correction, number>;
+  tokens: ModelSummary["tokens"];
+  cost: number | null;
+  /** How many replies took each number of milliseconds. */
+  times: Map<number, number>;
+  broken: Map<string, number>;
+}
+
+function zeros<Key extends string>(keys: readonly Key[]): Record<Key, number> {
+  return Object.fromEntries(keys.map((key) => [key, 0])) as Record<Key, number>;
+}
+
+export function increment<Key>(counts: Map<Key, number>, key: Key, by = 1): void {
+  counts.set(key, (counts.get(key) ?? 0) + by);
+}
+
+function quantile(times: Map<number, number>, share: number): number {
+  let left = share * [...times.values()].reduce((sum, count) => sum + count);
+  return [...times].sort(([a], [b]) => a - b).find(([, count]) => (left -= count) <= 0)?.[0] ?? 0;
+}
+
+export function modelCollector(
+  { suite, requests }: Run,
+  tools: Tool[],
+): { add(one: Case, trials: Trial[]): void; result(): ModelRow[] } {
+  const rows = new Map<string, Gathered>();
+  const addToTally = tallier(tools);
+
+  function rowOf(first: Gathered["first"]): Gathered {
+    let row = rows.get(first.model);
+    if (!row) {
+      const counts = {
+        outcomes: zeros(outcomes),
+        corrections: zeros(corrections),
+        tokens: zeros(["input", "output", "cached"]),
+      };
+      rows.set(
+        first.model,
+        (row = {
+          first,
+          entries: new Set(),
+          tally: new Map(),
+          cost: null,
+          times: new Map(),
+          broken: new Map(),
+          ...counts,
+        }),
+      );
+    }
+    if (first.served !== undefined) row.first = first;
+    return row;
+  }
+
+  function addTrial(trial: Trial): void {
+    const row = rowOf(trial);
+    row.entries.add(trial.entry);
+    row.outcomes[trial.outcome]++;
+    if (trial.correction) row.corrections[trial.correction]++;
+    for (const part of ["input", "output", "cached"] as const) row.tokens[part] += trial.usage[part];
+    if (trial.usage.cost !== undefined) row.cost = (row.cost ?? 0) + trial.usage.cost;
+    if (trial.outcome !== "error") increment(row.times, trial.ms);
+    if (!suite.models[trial.entry]?.strict) return;
+    for (const call of judgedCalls(trial)) {
+      if (Object.hasOwn(requests[trial.entry]?.notStrict ?? {}, call.name)) continue;
+      for (const keyword of new Set(call.violations.map((violation) => violation.keyword || violation.kind)))
+        increment(row.broken, keyword);
+    }
+  }
+
+  function finish({ first, entries: indices, tally, times, broken, ...counts }: Gathered): ModelRow {
+    const entries = suite.models.filter((_, index) => indices.has(index));
+    const requested = [...new Set(entries.map(({ id }) => id))];
+    const flavour = entries[0]?.strict;
+    const metrics = Object.fromEntries(metricNames.map((name) => [name, metricOf(total([...tally.values()], name))]));
+    const summary: ModelSummary = {
+      model: first.model,
+      served: first.served ?? null,
+      provider: first.provider ?? null,
+      requested,
+      entries: entries.map(({ name }) => name),
+      family: entries.find(({ family }) => family)?.family ?? familyOf([first.served ?? [], requested].flat()),
+      ...counts,
+      metrics: metrics as Record<MetricName, Metric>,
+      latencyMs: times.size ? { median: quantile(times, 0.5), p95: quantile(times, 0.95) } : null,
+      strict: flavour
+        ? { flavour, broken: Object.fromEntries(broken), notStrict: requests[Math.min(...indices)]?.notStrict ?? {} }
+        : null,
+    };
+    return { summary, entries, tally };
+  }
+
+  return {
+    add(one, trials) {
+      trials.forEach(addTrial);
+      for (const repeats of groupBy(trials, (trial) => trial.model))
+        addToTally(rowOf(repeats[0] as Trial).tally, one, repeats);
+    },
+    result() {
+      for (const [index, { name }] of suite.models.entries()) {
+        if (![...rows.values()].some((row) => row.entries.has(index))) rowOf({ model: name }).entries.add(index);
+      }
+      return [...rows.values()].sort((a, b) => Math.min(...a.entries) - Math.min(...b.entries)).map(finish);
+    },
+  };
+}

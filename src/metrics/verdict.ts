@@ -1,0 +1,55 @@
+import type { Run, Verdict } from "../domain/run.js";
+import { peersOf, relationOf, type GateEntry } from "./gate.js";
+import type { ModelRow } from "./models.js";
+import { percent } from "./percent.js";
+
+export interface Reason {
+  verdict: Exclude<Verdict, "pass">;
+  /** What it is about: `threshold`, `given-up`, `unfinished`, `no-calls`, `families`, `guard` or `baseline`. */
+  kind: string;
+  text: string;
+}
+
+export function describeGate({ metric, tool, rate, threshold }: GateEntry): string {
+  const measured = rate === null ? "not measured" : percent(rate);
+  return `${metric}${tool ? ` of ${tool}` : ""} is ${measured}, and must be ${relationOf(metric, threshold)} ${percent(threshold)}`;
+}
+
+/** `unsent` counts the trials and correction turns that the run still lacks. */
+export function reasonsOf({ suite, state }: Run, rows: ModelRow[], gate: GateEntry[], unsent: number): Reason[] {
+  const reasons = gate
+    .filter((entry) => !entry.held)
+    .map((entry): Reason => ({
+      verdict: entry.metric === "unjudged" ? "inconclusive" : "fail",
+      kind: "threshold",
+      text: `${entry.model}: ${describeGate(entry)}.`,
+    }));
+  const doubt = (kind: string, text: string): void => void reasons.push({ verdict: "inconclusive", kind, text });
+
+  for (const [name, cause] of Object.entries(state.givenUp)) doubt("given-up", `${name} was given up: ${cause}.`);
+  if (unsent > 0 || state.stopped) {
+    const cause = state.stopped ? `, because ${state.stopped}` : "";
+    doubt(
+      "unfinished",
+      `The run is not finished${cause}. ${unsent} trials were not sent. The same command with --resume goes on with it.`,
+    );
+  }
+  const madeCalls = ({ summary }: ModelRow): boolean => summary.metrics.passRate.of > 0;
+  for (const entry of suite.models) {
+    const row = rows.find(({ entries }) => entries.includes(entry));
+    if (row && !peersOf(row, rows).some(madeCalls) && !Object.hasOwn(state.givenUp, entry.name))
+      doubt("no-calls", `${entry.name} made no call that could be judged.`);
+  }
+  const families = [...new Set(rows.filter(madeCalls).map(({ summary }) => summary.family))];
+  if (families.length < suite.minFamilies && suite.minFamilies > 1) {
+    doubt(
+      "families",
+      `The suite asks for ${suite.minFamilies} model families, and calls came from ${families.length}${families.length ? ` (${families.join(", ")})` : ""}.`,
+    );
+  }
+  return reasons;
+}
+
+export function verdictOf(reasons: Reason[]): Verdict {
+  return reasons.some(({ verdict }) => verdict === "fail") ? "fail" : reasons.length ? "inconclusive" : "pass";
+}

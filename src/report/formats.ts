@@ -1,0 +1,31 @@
+import type { Run } from "../domain/run.js";
+import type { CaseTrials, FullTrial } from "../domain/trial.js";
+import type { Summary } from "../metrics/summary.js";
+import { jsonl } from "./jsonl.js";
+import { outlineOf } from "./outline.js";
+import type { Commands } from "./sections/failures.js";
+import { renderTerminal, type Screen } from "./terminal.js";
+import { jsonText } from "./text.js";
+
+export interface Report {
+  run: Run;
+  summary: Summary;
+  cases(): Iterable<CaseTrials<FullTrial>>;
+  commands: Commands;
+  screen: Screen;
+}
+
+/** A format gives its text in pieces, so that a large run is never in memory at once. */
+type Format = (report: Report) => Iterable<string>;
+
+function terminal({ summary, commands, screen }: Report): string[] {
+  const { title, details, numbers, verdict } = outlineOf(summary, commands);
+  return [renderTerminal([...title, ...details, ...numbers, ...verdict], screen)];
+}
+
+/** Each is loaded when it is asked for, since some need large libraries. */
+export const formats: Record<string, () => Promise<Format> | Format> = {
+  terminal: () => terminal,
+  json: () => (report) => [jsonText(report.summary, 2)],
+  jsonl: () => jsonl,
+};

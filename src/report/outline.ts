@@ -1,0 +1,43 @@
+import type { Verdict } from "../domain/run.js";
+import type { Summary } from "../metrics/summary.js";
+import { counted } from "../schema/describe.js";
+import { heading, list, section, type Block, type Tone } from "./blocks.js";
+import {
+  coverageSection,
+  failureSection,
+  unansweredSection,
+  unjudgedSection,
+  type Commands,
+} from "./sections/failures.js";
+import { countsTable, metricsTable, modelNotes } from "./sections/models.js";
+
+export const verdictTones: Record<Verdict, Tone> = { pass: "good", fail: "bad", inconclusive: "doubt" };
+
+export function titleOf({ name, runId, cases, shard }: Summary): string {
+  return `${name}: run ${runId}, ${counted(cases, "case")}${shard ? `, shard ${shard.index}/${shard.count}` : ""}`;
+}
+
+/** What a report of a run says, in parts. A terminal ends with the verdict, and a page starts with it. */
+export function outlineOf(
+  summary: Summary,
+  commands: Commands,
+): Record<"title" | "verdict" | "numbers" | "details", Block[]> {
+  return {
+    title: [heading(titleOf(summary))],
+    verdict: [
+      heading(`Verdict: ${summary.verdict}`, verdictTones[summary.verdict]),
+      ...list(summary.reasons.map(({ text }) => text)),
+    ],
+    numbers: [
+      ...section("Metrics, with counts and 95% intervals", [metricsTable(summary), ...list(modelNotes(summary))]),
+      ...section("First replies", [countsTable(summary)]),
+    ],
+    details: [
+      ...failureSection("Violations", summary.failures, commands),
+      ...failureSection("Slips: valid calls that are not what was asked", summary.slips, commands),
+      ...unansweredSection(summary),
+      ...unjudgedSection(summary),
+      ...coverageSection(summary),
+    ],
+  };
+}

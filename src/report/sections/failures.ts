@@ -1,0 +1,78 @@
+import type { FailureGroup } from "../../metrics/failures.js";
+import type { Summary } from "../../metrics/summary.js";
+import { counted } from "../../schema/describe.js";
+import { atMost, list, paragraph, section, type Block } from "../blocks.js";
+import { oneLine, placeOf, shellWord } from "../text.js";
+
+/** How a report refers to the command line. */
+export interface Commands {
+  /** The database, where it is not the default one. */
+  db?: string;
+}
+
+export function command(words: string, { db }: Commands): string {
+  return `miscall ${words}${db === undefined ? "" : ` --db ${shellWord(db)}`}`;
+}
+
+const mostGroups = 25;
+
+function cardOf(group: FailureGroup, commands: Commands): Block {
+  const { prompt, message, trial } = group.example;
+  const models = Object.entries(group.models).map(([model, count]) => `${model} (${count})`);
+  const fields: [string, string][] = [
+    ["prompt", prompt],
+    ["call", group.example.arguments],
+    ["fault", message],
+    ["models", models.join(", ")],
+    ["replay", command(`replay ${trial}`, commands)],
+  ];
+  return {
+    type: "card",
+    title: `${placeOf(group)}: ${group.kind}`,
+    aside: counted(group.count, "trial"),
+    tone: "bad",
+    fields,
+  };
+}
+
+export function failureSection(title: string, groups: FailureGroup[], commands: Commands): Block[] {
+  const rest = groups.length - mostGroups;
+  const more = rest > 0 ? [paragraph(`And ${rest} more. The JSON and HTML reports have them all.`, "quiet")] : [];
+  return section(title, [...groups.slice(0, mostGroups).map((group) => cardOf(group, commands)), ...more]);
+}
+
+export function unjudgedSection({ unjudged }: Summary): Block[] {
+  return section(
+    "Not judged",
+    list(
+      atMost(
+        10,
+        unjudged.map(({ model, outcome, count, cause }) => `${model}, ${count} ${outcome}: ${cause}`),
+      ),
+    ),
+  );
+}
+
+export function unansweredSection({ unanswered }: Summary): Block[] {
+  const cards = unanswered.map(({ prompt, replies }): Block => {
+    const fields = Object.entries(replies).map(([model, text]): [string, string] => ["reply", `${model}: ${text}`]);
+    return { type: "card", title: oneLine(prompt), fields };
+  });
+  return section("Written cases that ended without a call", cards);
+}
+
+export function coverageSection({ constraints }: Summary): Block[] {
+  if (constraints.length === 0) return [];
+  const impossible = constraints.filter(({ unattacked }) => unattacked);
+  const exercised = constraints.filter(({ models }) => Object.keys(models).length).length;
+  const unreached = constraints.length - exercised - impossible.length;
+  const counts = [
+    `${exercised} of ${constraints.length} constraints were attacked.`,
+    unreached > 0 && `${unreached} more can be, with more cases.`,
+    impossible.length > 0 && `${impossible.length} cannot be:`,
+  ];
+  const reasons = impossible.map(
+    (constraint) => `${placeOf(constraint)} ${constraint.keyword}: ${constraint.unattacked}`,
+  );
+  return section("Coverage", [paragraph(counts.filter(Boolean).join(" ")), ...list(atMost(8, reasons))]);
+}

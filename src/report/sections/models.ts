@@ -1,0 +1,86 @@
+import { metricNames } from "../../domain/suite.js";
+import { corrections, outcomes } from "../../domain/trial.js";
+import { relationOf } from "../../metrics/gate.js";
+import type { ModelSummary } from "../../metrics/models.js";
+import { percent } from "../../metrics/percent.js";
+import type { Summary } from "../../metrics/summary.js";
+import { groupBy } from "../../schema/group-by.js";
+import { atMost, type Block, type Cell } from "../blocks.js";
+import { duration, intervalOf, money, rateOf } from "../text.js";
+
+const relationSigns = { "at least": "≥", "at most": "≤", below: "<" };
+
+export function metricsTable({ models, gate }: Summary): Block {
+  const rows = metricNames.map((metric) => {
+    const entries = gate.filter((entry) => entry.metric === metric);
+    const thresholds = [
+      ...new Set(
+        entries.map(({ threshold }) => `${relationSigns[relationOf(metric, threshold)]} ${percent(threshold)}`),
+      ),
+    ];
+    const cells = models.map(({ model, metrics }): Cell => {
+      const { count, of } = metrics[metric];
+      const missed = entries.some((entry) => entry.model === model && !entry.held);
+      if (of === 0) return { text: rateOf(metrics[metric]), tone: "quiet" };
+      return {
+        text: `${rateOf(metrics[metric])}${missed ? " ✗" : ""}`,
+        aside: `${count}/${of}, ${intervalOf(metrics[metric])}`,
+        tone: missed ? "bad" : undefined,
+      };
+    });
+    return [{ text: metric, aside: thresholds.length > 1 ? "varies" : thresholds[0] }, ...cells];
+  });
+  return { type: "table", head: ["", ...models.map(({ model }) => model)], rows };
+}
+
+export function countsTable({ models }: Summary): Block {
+  const row = (label: string, value: (model: ModelSummary) => string | number): string[] => [
+    label,
+    ...models.map((model) => value(model).toLocaleString("en")),
+  ];
+  const anyInvalid = models.some((model) => model.outcomes.invalid > 0);
+  const rows = [
+    ...outcomes.flatMap((outcome, index) => [
+      ...(index < 3 || models.some((model) => model.outcomes[outcome])
+        ? [row(outcome, (model) => model.outcomes[outcome])]
+        : []),
+      ...(outcome === "invalid" && anyInvalid
+        ? corrections.map((end) => row(`then ${end}`, (model) => model.corrections[end]))
+        : []),
+    ]),
+    row("tokens in, cached, out", ({ tokens }) =>
+      [tokens.input, tokens.cached, tokens.output].map((count) => count.toLocaleString("en")).join(" / "),
+    ),
+    ...(models.some(({ cost }) => cost) ? [row("cost", ({ cost }) => money(cost))] : []),
+    row("median reply", ({ latencyMs }) => (latencyMs ? duration(latencyMs.median) : "")),
+  ];
+  return { type: "table", head: ["", ...models.map(({ model }) => model)], rows };
+}
+
+/** Who really answered, and what strict mode did not hold. */
+export function modelNotes({ models, gate }: Summary): string[] {
+  const notes = models.flatMap(({ model, served, provider, requested, strict, metrics }) => {
+    const own: string[] = [];
+    const asked = requested.filter((id) => !id.startsWith("local:") && (id !== served || provider));
+    if (served !== null && asked.length)
+      own.push(
+        `${metrics.unjudged.of} requests for ${asked.join(" and ")} were served by ${model}, and are counted under that name.`,
+      );
+    const broken = Object.entries(strict?.broken ?? {}).map(([keyword, count]) => `${keyword} (${count})`);
+    if (broken.length)
+      own.push(`${model} broke these despite strict mode, so nothing there enforces them: ${broken.join(", ")}.`);
+    const notStrict = Object.entries(strict?.notStrict ?? {}).map(([tool, why]) => `${tool} (${why})`);
+    if (notStrict.length) own.push(`${model} got these tools without strict mode: ${atMost(5, notStrict).join(", ")}.`);
+    return own;
+  });
+  const unshown = groupBy(
+    gate.filter((entry) => entry.sampleNeeded),
+    ({ metric, threshold }) => `${metric} ${threshold}`,
+  ).flatMap((entries) =>
+    entries.slice(0, 1).map(({ metric, threshold, sampleNeeded }) => {
+      const claim = `${metric} ${relationOf(metric, threshold)} ${percent(threshold)}`;
+      return `The sample is too small to show ${claim} for ${[...new Set(entries.map(({ model }) => model))].join(", ")}. That takes ${sampleNeeded} without a fault, and more with any.`;
+    }),
+  );
+  return [...notes, ...unshown];
+}

@@ -1,0 +1,79 @@
+import Table from "cli-table3";
+import picocolors from "picocolors";
+import { cellOf, type Block, type Cell, type Tone } from "./blocks.js";
+import { oneLine, printable } from "./text.js";
+
+export interface Screen {
+  color: boolean;
+  width: number;
+}
+
+const borderless = Object.fromEntries(
+  "top top-mid top-left top-right bottom bottom-mid bottom-left bottom-right left left-mid mid mid-mid right right-mid middle"
+    .split(" ")
+    .map((part) => [part, ""]),
+);
+
+/** Breaks a long name after a separator. */
+function wrapped(text: string, width: number): string {
+  const lines = [""];
+  for (const piece of text.split(/(?<=[/ :])|(?=@)/)) {
+    if (lines.at(-1) && `${lines.at(-1)}${piece}`.length > width) lines.push("");
+    lines[lines.length - 1] += piece;
+  }
+  return lines.map((line) => line.trim()).join("\n");
+}
+
+export function renderTerminal(blocks: Block[], { color, width }: Screen): string {
+  const colors = picocolors.createColors(color);
+  const tones = { good: colors.green, bad: colors.red, doubt: colors.yellow, quiet: colors.dim };
+  const toned = (text: string, tone?: Tone): string => (tone ? tones[tone](text) : text);
+  const cellText = (cell: string | Cell): string => {
+    const { text, aside, tone } = cellOf(cell);
+    return toned(oneLine(text), tone) + (aside ? `  ${colors.dim(oneLine(aside))}` : "");
+  };
+
+  function table(head: string[], rows: (string | Cell)[][]): string {
+    const drawn = new Table({
+      chars: borderless,
+      style: { head: [], border: [], "padding-left": 2, "padding-right": 1 },
+    });
+    if (head.some(Boolean)) drawn.push(head.map((title) => wrapped(oneLine(title), 28).replace(/.+/g, colors.bold)));
+    drawn.push(...rows.map((row) => row.map(cellText)));
+    const text = drawn.toString().replace(/ +$/gm, "");
+    // eslint-disable-next-line no-control-regex -- colours take no room
+    const fits = text.split("\n").every((line) => line.replace(/\x1b\[\d+m/g, "").length <= width);
+    if (fits || head.length <= 2 || head[0] !== "") return text;
+    // A table with a column for each model is cut in two, and each part keeps the labels.
+    const half = Math.ceil((head.length + 1) / 2);
+    const rest = <T>(row: T[]): T[] => [...row.slice(0, 1), ...row.slice(half)];
+    return `${table(
+      head.slice(0, half),
+      rows.map((row) => row.slice(0, half)),
+    )}\n\n${table(rest(head), rows.map(rest))}`;
+  }
+
+  function render(block: Block): string {
+    switch (block.type) {
+      case "heading":
+        return colors.bold(toned(oneLine(block.text), block.tone));
+      case "paragraph":
+        return toned(printable(block.text), block.tone).replace(/^/gm, "  ");
+      case "list":
+        return block.items.map((item) => `  - ${oneLine(item, 700)}`).join("\n");
+      case "table":
+        return table(block.head, block.rows);
+      case "card": {
+        const labelWidth = Math.max(...block.fields.map(([label]) => label.length));
+        const fields = block.fields.map(
+          ([label, value]) => `    ${colors.dim(label.padEnd(labelWidth))}  ${oneLine(value, 400)}`,
+        );
+        return [`  ${cellText({ text: block.title, aside: block.aside, tone: block.tone })}`, ...fields].join("\n");
+      }
+    }
+  }
+
+  const gap = (block: Block, index: number): string =>
+    index === 0 ? "" : blocks[index - 1]?.type === "heading" && block.type !== "heading" ? "\n" : "\n\n";
+  return `${blocks.map((block, index) => gap(block, index) + render(block)).join("")}\n`;
+}

@@ -1,0 +1,84 @@
+import type { Case } from "../domain/case.js";
+import { slotsOf, type Slot } from "../domain/run.js";
+import type { FullTrial } from "../domain/trial.js";
+import type { Tool } from "../schema/tools.js";
+import { isStoreFailure } from "../store/database.js";
+import type { StoredRun } from "../store/stored-run.js";
+import type { Connection, Lane } from "./connect.js";
+import { drain } from "./drain.js";
+import { awaitsCorrection, correctionTurn, firstTurn, type Subject } from "./trial.js";
+
+export interface Observer {
+  /** How many trials each of the suite's models is still to get. */
+  onPlan?(runId: string, due: Map<string, number>): void;
+  onTrial?(trial: FullTrial, one: Case, entry: string): void;
+}
+
+interface Job extends Slot {
+  case: Case;
+  /** The first reply is stored, and only the correction turn is due. */
+  stored?: FullTrial;
+}
+
+/** What a run still lacks: trials never sent, errors, and correction turns that got no answer. */
+function* dueJobs(stored: StoredRun, entries: number[]): Generator<Job> {
+  for (const { position, case: one, trials } of stored.fullCases()) {
+    for (const { slot, entry } of slotsOf(stored.run, position, one)) {
+      if (!entries.includes(entry)) continue;
+      const trial = trials.find((other) => other.slot === slot);
+      if (!trial || trial.outcome === "error") yield { slot, entry, case: one };
+      else if (awaitsCorrection(trial)) yield { slot, entry, case: one, stored: trial };
+    }
+  }
+}
+
+/** Sends what a run still lacks. Each reply is written as it comes, so a first reply is safe before its correction. */
+export async function sendRun(
+  stored: StoredRun,
+  tools: Tool[],
+  connection: Connection,
+  observer: Observer,
+): Promise<void> {
+  const { run } = stored;
+  const { budget, givenUp } = connection;
+  const subjects = run.requests.map((template, entry) => connection.subject(entry, template, tools, run.suite.system));
+  const names = run.suite.models.map(({ name }) => name);
+
+  if (observer.onPlan) {
+    const due = new Map(names.map((name) => [name, 0]));
+    for (const { entry } of dueJobs(stored, [...names.keys()]))
+      due.set(names[entry] ?? "", (due.get(names[entry] ?? "") ?? 0) + 1);
+    observer.onPlan(run.id, due);
+  }
+
+  function save(trial: FullTrial): void {
+    try {
+      stored.save(trial);
+    } catch (error) {
+      if (!isStoreFailure(error)) throw error;
+      budget.stop(`the database could not be written (${error.message})`);
+    }
+  }
+
+  async function work(job: Job): Promise<void> {
+    const subject = subjects[job.entry] as Subject;
+    const first = job.stored ?? (await firstTurn(subject, job.case, job));
+    if (!first) return;
+    if (!job.stored) save(first);
+    const corrected = awaitsCorrection(first) ? await correctionTurn(subject, job.case, first) : undefined;
+    if (corrected) save(corrected);
+    observer.onTrial?.(corrected ?? first, job.case, subject.entry.name);
+  }
+
+  function* jobsOf({ entries, inTurn }: Lane): Generator<Job> {
+    for (const together of inTurn ? entries.map((entry) => [entry]) : [entries]) {
+      for (const job of dueJobs(stored, together)) {
+        if (budget.stopped.aborted) return;
+        if (!Object.hasOwn(givenUp, names[job.entry] ?? "")) yield job;
+      }
+    }
+  }
+
+  await Promise.all(connection.lanes.map((lane) => drain(jobsOf(lane), lane.limit, work)));
+  run.state = { ...run.state, givenUp, stopped: budget.stopped.reason as string | undefined };
+}

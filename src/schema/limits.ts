@@ -1,0 +1,20 @@
+const MiB = 1024 * 1024;
+
+/** Each is far above real use, and is there so that a runaway input fails quickly. docs/limits.md lists them. */
+export const limits = {
+  fileBytes: 16 * MiB,
+  documentValues: 2_000_000,
+  /** Of any JSON that is walked: a file, a schema, a reply, a call's arguments. */
+  nesting: 200,
+  yamlAliases: 10_000,
+  schemaDepth: 64,
+  /** Subschemas of one tool, with every `$ref` written out. */
+  schemaNodes: 200_000,
+  replyBytes: 16 * MiB,
+  argumentCharacters: MiB,
+  patternMs: 250,
+  /** Subschemas applied while one call is judged. */
+  judgeSteps: 2_000_000,
+  /** Places in one tool's arguments that get cases. */
+  sites: 2000,
+} as const;

@@ -1,0 +1,67 @@
+import { createContext, Script, type Context } from "node:vm";
+import { limits } from "./limits.js";
+
+/** The judge ran into a limit. The call is then neither valid nor invalid. */
+export class Undecidable extends Error {}
+
+export interface Pattern {
+  regExp: RegExp;
+  test(text: string): boolean;
+  toString(): string;
+}
+
+const compiled = new Map<string, Pattern>();
+
+/** Reads ECMAScript patterns with or without the `u` flag, and Python's spellings. Throws on any other. */
+export function patternOf(written: string): Pattern {
+  let pattern = compiled.get(written);
+  if (!pattern) compiled.set(written, (pattern = bounded(compile(written))));
+  return pattern;
+}
+
+function compile(written: string): RegExp {
+  const [, flags = "", rest = ""] = /^(?:\(\?([ims]+)\))?(.*)$/s.exec(written) ?? [];
+  const anchors: Record<string, string> = { "\\A": "^", "\\Z": "$", "\\z": "$", "(?P<": "(?<" };
+  const source = rest.replace(/\\.|\(\?P</gs, (token) => anchors[token] ?? token);
+  try {
+    return new RegExp(source, `${flags}u`);
+  } catch {
+    return new RegExp(source, flags);
+  }
+}
+
+const match = new Script("regExp.test(text)");
+let sandbox: Context | undefined;
+
+/**
+ * A pattern that cannot hang. A time limit costs a thread per match, so it is spent only where the match could be
+ * slow: without a repeated group or a backreference, the work is at most the length to the power of the quantifiers.
+ */
+export function bounded(regExp: RegExp): Pattern {
+  const skeleton = regExp.source.replace(/\\[1-9k]/g, ")*").replace(/\\.|\[(?:\\.|[^\]\\])*\]|\(\?/gs, "x");
+  const degree = /\)[*+{]/.test(skeleton) ? Infinity : 1 + (skeleton.match(/[*+]|\{\d*,/g)?.length ?? 0);
+  const choices = 2 ** (skeleton.match(/[?|]/g)?.length ?? 0);
+  const known = new Map<string, boolean | undefined>();
+
+  function timed(text: string): boolean | undefined {
+    try {
+      sandbox = Object.assign(sandbox ?? createContext(), { regExp, text });
+      return match.runInContext(sandbox, { timeout: limits.patternMs }) as boolean;
+    } catch {
+      return undefined;
+    }
+  }
+
+  return {
+    regExp,
+    toString: () => String(regExp),
+    test(text) {
+      if (choices * (text.length + 2) ** degree < 1e7) return regExp.test(text);
+      if (known.size > 2000) known.clear();
+      const matches = known.has(text) ? known.get(text) : timed(text);
+      if (text.length < 1000) known.set(text, matches);
+      if (matches !== undefined) return matches;
+      throw new Undecidable(`the pattern ${regExp.source.slice(0, 80)} ran for more than ${limits.patternMs} ms`);
+    },
+  };
+}

@@ -1,0 +1,58 @@
+import { isObject, type Json } from "./json.js";
+
+export function child(pointer: string, key: string | number): string {
+  return `${pointer}/${String(key).replaceAll("~", "~0").replaceAll("/", "~1")}`;
+}
+
+export function keysOf(pointer: string): string[] {
+  return pointer
+    .split("/")
+    .slice(1)
+    .map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
+}
+
+export function parentOf(pointer: string): string {
+  return pointer.slice(0, Math.max(0, pointer.lastIndexOf("/")));
+}
+
+export function member(value: Json | undefined, key: string): Json | undefined {
+  if (Array.isArray(value)) return /^\d+$/.test(key) ? value[Number(key)] : undefined;
+  return isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined;
+}
+
+export function valueAt(value: Json | undefined, pointer: string): Json | undefined {
+  return keysOf(pointer).reduce(member, value);
+}
+
+/** A copy with `next` at the pointer. `undefined` removes what is there. */
+export function withValueAt<T extends Json>(value: T, pointer: string, next: Json | undefined): T {
+  const replace = (node: Json | undefined, [key, ...rest]: string[]): Json | undefined => {
+    if (key === undefined) return next;
+    const inner = replace(member(node, key), rest);
+    if (Array.isArray(node)) return node.toSpliced(Number(key), 1, ...(inner === undefined ? [] : [inner]));
+    const object = isObject(node) ? node : {};
+    if (inner !== undefined) return { ...object, [key]: inner };
+    return Object.fromEntries(Object.entries(object).filter(([name]) => name !== key));
+  };
+  return replace(value, keysOf(pointer)) as T;
+}
+
+/** Every scalar and empty container of a value, with its pointer. */
+export function leavesOf(value: Json, pointer = ""): [string, Json][] {
+  const entries = typeof value === "object" && value !== null ? Object.entries(value) : [];
+  return entries.length ? entries.flatMap(([key, inner]) => leavesOf(inner, child(pointer, key))) : [[pointer, value]];
+}
+
+/** With `*` for each index, so that the same fault in two items of a list is one fault. */
+export function anyIndex(pointer: string): string {
+  return pointer.replace(/\/\d+(?=\/|$)/g, "/*");
+}
+
+export function isWithin(pointer: string, outer: string): boolean {
+  return pointer === outer || pointer.startsWith(`${outer}/`);
+}
+
+/** The name of the parameter that a pointer ends in: `/tags/0` is `tags`. */
+export function nameAt(pointer: string): string {
+  return keysOf(pointer).findLast((key) => !/^(\d+|\*)$/.test(key)) ?? "";
+}

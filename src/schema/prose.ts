@@ -1,0 +1,111 @@
+import type { Json } from "./json.js";
+import type { Assertions, Schema } from "./schema.js";
+import { isNumeric, mainType } from "./shapes.js";
+import { sentencesOf } from "./words.js";
+
+// What a description says, read with patterns. They would sooner miss a statement than misread one.
+
+const token = String.raw`(?:"[^"\n]{1,60}"|'[^'\n]{1,60}'|\x60[^\x60\n]{1,60}\x60|[\w$@/+#][\w@/+#:.-]*)`;
+const list = String.raw`${token}(?:(?:\s*,\s*(?:or\s+|and\s+)?|\s+or\s+|\s*\|\s*)${token})*`;
+const number = String.raw`(-?\d+(?:,\d{3})*(?:\.\d+)?)(?![\d.]*[%kKMG])`;
+
+function textOf(shape: Schema): string {
+  return (shape.description ?? "").slice(0, 2000);
+}
+
+function tokensIn(text: string): string[] {
+  const found = text.match(new RegExp(token, "g")) ?? [];
+  return found
+    .filter((word) => word !== "or" && word !== "and")
+    .map((word) => word.replace(/^(["'`])(.*)\1$|[.:]+$/, "$2"));
+}
+
+/** In the type that the shape has, where the text can be read so. */
+function typed(text: string, shape: Schema): Json {
+  if (isNumeric(shape) && /^-?\d+(\.\d+)?$/.test(text)) return Number(text);
+  return mainType(shape) === "boolean" && /^(true|false)$/i.test(text) ? /true/i.test(text) : text;
+}
+
+const exampleList = new RegExp(
+  String.raw`\b(?:e\.g\.?|eg\.|for example|such as|examples?:)[,:]?\s*(${list})(?=\s*(?:$|[.,;)\n]))`,
+  "gi",
+);
+
+export function statedExamples(shape: Schema): Json[] {
+  const tokens = [...textOf(shape).matchAll(exampleList)].flatMap((match) => tokensIn(match[1] ?? ""));
+  return tokens.filter((text) => text !== "etc").map((text) => typed(text, shape));
+}
+
+const defaultValue = new RegExp(String.raw`\bdefaults?(?: value)?(?: to| is|:| =)\s*(${token})`, "i");
+
+export function statedDefault(shape: Schema): Json | undefined {
+  if (shape.default !== undefined) return shape.default;
+  const [text] = tokensIn(defaultValue.exec(textOf(shape))?.[1] ?? "");
+  return text === undefined ? undefined : typed(text, shape);
+}
+
+const setIntroductions = [
+  String.raw`\b(?:one of|either|(?:valid|allowed|possible|supported|accepted) (?:values|options)(?: are)?|options(?: are)?:):?\s*[[(]?(${list})[\])]?`,
+  String.raw`(?:\b(?:must|can) be|:)\s+(${token}(?:\s*,\s*${token})*,?\s+or\s+${token})`,
+  String.raw`\((${token}(?:\s*,\s*${token})*(?:,?\s+or\s+|\s*,\s*${token}\s*,\s*)${token})\)`,
+].map((source) => new RegExp(String.raw`${source}\s*(?:$|\.(?:\s|$)|;|\n)`, "i"));
+
+/** A closed set of values. One that is offered as examples, or trails off, is not closed. */
+function statedValues(shape: Schema): Json[] | undefined {
+  for (const sentence of sentencesOf(textOf(shape))) {
+    if (/e\.g|\beg\b|example|such as|\blike\b|\betc\b|\.\.\.|…|includ|common|separated|format/i.test(sentence))
+      continue;
+    for (const introduction of setIntroductions) {
+      const values = [...new Set(tokensIn(introduction.exec(sentence)?.[1] ?? ""))];
+      if (values.length > 1 && !values.some((value) => /^(optional|required|id|name|url|path|sys_id)$/i.test(value))) {
+        return values.map((value) => typed(value, shape));
+      }
+    }
+  }
+  return undefined;
+}
+
+const range = new RegExp(
+  String.raw`(?:\bbetween ${number} and|(?:\bfrom |\brange:? |[(,:] ?|^|\. )${number} ?(?:to|-|–)) ?${number}(?![\d-])`,
+  "i",
+);
+const atMost = new RegExp(
+  String.raw`\b(?:at most|no more than|up to|max(?:imum)?(?: of| is|\.|:)?|not exceed) ${number}`,
+  "i",
+);
+const atLeast = new RegExp(String.raw`\b(?:at least|min(?:imum)?(?: of| is|\.|:)?) ${number}`, "i");
+
+function statedBounds(text: string, unit: RegExp): [number | undefined, number | undefined] {
+  const found = (pattern: RegExp): number[] => {
+    const match = pattern.exec(text);
+    if (!match || !unit.test(text.slice(match.index + match[0].length))) return [];
+    return match
+      .slice(1)
+      .filter(Boolean)
+      .map((digits) => Number(digits.replaceAll(",", "")));
+  };
+  const [low, high] = found(range);
+  return [low ?? found(atLeast)[0], high ?? found(atMost)[0]];
+}
+
+function statedFormat(text: string): string | undefined {
+  if (/\bor\b|separated/i.test(text)) return undefined;
+  if (/YYYY-MM-DD(?![T ]?HH)/i.test(text)) return "date";
+  if (/YYYY-MM-DDTHH:MM:SSZ|RFC ?3339/i.test(text)) return "date-time";
+  return /^(the )?(\w+'s )?e-?mail address\b(?!es)/i.test(text) ? "email" : undefined;
+}
+
+/** The constraints that a description states, whether or not the schema has them too. */
+export function statedConstraints(shape: Schema): Assertions {
+  const text = textOf(shape);
+  const type = mainType(shape);
+  const stated: Assertions = {};
+  if (isNumeric(shape)) [stated.minimum, stated.maximum] = statedBounds(text.replace(/\be\.g\.[^)]*/g, ""), /^/);
+  if (type === "array") [stated.minItems, stated.maxItems] = statedBounds(text, /^(?! ?(char|bytes|px))/);
+  if (type === "string") {
+    [stated.minLength, stated.maxLength] = statedBounds(text, /^ char/);
+    stated.format = statedFormat(text);
+    stated.enum = statedValues(shape);
+  }
+  return Object.fromEntries(Object.entries(stated).filter(([, value]) => value !== undefined));
+}

@@ -1,0 +1,128 @@
+import { basename, dirname, extname } from "node:path";
+import { parseArgsStringToArgv } from "string-argv";
+import { metricNames, type Suite } from "../domain/suite.js";
+import type { Environment } from "../endpoint/credentials.js";
+import { InputError } from "../schema/input-error.js";
+import { isObject, type Json } from "../schema/json.js";
+import { child } from "../schema/pointer.js";
+import { definitionOf } from "../schema/tools.js";
+import { placeIn, type Document } from "./document.js";
+import type { SuiteFile } from "./format.js";
+import { modelEntries, type ModelOverrides } from "./models.js";
+import { nearest, suggestion } from "./nearest.js";
+import { at, readSource, relativeTo, selectTools, toolsIn, toolsOfSuite, type SourcedTool } from "./tools.js";
+import { wordingsWith } from "./wordings.js";
+import { writtenCase } from "./written-cases.js";
+
+export interface Overrides extends ModelOverrides {
+  generate?: number;
+  seed?: number;
+  repeats?: number;
+  include?: string[];
+  exclude?: string[];
+}
+
+export interface LoadedSuite {
+  suite: Suite;
+  tools: SourcedTool[];
+  document: Document;
+  /** What the suite's paths are relative to. */
+  folder: string;
+  baselineFile?: string;
+}
+
+const suiteKeys = [
+  "models",
+  "endpoint",
+  "generate",
+  "repeats",
+  "cases",
+  "wordings",
+  "guard",
+  "thresholds",
+  "minFamilies",
+  "baseline",
+  "closeObjects",
+  "exclude",
+  "readOnly",
+  "lint",
+];
+
+/** A tools file may have `tools` too, beside keys of its own. A logged request has its messages. */
+function isSuite(value: Json): boolean {
+  if (!isObject(value) || ["messages", "input", "contents"].some((key) => key in value)) return false;
+  const namesSource = [value.tools ?? []]
+    .flat()
+    .some((entry) => typeof entry === "string" || (isObject(entry) && "mcp" in entry));
+  if (namesSource) return true;
+  if (value.tools === undefined) return ["models", "endpoint", "thresholds"].some((key) => key in value);
+  return Object.keys(value).some(
+    (key) =>
+      ["system", "seed", "include"].includes(key) || (!/^(model|license|links?)$/.test(key) && nearest(key, suiteKeys)),
+  );
+}
+
+/** Reads a suite or a bare source of tools, by its path, or a suite that is given as a value. */
+export async function loadSuite(target: string | object, given: Overrides, env: Environment): Promise<LoadedSuite> {
+  const isFile = typeof target === "string" && !/^https?:/.test(target);
+  const document: Document =
+    typeof target === "string"
+      ? await readSource(target, env)
+      : { file: "suite", value: JSON.parse(JSON.stringify(target)) as Json, lineOf: () => undefined };
+  const folder = isFile ? dirname(target) : ".";
+  const written = typeof target !== "string" || isSuite(document.value);
+  const file: Partial<SuiteFile> = written
+    ? (await import("./validate.js")).validated((await import("./format.js")).suiteFormat, document)
+    : {};
+  const place = (pointer: string) => (): string => placeIn(document, pointer);
+
+  const found = written ? await toolsOfSuite(document, folder, env) : toolsIn(document);
+  const patterns = {
+    readOnly: file.readOnly,
+    include: given.include ?? file.include,
+    exclude: [file.exclude ?? [], given.exclude ?? []].flat(),
+  };
+  const tools = selectTools(found, patterns, document.file);
+  const closeObjects = file.closeObjects ?? true;
+  const cases = (file.cases ?? []).map((one, index) =>
+    at(place(child("/cases", index)), () => writtenCase(one, tools, closeObjects)),
+  );
+  const twin = cases.findIndex(({ id }, index) => cases.findIndex((other) => other.id === id) !== index);
+  if (twin >= 0)
+    throw new InputError(
+      `${place(child("/cases", twin))()}: this case stands twice. To send cases more than once, set "repeats".`,
+    );
+
+  const allOff = Object.fromEntries(metricNames.filter((name) => name !== "unjudged").map((name) => [name, null]));
+  const { tools: toolThresholds = {}, minFamilies = file.minFamilies, ...thresholds } = file.thresholds ?? {};
+  const names = found.map(({ name }) => name);
+  const stranger = Object.keys(toolThresholds).find((name) => !names.includes(name));
+  if (stranger)
+    throw new InputError(
+      `${place("/thresholds/tools")()}: there is no tool "${stranger}". ${suggestion(stranger, names)}`,
+    );
+
+  const suite: Suite = {
+    name: file.name ?? basename(document.file, extname(document.file)),
+    tools: tools.map(definitionOf),
+    system: file.system,
+    closeObjects,
+    models: at(place(file.endpoint ? "/endpoint" : "/models"), () => modelEntries(file, given, folder)),
+    generate: given.generate ?? file.generate ?? 500,
+    seed: given.seed ?? file.seed ?? 1,
+    repeats: given.repeats ?? file.repeats ?? 1,
+    wordings: at(place("/wordings"), () => wordingsWith(file.wordings)),
+    cases,
+    thresholds: file.thresholds === null ? allOff : thresholds,
+    toolThresholds,
+    minFamilies: minFamilies ?? 1,
+    guard: guardOf(file.guard),
+    lint: file.lint ?? {},
+  };
+  return { suite, tools, document, folder, baselineFile: file.baseline && relativeTo(folder, file.baseline) };
+}
+
+function guardOf(guard: SuiteFile["guard"]): Suite["guard"] {
+  if (typeof guard !== "object") return guard === undefined ? undefined : { module: guard };
+  return { command: typeof guard.command === "string" ? parseArgsStringToArgv(guard.command) : guard.command };
+}

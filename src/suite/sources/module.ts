@@ -1,0 +1,81 @@
+import { createJiti } from "jiti";
+import { resolve } from "node:path";
+import { z } from "zod";
+import { zodToJsonSchema } from "zod-to-json-schema";
+import { InputError, messageOf } from "../../schema/input-error.js";
+import type { Json } from "../../schema/json.js";
+import { readText, type Document } from "../document.js";
+
+type Loose = Record<string, unknown>;
+
+const schemaKeys = ["inputSchema", "parameters", "input_schema", "schema"];
+const isLoose = (value: unknown): value is Loose => typeof value === "object" && value !== null;
+const isZod = (value: unknown): boolean => isLoose(value) && ("_zod" in value || "_def" in value);
+
+/** Imports JavaScript or TypeScript, on any Node. */
+export async function importModule(file: string): Promise<Loose> {
+  readText(file);
+  try {
+    return await createJiti(import.meta.url, { fsCache: false, interopDefault: false }).import<Loose>(resolve(file));
+  } catch (error) {
+    throw new InputError(`${file} could not be imported: ${messageOf(error)}`);
+  }
+}
+
+/** What a model must send, so for a zod schema its input side. */
+async function jsonSchemaOf(schema: unknown): Promise<unknown> {
+  const standard = (schema as { "~standard"?: { jsonSchema?: { input(options: object): unknown } } } | undefined)?.[
+    "~standard"
+  ];
+  if (standard?.jsonSchema) return standard.jsonSchema.input({ target: "draft-2020-12" });
+  if (isZod(schema))
+    return "_zod" in (schema as Loose)
+      ? z.toJSONSchema(schema as never, { io: "input" })
+      : zodToJsonSchema(schema as never);
+  // The AI SDK wraps a schema, and may put that off until it is needed.
+  if (typeof schema === "function") return jsonSchemaOf((schema as () => unknown)());
+  if (!isLoose(schema)) return schema;
+  if ("jsonSchema" in schema) return schema.jsonSchema;
+  // MCP's SDK takes an object with a zod schema for each parameter.
+  const members = Object.values(schema);
+  if (members.length === 0 || !members.every(isZod)) return schema;
+  return jsonSchemaOf(
+    members.every((member) => "_zod" in (member as Loose))
+      ? z.object(schema as never)
+      : (await import("zod/v3")).z.object(schema as never),
+  );
+}
+
+async function toolsIn(value: unknown, name: string, depth: number): Promise<unknown[]> {
+  if (!isLoose(value) || isZod(value) || depth > 4) return [];
+  const key = schemaKeys.find((one) => isLoose(value[one]) || typeof value[one] === "function");
+  if (key || (typeof value.name === "string" && typeof value.description === "string" && !value.tools)) {
+    const parameters = await jsonSchemaOf(key && value[key]).catch((error: unknown) => {
+      throw new InputError(`the schema of ${name} has no form in JSON Schema: ${messageOf(error)}`);
+    });
+    const { description, annotations } = value;
+    // Under `inputSchema`, Bedrock's wrapper is understood too.
+    return [{ name: value.name ?? name, description, annotations, inputSchema: parameters }];
+  }
+  const inner = await Promise.all(Object.entries(value).map(([own, member]) => toolsIn(member, own, depth + 1)));
+  return inner.flat();
+}
+
+/** The tools that a module exports: as `tools`, by default, or one by one. Bare zod schemas count where there are none. */
+export async function readToolModule(file: string): Promise<Document> {
+  const exported = await importModule(file);
+  const asTools = (values: unknown): Loose => {
+    const schemas = Object.entries(isLoose(values) ? values : {}).filter(
+      (entry) => isZod(entry[1]) && "shape" in (entry[1] as Loose),
+    );
+    return Object.fromEntries(
+      schemas.map(([name, schema]) => [name, { description: (schema as Loose).description, schema }]),
+    );
+  };
+  const places = [exported.tools, exported.default, exported];
+  for (const candidate of [...places, ...places.map(asTools)]) {
+    const tools = await toolsIn(candidate, "default", 0);
+    if (tools.length) return { file, value: JSON.parse(JSON.stringify(tools)) as Json, lineOf: () => undefined };
+  }
+  return { file, value: [], lineOf: () => undefined };
+}

@@ -1,0 +1,9 @@
+# yaml-language-server: $schema=../suite.schema.json
+# The bucket tools on two small models that run on this computer. No key is needed.
+name: local
+tools: tools/bucket.json
+models:
+  - local:ibm-granite/granite-4.0-350m
+  - local:HuggingFaceTB/SmolLM2-1.7B-Instruct
+generate: 20
+minFamilies: 2
