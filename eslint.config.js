@@ -18,12 +18,13 @@ const layers = {
   local: ["schema"],
   store: ["schema", "domain"],
   suite: [...pure, "endpoint"],
-  run: [...pure, "endpoint", "local", "store", "suite"],
+  guard: [...pure, "store", "suite"],
+  run: [...pure, "endpoint", "guard", "local", "store", "suite"],
   hunt: [...pure, "endpoint", "store", "suite", "run"],
   fix: [...pure, "endpoint", "store", "suite", "run"],
 };
 
-const computing = ["crypto", "vm", "querystring"];
+const computing = ["crypto", "vm", "querystring", "zlib"];
 const outsideWorld = [...builtinModules.filter((name) => !computing.includes(name)), "openai", "better-sqlite3"];
 
 function layer([folder, allowed]) {

@@ -45,6 +45,8 @@ withReports(withModels(withCases(withTarget(command("run", "attack the tools on 
   .option("--dry-run", "estimate the requests, tokens and cost, and send nothing")
   .option("--resume", "finish the latest run of this suite")
   .option("--max-requests <count>", "stop after this many requests", wholeNumber(1))
+  .option("--baseline <run>", "send the cases of this run or baseline file again, and compare")
+  .option("--no-baseline", "pass over the suite's baseline")
   .option("--shard <I/N>", "send only this part of the cases", shard)
   .addOption(dbOption());
 
@@ -62,4 +64,28 @@ command("report", "show a stored run")
 
 withReports(command("merge", "join the databases of shards into one run"))
   .argument("<file...>", "the shards' databases")
+  .addOption(dbOption());
+
+command("compare", "test whether a run regressed from another")
+  .argument("<a>", "the baseline: a run's ID or a baseline file")
+  .argument("<b>", "the later run's ID")
+  .option("--json", "print the result as JSON")
+  .addOption(dbOption());
+
+command("baseline", "write a run as a baseline file, to commit or keep")
+  .argument("[run]", "a run's ID (default: the latest)")
+  .option("--out <file>", "the file (default: standard output)")
+  .addOption(dbOption());
+
+withModels(withTarget(command("hunt", "search for failures, shrink each, and save them beside the suite")))
+  .option("--max-requests <count>", "the budget, for all models together (default: 300 for each)", wholeNumber(1))
+  .option("--seed <number>", "for the search (default: 1)", wholeNumber(-Infinity))
+  .option("--json", "print the failures as JSON")
+  .option("--exit-zero", "exit 0 where failures are found")
+  .addOption(dbOption());
+
+withEndpoint(command("replay", "send a stored trial again"))
+  .argument("<id>", "a trial's ID, as reports show it")
+  .option("--curl", "print the request as a curl command, and send nothing")
+  .option("--json", "print the new trial as JSON")
   .addOption(dbOption());

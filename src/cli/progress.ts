@@ -1,9 +1,13 @@
-import { failuresOf, signatureKey } from "../metrics/failures.js";
+import { allFailuresOf, signatureKey, type Signature } from "../metrics/failures.js";
 import { duration, oneLine, placeOf } from "../report/text.js";
 import type { Observer } from "../run/send.js";
 import type { StatusLine } from "./status-line.js";
 
 const mostNotes = 60;
+
+export function failureNote(model: string, failure: Signature & { message: string }): string {
+  return `✗ ${oneLine(model)}  ${placeOf(failure)}: ${failure.kind}. ${oneLine(failure.message, 120)}`;
+}
 
 /** Shows how far a run is, and each failure the first time that a model makes it. */
 export function progressOf(status: StatusLine): Observer {
@@ -35,13 +39,11 @@ export function progressOf(status: StatusLine): Observer {
       model.since ??= performance.now();
       if (trial.outcome === "invalid") invalid++;
       for (const failure of seen.size < mostNotes
-        ? [...failuresOf(trial, "violations"), ...failuresOf(trial, "slips")]
+        ? allFailuresOf(trial)
         : []) {
         const key = `${trial.model} ${signatureKey(failure)}`;
         if (!seen.has(key))
-          status.note(
-            `✗ ${oneLine(trial.model)}  ${placeOf(failure)}: ${failure.kind}. ${oneLine(failure.message, 120)}`,
-          );
+          status.note(failureNote(trial.model, failure));
         seen.add(key);
       }
       status.update(line);

@@ -1,5 +1,7 @@
 import type { JsonObject } from "../schema/json.js";
+import type { Baseline } from "./baseline.js";
 import type { Case, Coverage } from "./case.js";
+import type { GuardState } from "./guard.js";
 import type { MetricName, Suite } from "./suite.js";
 
 export interface Shard {
@@ -22,6 +24,7 @@ export interface RunState {
   stopped?: string;
   /** The cause, by the name of the suite's entry. */
   givenUp: Record<string, string>;
+  guard?: GuardState;
 }
 
 export interface Run {
@@ -34,7 +37,7 @@ export interface Run {
   /** One for each of the suite's models. */
   requests: RequestTemplate[];
   coverage: Coverage[];
-  baseline?: never;
+  baseline?: Baseline;
   state: RunState;
 }
 

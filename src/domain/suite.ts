@@ -63,8 +63,10 @@ export interface Suite {
   thresholds: Thresholds;
   toolThresholds: Record<string, Thresholds>;
   minFamilies: number;
-  guard?: { module: string } | { command: string[] };
-  lint: Record<string, "off" | "warning" | "error">;
+  /** A line for each saved failure that no longer applies. */
+  staleSaved: string[];
+  guard?: ({ module: string } | { command: string[] }) & { timeout?: number };
+  lint: Record<string, "off" | "note" | "warning" | "error">;
 }
 
 /** What a suite measures, part by part. How fast it is sent, and with which key, is no part of that. */

@@ -41,6 +41,10 @@ export function failuresOf(
   return all.filter((one, index) => all.findIndex((other) => signatureKey(other) === signatureKey(one)) === index);
 }
 
+export function allFailuresOf(trial: Trial): ReturnType<typeof failuresOf> {
+  return [...failuresOf(trial, "violations"), ...failuresOf(trial, "slips")];
+}
+
 export function failureCollector(
   runId: string,
   part: "violations" | "slips",

@@ -1,3 +1,6 @@
+import type { Suite } from "../domain/suite.js";
+import type { Trial } from "../domain/trial.js";
+
 /** In order, since a distilled model carries the name of its base too. */
 const families: [string, RegExp][] = [
   ["deepseek", /deepseek/],
@@ -24,4 +27,15 @@ export function familyOf(ids: string[]): string {
   const names = ids.map((id) => id.toLowerCase().replace(/@.*/, "").split("/").at(-1) ?? "");
   const [known] = names.flatMap((name) => families.filter(([, pattern]) => pattern.test(name)));
   return known?.[0] ?? /\p{L}+/u.exec(names[0] ?? "")?.[0] ?? ids.join();
+}
+
+/** The family of the model that served a trial, unless the suite names it. */
+export function familyFinder({ models }: Suite): (trial: Pick<Trial, "model" | "served" | "entry">) => string {
+  const known = new Map<string, string>();
+  return ({ model, served, entry }) => {
+    const { id = "", family: named } = models[entry] ?? {};
+    const family = known.get(model) ?? named ?? familyOf([served ?? id, id]);
+    known.set(model, family);
+    return family;
+  };
 }

@@ -26,6 +26,11 @@ const defaults: Thresholds = {
   reachedExecution: 0,
 };
 
+/** Whether set for the tool, for the suite, or by default. */
+export function thresholdOf(suite: Suite, metric: MetricName, tool: string): number | null {
+  return { ...defaults, ...suite.thresholds, ...suite.toolThresholds[tool] }[metric] ?? null;
+}
+
 export function relationOf(metric: MetricName, threshold: number): "at least" | "at most" | "below" {
   if (["passRate", "recovery", "omissionRecovery", "controlCalls"].includes(metric)) return "at least";
   return metric === "requiredOmission" && threshold > 0 ? "below" : "at most";

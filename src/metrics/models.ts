@@ -4,7 +4,7 @@ import { metricNames, type MetricName, type ModelEntry } from "../domain/suite.j
 import { corrections, judgedCalls, outcomes, type Correction, type Outcome, type Trial } from "../domain/trial.js";
 import { groupBy } from "../schema/group-by.js";
 import type { Tool } from "../schema/tools.js";
-import { familyOf } from "./family.js";
+import { familyFinder } from "./family.js";
 import { metricOf } from "./interval.js";
 import { tallier, total, type Tally } from "./tally.js";
 
@@ -66,6 +66,7 @@ export function modelCollector(
 ): { add(one: Case, trials: Trial[]): void; result(): ModelRow[] } {
   const rows = new Map<string, Gathered>();
   const addToTally = tallier(tools);
+  const familyOf = familyFinder(suite);
 
   function rowOf(first: Gathered["first"]): Gathered {
     let row = rows.get(first.model);
@@ -119,7 +120,7 @@ export function modelCollector(
       provider: first.provider ?? null,
       requested,
       entries: entries.map(({ name }) => name),
-      family: entries.find(({ family }) => family)?.family ?? familyOf([first.served ?? [], requested].flat()),
+      family: familyOf({ ...first, entry: Math.min(...indices) }),
       ...counts,
       metrics: metrics as Record<MetricName, Metric>,
       latencyMs: times.size ? { median: quantile(times, 0.5), p95: quantile(times, 0.95) } : null,

@@ -9,7 +9,11 @@ import {
   unjudgedSection,
   type Commands,
 } from "./sections/failures.js";
+import { comparisonSection } from "./sections/comparison.js";
+import { guardSection, savedSection } from "./sections/guard.js";
+import { historyBlocks } from "./sections/history.js";
 import { countsTable, metricsTable, modelNotes } from "./sections/models.js";
+import { rankingSection, tradeNotes } from "./sections/ranking.js";
 
 export const verdictTones: Record<Verdict, Tone> = { pass: "good", fail: "bad", inconclusive: "doubt" };
 
@@ -29,12 +33,17 @@ export function outlineOf(
       ...list(summary.reasons.map(({ text }) => text)),
     ],
     numbers: [
-      ...section("Metrics, with counts and 95% intervals", [metricsTable(summary), ...list(modelNotes(summary))]),
+      ...section("Metrics, with counts and 95% intervals", [metricsTable(summary), ...list([...tradeNotes(summary), ...modelNotes(summary)])]),
       ...section("First replies", [countsTable(summary)]),
+      ...rankingSection(summary),
+      ...historyBlocks(summary.history, 5),
+      ...comparisonSection(summary.baseline, commands),
     ],
     details: [
       ...failureSection("Violations", summary.failures, commands),
       ...failureSection("Slips: valid calls that are not what was asked", summary.slips, commands),
+      ...savedSection(summary, commands),
+      ...guardSection(summary, commands),
       ...unansweredSection(summary),
       ...unjudgedSection(summary),
       ...coverageSection(summary),

@@ -1,5 +1,4 @@
 import { setMaxListeners } from "node:events";
-import pLimit, { type LimitFunction } from "p-limit";
 import type { RequestTemplate } from "../domain/run.js";
 import type { ModelEntry, Suite } from "../domain/suite.js";
 import { createAsk, credentialsOf, type Ask } from "../endpoint/client.js";
@@ -13,6 +12,7 @@ import { strictRules } from "../schema/strict-rules.js";
 import type { Tool } from "../schema/tools.js";
 import { createBudget, type Budget, type Caps } from "./budget.js";
 import { healthWatch } from "./health.js";
+import { lanesOf, type Lane } from "./lanes.js";
 import type { Subject } from "./trial.js";
 
 /** What a job needs from whoever starts it. */
@@ -22,14 +22,6 @@ export interface Host extends Caps {
   begin(step: string): (share: number) => void;
   /** Called when sending starts, with the function that interrupts it. */
   onStart?(interrupt: () => void): void;
-}
-
-/** The models behind one base URL. They share its limits, and hold up no others. */
-export interface Lane {
-  entries: number[];
-  limit: LimitFunction;
-  /** Local models are asked one after another, each with all its cases, so that the first results come early. */
-  inTurn: boolean;
 }
 
 export interface Connection {
@@ -55,19 +47,6 @@ export function checkModels({ models }: Pick<Suite, "models">): void {
     throw new InputError(
       `The model ${lost.name} has no endpoint. Add --base-url URL, or "endpoint.baseUrl" to the suite.`,
     );
-}
-
-function lanesOf(models: ModelEntry[]): (Lane & { pace(): number })[] {
-  return [...new Set(models.map((entry) => entry.baseUrl))].map((baseUrl) => {
-    const own = models.filter((entry) => entry.baseUrl === baseUrl);
-    const perMinute = Math.min(...own.map((entry) => entry.requestsPerMinute ?? Infinity));
-    return {
-      entries: own.map((entry) => models.indexOf(entry)),
-      limit: pLimit(Math.min(...own.map((entry) => entry.concurrency))),
-      inTurn: baseUrl === undefined,
-      pace: pacer(Number.isFinite(perMinute) ? perMinute : undefined),
-    };
-  });
 }
 
 /** Checks the keys, starts the local models, and takes it all down again after `use`. */

@@ -1,40 +1,40 @@
 import type { Shard } from "../domain/run.js";
+import { offerCalls, tryGuard } from "../guard/check.js";
 import { InputError } from "../schema/input-error.js";
 import type { Store } from "../store/store.js";
 import type { StoredRun } from "../store/stored-run.js";
 import type { LoadedSuite } from "../suite/load.js";
 import { templatesOf, withConnection, type Host } from "./connect.js";
-import { planCases } from "./plan.js";
+import { planCases, type Planned } from "./plan.js";
 import { runToResume } from "./resume.js";
 import { sendRun, type Observer } from "./send.js";
+import { findSnapshot } from "./snapshots.js";
 
 export interface JobOptions {
   resume?: boolean;
-  /** A run's ID, or a baseline file. */
-  baseline?: string;
   shard?: Shard;
+  /** A run's ID or a baseline file. `false` passes over the suite's. */
+  baseline?: string | false;
+}
+
+export async function planJob({ suite, tools, baselineFile }: LoadedSuite, { baseline = baselineFile }: JobOptions, db: string): Promise<Planned> {
+  if (!baseline && suite.generate === 0 && suite.cases.length === 0) {
+    throw new InputError('There is no case to send: "generate" is 0, and none is written.');
+  }
+  return planCases(suite, tools, baseline ? await findSnapshot(baseline, db) : undefined);
 }
 
 /** The main job: makes the cases, or finds the run to go on with, and sends them. */
-export async function runJob(
-  { suite, tools }: LoadedSuite,
-  store: Store,
-  options: JobOptions,
-  host: Host & Observer,
-): Promise<StoredRun> {
-  if (suite.generate === 0 && suite.cases.length === 0)
-    throw new InputError('There is no case to send: "generate" is 0, and none is written.');
-  const resumed = options.resume ? runToResume(store, suite, options.shard) : undefined;
-  return withConnection(suite, host, async (connection) => {
-    const start = (): StoredRun => {
-      const { cases, coverage } = planCases(suite, tools);
-      return store.create(
-        { kind: "run", suite, shard: options.shard, requests: templatesOf(suite, tools), coverage },
-        cases,
-      );
-    };
-    const stored = resumed ?? start();
-    await sendRun(stored, tools, connection, host);
-    return stored;
+export async function runJob(loaded: LoadedSuite, store: Store, options: JobOptions, host: Host & Observer): Promise<StoredRun> {
+  const { suite, tools, folder } = loaded;
+  const start = (options.resume && runToResume(store, suite, options.shard)) || (await planJob(loaded, options, store.file));
+  const guard = suite.guard && (await tryGuard(suite.guard, folder, suite, tools));
+  const stored = await withConnection(suite, host, async (connection) => {
+    const fresh = { kind: "run", suite, shard: options.shard, requests: templatesOf(suite, tools) } as const;
+    const own = "run" in start ? start : store.create({ ...fresh, coverage: start.coverage, baseline: start.baseline }, start.cases);
+    await sendRun(own, tools, connection, host);
+    return own;
   });
+  if (suite.guard && guard) stored.run.state.guard = { ...guard, error: (await offerCalls(suite.guard, folder, stored)) ?? guard.error };
+  return stored;
 }

@@ -64,7 +64,7 @@ export function mergeShards(sources: Store[], into: Store): StoredRun {
     baseline,
     startedAt: runs.map((run) => run.startedAt).sort()[0],
     state: {
-      ...state,
+      guard: (runs.find((run) => !run.state.guard || run.state.guard.error)?.state ?? state).guard,
       givenUp: Object.fromEntries(runs.flatMap((run) => Object.entries(run.state.givenUp))),
       stopped: runs.find((run) => run.state.stopped)?.state.stopped,
     },

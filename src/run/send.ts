@@ -4,8 +4,9 @@ import type { FullTrial } from "../domain/trial.js";
 import type { Tool } from "../schema/tools.js";
 import { isStoreFailure } from "../store/database.js";
 import type { StoredRun } from "../store/stored-run.js";
-import type { Connection, Lane } from "./connect.js";
+import type { Connection } from "./connect.js";
 import { drain } from "./drain.js";
+import { inLaneOrder } from "./lanes.js";
 import { awaitsCorrection, correctionTurn, firstTurn, type Subject } from "./trial.js";
 
 export interface Observer {
@@ -70,15 +71,13 @@ export async function sendRun(
     observer.onTrial?.(corrected ?? first, job.case, subject.entry.name);
   }
 
-  function* jobsOf({ entries, inTurn }: Lane): Generator<Job> {
-    for (const together of inTurn ? entries.map((entry) => [entry]) : [entries]) {
-      for (const job of dueJobs(stored, together)) {
-        if (budget.stopped.aborted) return;
-        if (!Object.hasOwn(givenUp, names[job.entry] ?? "")) yield job;
-      }
+  function* jobsOf(entries: number[]): Generator<Job> {
+    for (const job of dueJobs(stored, entries)) {
+      if (budget.stopped.aborted) return;
+      if (!Object.hasOwn(givenUp, names[job.entry] ?? "")) yield job;
     }
   }
 
-  await Promise.all(connection.lanes.map((lane) => drain(jobsOf(lane), lane.limit, work)));
+  await inLaneOrder(connection.lanes, ({ limit }, entries) => drain(jobsOf(entries), limit, work));
   run.state = { ...run.state, givenUp, stopped: budget.stopped.reason as string | undefined };
 }

@@ -3,6 +3,7 @@ const MiB = 1024 * 1024;
 /** Each is far above real use, and is there so that a runaway input fails quickly. docs/limits.md lists them. */
 export const limits = {
   fileBytes: 16 * MiB,
+  baselineBytes: 256 * MiB,
   documentValues: 2_000_000,
   /** Of any JSON that is walked: a file, a schema, a reply, a call's arguments. */
   nesting: 200,

@@ -17,6 +17,8 @@ import { wordsOf } from "../schema/words.js";
 export interface Document {
   file: string;
   value: Json;
+  /** Names a JSON key that is given twice. Real tool files have those, and the last counts, as in their own programs. */
+  twice?: string;
   /** The line of the value at a pointer, or of the nearest value around it. */
   lineOf(pointer: string): number | undefined;
 }
@@ -44,7 +46,7 @@ export function readDocument(file: string): Document {
   const text = readText(file);
   if (text.trim() === "") throw new InputError(`${file} is empty.`);
   try {
-    const { value, offsetOf } =
+    const { value, twice, offsetOf } =
       /\.ya?ml$/i.test(file) || !/^\s*[[{/]/.test(text) ? readYaml(text, file) : readJson(text, file);
     const tooLarge = oversize(value);
     if (tooLarge) throw new InputError(`${file} ${tooLarge}.`);
@@ -53,7 +55,7 @@ export function readDocument(file: string): Document {
       const offset = keys.map((_, cut) => offsetOf(keys.slice(0, keys.length - cut))).find((one) => one !== undefined);
       return offset === undefined ? undefined : lineAt(text, offset);
     };
-    return { file, value: JSON.parse(JSON.stringify(value ?? null)) as Json, lineOf };
+    return { file, value: JSON.parse(JSON.stringify(value ?? null)) as Json, twice, lineOf };
   } catch (error) {
     if (error instanceof RangeError) throw new InputError(`${file} is nested more than ${limits.nesting} levels deep.`);
     throw error;
@@ -62,6 +64,7 @@ export function readDocument(file: string): Document {
 
 interface Parsed {
   value: unknown;
+  twice?: string;
   offsetOf(keys: (string | number)[]): number | undefined;
 }
 
@@ -89,9 +92,8 @@ function readJson(text: string, file: string): Parsed {
     throw new InputError(`${file}:${lineAt(text, error.offset)}: this is not JSON: ${problem} at ${near}.`);
   }
   const repeated = repeatedKey(tree);
-  if (repeated)
-    throw new InputError(`${file}:${lineAt(text, repeated.offset)}: the key "${repeated.value}" is given twice.`);
-  return { value: getNodeValue(tree), offsetOf: (keys) => findNodeAtLocation(tree, keys)?.offset };
+  const twice = repeated && `${file}:${lineAt(text, repeated.offset)}: the key "${repeated.value}" is given twice.`;
+  return { value: getNodeValue(tree), twice, offsetOf: (keys) => findNodeAtLocation(tree, keys)?.offset };
 }
 
 function readYaml(text: string, file: string): Parsed {

@@ -106,7 +106,7 @@ export const suiteFormat = object({
   cases: z.array(writtenCase).nullable().optional(),
   wordings: z.array(wording).optional(),
   guard: z
-    .union([text, object({ command })])
+    .union([text, object({ module: text.optional(), command: command.optional(), timeout: connection.timeout })])
     .optional()
     .describe("The validator that runs in production: a module, or a command."),
   thresholds: object({ ...metrics, minFamilies, tools: z.record(z.string(), object(metrics)).optional() })
@@ -115,7 +115,7 @@ export const suiteFormat = object({
     .describe("null turns every threshold off but the one on unjudged trials."),
   minFamilies,
   baseline: text.optional().describe("A baseline file to compare every run with."),
-  lint: z.record(z.string(), z.enum(["off", "warning", "error"])).optional(),
+  lint: z.record(z.string(), z.enum(["off", "note", "warning", "error"])).optional(),
 });
 
 export type SuiteFile = z.infer<typeof suiteFormat>;

@@ -10,6 +10,7 @@ import { placeIn, type Document } from "./document.js";
 import type { SuiteFile } from "./format.js";
 import { modelEntries, type ModelOverrides } from "./models.js";
 import { nearest, suggestion } from "./nearest.js";
+import { failuresFileOf, savedCases } from "./saved-cases.js";
 import { at, readSource, relativeTo, selectTools, toolsIn, toolsOfSuite, type SourcedTool } from "./tools.js";
 import { wordingsWith } from "./wordings.js";
 import { writtenCase } from "./written-cases.js";
@@ -28,6 +29,8 @@ export interface LoadedSuite {
   document: Document;
   /** What the suite's paths are relative to. */
   folder: string;
+  /** Where `hunt` saves failures. None for a suite that is no file. */
+  failuresFile?: string;
   baselineFile?: string;
 }
 
@@ -102,6 +105,8 @@ export async function loadSuite(target: string | object, given: Overrides, env: 
       `${place("/thresholds/tools")()}: there is no tool "${stranger}". ${suggestion(stranger, names)}`,
     );
 
+  const failuresFile = isFile ? failuresFileOf(target) : undefined;
+  const saved = await savedCases(failuresFile, tools, closeObjects);
   const suite: Suite = {
     name: file.name ?? basename(document.file, extname(document.file)),
     tools: tools.map(definitionOf),
@@ -112,17 +117,21 @@ export async function loadSuite(target: string | object, given: Overrides, env: 
     seed: given.seed ?? file.seed ?? 1,
     repeats: given.repeats ?? file.repeats ?? 1,
     wordings: at(place("/wordings"), () => wordingsWith(file.wordings)),
-    cases,
+    cases: [...saved.cases, ...cases],
+    staleSaved: saved.stale,
     thresholds: file.thresholds === null ? allOff : thresholds,
     toolThresholds,
     minFamilies: minFamilies ?? 1,
-    guard: guardOf(file.guard),
+    guard: at(place("/guard"), () => guardOf(file.guard)),
     lint: file.lint ?? {},
   };
-  return { suite, tools, document, folder, baselineFile: file.baseline && relativeTo(folder, file.baseline) };
+  return { suite, tools, document, folder, failuresFile, baselineFile: file.baseline && relativeTo(folder, file.baseline) };
 }
 
 function guardOf(guard: SuiteFile["guard"]): Suite["guard"] {
-  if (typeof guard !== "object") return guard === undefined ? undefined : { module: guard };
-  return { command: typeof guard.command === "string" ? parseArgsStringToArgv(guard.command) : guard.command };
+  if (guard === undefined) return undefined;
+  const { module, command, timeout } = typeof guard === "string" ? { module: guard } : guard;
+  if (module && !command) return { module, timeout };
+  if (module || !command) throw new InputError('"guard" has either a "module" or a "command".');
+  return { command: typeof command === "string" ? parseArgsStringToArgv(command) : command, timeout };
 }

@@ -34,6 +34,7 @@ function expected(issue: Issue | undefined): string[] {
 
 /** The value at a pointer of a document, if it has the format. Otherwise one message, with the file and the line. */
 export function validated<T>(format: z.ZodType<T>, document: Document, start = ""): T {
+  if (document.twice) throw new InputError(document.twice);
   const result = format.safeParse(valueAt(document.value, start));
   if (result.success) return result.data;
   const { issue, pointer } = innermost(result.error.issues, start);

@@ -4,8 +4,7 @@ import { money } from "../../report/text.js";
 import { conclude } from "../../run/conclude.js";
 import { checkModels, templatesOf } from "../../run/connect.js";
 import { estimate, type Estimate } from "../../run/estimate.js";
-import { runJob, type JobOptions } from "../../run/job.js";
-import { planCases } from "../../run/plan.js";
+import { planJob, runJob, type JobOptions } from "../../run/job.js";
 import { withStore } from "../../store/store.js";
 import { loadSuite } from "../../suite/load.js";
 import { exitCodes } from "../exit-codes.js";
@@ -43,7 +42,7 @@ export async function run(target: string, flags: Flags): Promise<number> {
   if (flags.dryRun) {
     const models = estimate(
       { suite, shard: flags.shard, requests: templatesOf(suite, tools) },
-      planCases(suite, tools).cases,
+      (await planJob(loaded, flags, flags.db)).cases,
     );
     await printResult(flags, { models }, () => estimateBlocks(models));
     return exitCodes.pass;

@@ -1,26 +1,15 @@
-import { createJiti } from "jiti";
-import { resolve } from "node:path";
 import { z } from "zod";
 import { zodToJsonSchema } from "zod-to-json-schema";
 import { InputError, messageOf } from "../../schema/input-error.js";
 import type { Json } from "../../schema/json.js";
-import { readText, type Document } from "../document.js";
+import type { Document } from "../document.js";
+import { importModule } from "../import-module.js";
 
 type Loose = Record<string, unknown>;
 
 const schemaKeys = ["inputSchema", "parameters", "input_schema", "schema"];
 const isLoose = (value: unknown): value is Loose => typeof value === "object" && value !== null;
 const isZod = (value: unknown): boolean => isLoose(value) && ("_zod" in value || "_def" in value);
-
-/** Imports JavaScript or TypeScript, on any Node. */
-export async function importModule(file: string): Promise<Loose> {
-  readText(file);
-  try {
-    return await createJiti(import.meta.url, { fsCache: false, interopDefault: false }).import<Loose>(resolve(file));
-  } catch (error) {
-    throw new InputError(`${file} could not be imported: ${messageOf(error)}`);
-  }
-}
 
 /** What a model must send, so for a zod schema its input side. */
 async function jsonSchemaOf(schema: unknown): Promise<unknown> {

@@ -1,0 +1,10 @@
+import { findSnapshot } from "../../run/snapshots.js";
+import { baselineText } from "../../suite/baseline-file.js";
+import { exitCodes } from "../exit-codes.js";
+import { print, writeFile } from "../output.js";
+
+export async function baseline(id: string | undefined, { db, out }: { db: string; out?: string }): Promise<number> {
+  const text = baselineText(await findSnapshot(id ?? "latest", db));
+  await (out ? writeFile(out, text) : print(text));
+  return exitCodes.pass;
+}

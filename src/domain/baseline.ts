@@ -1,0 +1,34 @@
+import type { JsonObject } from "../schema/json.js";
+import type { ToolDefinition } from "../schema/tools.js";
+import type { Case } from "./case.js";
+
+/** How one model did on one case, over its repeats. */
+export interface Score {
+  judged: number;
+  invalid: number;
+  /** Trials that called the case's tool. */
+  called: number;
+  slips: number;
+}
+
+/** What a comparison needs of a run, apart from its cases. */
+export interface RunOutline {
+  runId: string;
+  name: string;
+  startedAt: string;
+  tools: ToolDefinition[];
+  settings: JsonObject;
+  models: { name: string; settings: JsonObject; served: string[]; providers: string[] }[];
+}
+
+/** A run, cut down to what is needed to send its cases again and compare. */
+export interface Snapshot extends RunOutline {
+  /** `scores` has an entry for each model. */
+  cases: { case: Case; scores: Score[] }[];
+}
+
+/** The baseline as it is kept with the run that was compared with it. */
+export interface Baseline extends RunOutline {
+  scores: Record<string, { control: boolean; models: Score[] }>;
+  dropped: { caseId: string; prompt: string; reason: string }[];
+}

@@ -1,0 +1,50 @@
+import type { GuardState } from "../domain/guard.js";
+import type { Suite } from "../domain/suite.js";
+import { isDelivered, judgedCalls } from "../domain/trial.js";
+import { repertoireOf } from "../generate/generate.js";
+import { InputError } from "../schema/input-error.js";
+import type { Tool } from "../schema/tools.js";
+import type { StoredRun } from "../store/stored-run.js";
+import { fuzzGuard } from "./fuzz.js";
+import { GuardFailure, startGuard, type UserGuard } from "./process.js";
+
+type Written = NonNullable<Suite["guard"]>;
+
+/** Returns the cause where the guard failed. */
+async function withGuard(written: Written, folder: string, use: (guard: UserGuard) => Promise<void>): Promise<string | undefined> {
+  const guard = startGuard(written, folder);
+  try {
+    await use(guard);
+    return undefined;
+  } catch (error) {
+    if (error instanceof GuardFailure) return error.message;
+    throw error;
+  } finally {
+    guard.close();
+  }
+}
+
+/** The part that needs no model. It comes first, so that a guard that never answers costs no request. */
+export async function tryGuard(written: Written, folder: string, suite: Suite, tools: Tool[]): Promise<GuardState> {
+  const state: GuardState = { generated: 0, leaks: [], refused: [] };
+  let hasAnswered = false;
+  state.error = await withGuard(written, folder, (guard) => {
+    const accepts: UserGuard["accepts"] = (call) => guard.accepts(call).then((verdict) => ((hasAnswered = true), verdict));
+    return fuzzGuard({ ...guard, accepts }, repertoireOf(tools, suite), suite.seed, state);
+  });
+  if (state.error && !hasAnswered) throw new InputError(state.error);
+  return state;
+}
+
+/** Offers the guard each call of the models' first replies, once they are safely stored. */
+export function offerCalls(written: Written, folder: string, stored: StoredRun): Promise<string | undefined> {
+  return withGuard(written, folder, async (guard) => {
+    for (const { trials } of stored.cases()) {
+      for (const trial of trials) {
+        const calls = judgedCalls(trial).filter(isDelivered);
+        for (const call of calls) call.accepted = await guard.accepts(call);
+        if (calls.length) stored.saveCalls(trial.slot, trial.calls);
+      }
+    }
+  });
+}

@@ -1,0 +1,42 @@
+import fc from "fast-check";
+import { constraintKey, type Plan } from "../domain/case.js";
+import type { GuardState, OfferedCall } from "../domain/guard.js";
+import type { Repertoire } from "../generate/generate.js";
+import { breaks, isSound, type Probe } from "../generate/probes.js";
+import { groupBy } from "../schema/group-by.js";
+import type { UserGuard } from "./process.js";
+
+const callsPerConstraint = 30;
+
+function callOf({ tool, asked }: Plan): OfferedCall {
+  return { name: tool, arguments: JSON.stringify(asked) };
+}
+
+/** Throws generated calls at the guard. fast-check shrinks one on which it errs to the least that it still errs on. */
+export async function fuzzGuard(guard: UserGuard, { probes, judge }: Repertoire, seed: number, state: GuardState): Promise<void> {
+  async function smallestError(own: Probe[], valid: boolean): Promise<Plan | undefined> {
+    const offered = new Set<string>();
+    let failure: unknown;
+    const property = fc.asyncProperty(fc.oneof(...own.map(({ plans }) => plans)), async (plan) => {
+      if (failure || !isSound(plan, judge)) return true;
+      offered.add(JSON.stringify(callOf(plan)));
+      // To fast-check, a throw would be a counterexample.
+      return (await guard.accepts(callOf(plan)).catch((error: unknown) => ((failure = error), valid))) === valid;
+    });
+    const { counterexample } = await fc.check(property, { seed, numRuns: callsPerConstraint * own.length });
+    if (!valid) state.generated += offered.size;
+    if (failure) throw failure;
+    return counterexample?.[0];
+  }
+
+  for (const own of groupBy(probes.filter((probe) => !probe.constraint), (probe) => probe.tool)) {
+    const plan = await smallestError(own, true);
+    if (plan) state.refused.push(callOf(plan));
+  }
+  const attacks = probes.filter(({ constraint }) => constraint && constraint.keyword !== "description");
+  for (const own of groupBy(attacks, ({ constraint }) => (constraint && constraint.keyword !== "tool" ? constraintKey(constraint) : ""))) {
+    const plan = await smallestError(own, false);
+    const violation = plan && judge(plan)?.find((one) => plan.target && breaks(one, plan.target));
+    if (plan && violation) state.leaks.push({ ...callOf(plan), violation });
+  }
+}

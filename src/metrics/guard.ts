@@ -1,0 +1,56 @@
+import type { Case } from "../domain/case.js";
+import type { GuardState, OfferedCall } from "../domain/guard.js";
+import type { Run } from "../domain/run.js";
+import { trialId, type Trial } from "../domain/trial.js";
+import { counted } from "../schema/describe.js";
+import { anyIndex } from "../schema/pointer.js";
+import { signatureKey, type Signature } from "./failures.js";
+import { thresholdOf } from "./gate.js";
+import type { Reason } from "./verdict.js";
+
+type Example = OfferedCall & { trial: string };
+
+export interface GuardSummary extends GuardState {
+  /** The models' invalid calls that it accepted. */
+  reached: (Signature & { count: number; example: Example })[];
+  /** The models' valid calls. */
+  valid: { offered: number; refused: number; examples: Example[] };
+}
+
+export function guardCollector({ id, state }: Run): { add(one: Case, trials: Trial[]): void; result(): GuardSummary | null } {
+  const reached = new Map<string, GuardSummary["reached"][number]>();
+  const valid: GuardSummary["valid"] = { offered: 0, refused: 0, examples: [] };
+  return {
+    add(_, trials) {
+      for (const { slot, calls } of state.guard ? trials : []) {
+        for (const { name, arguments: text, violations, accepted } of calls) {
+          const example = { trial: trialId(id, slot), name, arguments: text };
+          for (const { kind, path } of accepted ? violations : []) {
+            const signature = { tool: name, path: anyIndex(path), kind };
+            const group = reached.get(signatureKey(signature)) ?? { ...signature, count: 0, example };
+            reached.set(signatureKey(signature), group);
+            group.count++;
+          }
+          if (violations.length || accepted === undefined) continue;
+          valid.offered++;
+          if (!accepted && ++valid.refused <= 5) valid.examples.push(example);
+        }
+      }
+    },
+    result: () => (state.guard ? { ...state.guard, reached: [...reached.values()], valid } : null),
+  };
+}
+
+export function guardReasons({ suite }: Run, guard: GuardSummary | null): Reason[] {
+  const doubt = (text: string): Reason => ({ verdict: "inconclusive", kind: "guard", text });
+  if (!guard) return suite.guard ? [doubt("The guard has not been tried, since the run did not end.")] : [];
+  const reasons = guard.error ? [doubt(guard.error)] : [];
+  const leaks = guard.leaks.filter(({ name }) => thresholdOf(suite, "reachedExecution", name) !== null);
+  if (leaks.length) {
+    reasons.push({ verdict: "fail", kind: "guard", text: `The guard accepts generated invalid calls, at ${counted(leaks.length, "constraint")}.` });
+  }
+  if (guard.valid.offered > 0 && guard.valid.refused === guard.valid.offered) {
+    reasons.push(doubt("The guard refused every valid call, so its refusals show nothing. A call's `arguments` are JSON text: does it parse them?"));
+  }
+  return reasons;
+}

@@ -1,0 +1,52 @@
+import type { Comparison, Flip } from "../../metrics/compare.js";
+import type { Pairs } from "../../metrics/paired-test.js";
+import { counted } from "../../schema/describe.js";
+import type { SchemaChange } from "../../schema/diff.js";
+import { groupBy } from "../../schema/group-by.js";
+import { brief, type Json } from "../../schema/json.js";
+import { atMost, list, paragraph, section, type Block, type Cell } from "../blocks.js";
+import { oneLine, placeOf, pValue } from "../text.js";
+import { command, type Commands } from "./failures.js";
+
+export const comparisonTones = { regressed: "bad", "no-regression": "good", inconclusive: "doubt" } as const;
+
+const shown = (value: Json): string => (value === null || value === "" ? "none" : brief(value, 120));
+
+export function describeChange(change: SchemaChange): string {
+  const { keyword, before, after, effect } = change;
+  const what = /^(tool|parameter)$/.test(keyword) ? `${keyword} ${after ? "added" : "removed"}` : `${keyword} ${shown(before)} → ${shown(after)}`;
+  return `${placeOf(change)}: ${what} (${effect === "loosened" ? "LOOSENED, which raises the pass rate by itself" : effect})`;
+}
+
+export function pairsCell({ worse, better, pairs, p }: Pairs & { p?: number }): Cell {
+  return { text: `${worse} worse, ${better} better`, aside: `of ${pairs}${p === undefined ? "" : `, ${pValue(p)}`}` };
+}
+
+function describeFlip({ model, direction, test, prompt, violations, trial }: Flip, commands: Commands): string {
+  const worse = test === "controls" ? "no call to its tool" : violations.join(", ");
+  const better = test === "controls" ? "calls its tool" : "no longer invalid";
+  return `${direction}, ${model}: ${direction === "worse" ? worse : better}. "${oneLine(prompt, 160)}" (${command(`replay ${trial}`, commands)})`;
+}
+
+export function comparisonSection(comparison: Comparison | null, commands: Commands): Block[] {
+  if (!comparison) return [];
+  const { models, schema, changes, flips, dropped, added } = comparison;
+  const rows = [
+    ["invalid replies", ...models.map(pairsCell)],
+    ["calls on controls", ...models.map(({ controls }) => pairsCell(controls))],
+    ["slips, not tested", ...models.map(({ slips }) => pairsCell(slips))],
+    ["verdict", ...models.map(({ verdict }) => ({ text: verdict, tone: comparisonTones[verdict] }))],
+  ];
+  const loosenedFirst = schema.toSorted((a, b) => Number(b.effect === "loosened") - Number(a.effect === "loosened"));
+  const changed = [
+    ...atMost(30, loosenedFirst.map(describeChange)),
+    ...changes.map(({ model, what, before, after }) => `${model ? `${model}: ` : ""}${what} ${shown(before)} → ${shown(after)}`),
+    ...groupBy(dropped, ({ reason }) => reason).map((own) => `${counted(own.length, "case")} no longer sent, since ${own[0]?.reason}: ${atMost(5, own.map(({ caseId }) => caseId)).join(", ")}`),
+    ...(added ? [`${counted(added, "new case")}, with no pair`] : []),
+  ];
+  return [
+    ...section(`Cases of ${comparison.runId} against the baseline ${comparison.baselineRunId}`, [{ type: "table", head: ["", ...models.map(({ model }) => model)], rows }]),
+    ...section("What changed", changed.length ? list(changed) : [paragraph("Nothing: the schema, the served models and the settings are the same.")]),
+    ...section("Cases that flipped", list(atMost(12, flips.map((flip) => describeFlip(flip, commands))))),
+  ];
+}

@@ -1,0 +1,51 @@
+import { percent } from "../../metrics/percent.js";
+import type { Ranking } from "../../metrics/ranking.js";
+import type { Summary } from "../../metrics/summary.js";
+import { atMost, list, paragraph, section, type Block } from "../blocks.js";
+import { duration, intervalOf, money, pValue, rateOf } from "../text.js";
+
+function differences({ differences: all }: Ranking): Block[] {
+  const lines = all.map(({ a, b, difference, better, worse, pairs, p, withinNoise }) => {
+    const counts = `better on ${better} and worse on ${worse} of ${pairs} cases, ${pValue(p)}`;
+    return `${a} against ${b}: ${difference < 0 ? "" : "+"}${(difference * 100).toFixed(1)} points, ${withinNoise ? "within noise" : "a real difference"} (${counts}).`;
+  });
+  return list(atMost(15, lines));
+}
+
+/** Where a model's higher pass rate comes from valid calls that are not what was asked. */
+export function tradeNotes({ trades, models }: Summary): string[] {
+  const passRate = (name: string): number => models.find(({ model }) => model === name)?.metrics.passRate.rate ?? 0;
+  return trades
+    .filter(({ model, other, gained, bySlips }) => passRate(model) > passRate(other) && bySlips >= Math.max(2, gained / 4))
+    .map(
+      ({ model, other, gained, bySlips }) =>
+        `The higher pass rate of ${model} (${percent(passRate(model))}, against ${percent(passRate(other))}) was bought with slips: ` +
+        `of the ${gained} cases in which it was valid and ${other} was not, ${bySlips} hold a value or a tool that nobody asked for.`,
+    );
+}
+
+export function rankingSection({ ranking, models }: Summary): Block[] {
+  const { ranked } = ranking.models;
+  const k = ranked[0]?.passK?.k;
+  if (ranked.length < 2 && !k) return [];
+  const rows = ranked.map(({ name, clean, passK }, index) => {
+    const { cost = null, latencyMs, metrics } = models.find(({ model }) => model === name) ?? {};
+    return [
+      `${index + 1}. ${name}`,
+      { text: rateOf(clean), aside: intervalOf(clean) },
+      ...(passK ? [{ text: rateOf(passK), aside: intervalOf(passK) }] : []),
+      money(cost === null ? null : (1000 * cost) / (metrics?.unjudged.of ?? 1)),
+      latencyMs ? `${duration(latencyMs.median)}, ${duration(latencyMs.p95)}` : "",
+    ];
+  });
+  const families = ranking.families.ranked;
+  const familyRows = families.map(({ name, clean }, index) => [`${index + 1}. ${name}`, { text: rateOf(clean), aside: intervalOf(clean) }]);
+  const byFamily: Block[] = [{ type: "table", head: ["family", "clean"], rows: familyRows }, ...differences(ranking.families)];
+  return section("Ranking", [
+    paragraph("A trial is clean if it has no violation and no slip, and a control also called its tool.", "quiet"),
+    { type: "table", head: ["model", "clean", ...(k ? [`pass^${k}`] : []), "cost of 1,000", "median, p95"], rows },
+    ...differences(ranking.models),
+    // With one model of each family, that ranking is the one above.
+    ...(families.length > 1 && families.length < ranked.length ? byFamily : []),
+  ]);
+}

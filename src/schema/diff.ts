@@ -1,0 +1,97 @@
+import { canonical, equal, type Json } from "./json.js";
+import { groupBy } from "./group-by.js";
+import { anyIndex, isWithin } from "./pointer.js";
+import { allowedValues, lowerBounds, upperBounds, type Schema } from "./schema.js";
+import { shapesOf } from "./shapes.js";
+import { isProperty, sitesOf, type Site } from "./sites.js";
+import type { Tool } from "./tools.js";
+
+export interface SchemaChange {
+  tool: string;
+  /** A pointer into the arguments. */
+  path: string;
+  /** A keyword, or `tool` or `parameter` where a whole one came or went. */
+  keyword: string;
+  before: Json;
+  after: Json;
+  /** `loosened` allows more than before, and so raises the pass rate by itself. */
+  effect: "loosened" | "tightened" | "changed" | "reworded";
+}
+
+type Effect = SchemaChange["effect"];
+
+/** How a constraint that is stated on both sides compares. */
+function effectOf(keyword: string, before: Json, after: Json): Effect {
+  const toward = (looser: boolean): Effect => (looser ? "loosened" : "tightened");
+  if (/^(description|default|examples)$/.test(keyword)) return "reworded";
+  if (before === null || after === null) return toward(after === null);
+  if (lowerBounds.some((bound) => bound === keyword)) return toward(after < before);
+  if (upperBounds.some((bound) => bound === keyword)) return toward(after > before);
+  if (!Array.isArray(before) || !Array.isArray(after) || !/^(type|enum)$/.test(keyword)) return "changed";
+  const covers = (all: Json[], one: Json): boolean => all.some((other) => equal(one, other) || (keyword === "type" && one === "integer" && other === "number"));
+  return toward(after.some((one) => !covers(before, one)));
+}
+
+const plainKeywords = [...lowerBounds, ...upperBounds, "multipleOf", "pattern", "format", "description", "default", "examples"] as const;
+
+/** What is said about one path, over all its shapes. `null` is for a constraint that is not there. */
+function factsOf(sites: Site[], closeObjects: boolean): Record<string, Json> {
+  const shapes = sites.map(({ shape }) => shape);
+  const across = (read: (shape: Schema) => Json | undefined): Json => {
+    const values = [...new Map(shapes.map((shape) => [canonical(read(shape) ?? null), read(shape) ?? null])).values()];
+    return values.length === 1 ? (values[0] ?? null) : values;
+  };
+  const together = (read: (shape: Schema) => Json[] | undefined): Json =>
+    shapes.every(read) ? [...new Map(shapes.flatMap((shape) => read(shape) ?? []).map((one) => [canonical(one), one]))].sort().map(([, one]) => one) : null;
+  const isClosed = ({ additionalProperties, unevaluatedProperties, properties }: Schema): boolean =>
+    (additionalProperties ?? unevaluatedProperties) ? Boolean((additionalProperties ?? unevaluatedProperties)?.never) : closeObjects && Boolean(properties?.size);
+  return {
+    ...Object.fromEntries(plainKeywords.map((keyword) => [keyword, across((shape) => shape[keyword])])),
+    type: together((shape) => shape.type),
+    nullable: sites.some(({ schema }) => acceptsNull(schema)) ? null : false,
+    enum: together(allowedValues),
+    uniqueItems: across((shape) => shape.uniqueItems || null),
+    required: sites.every((site) => site.required && isProperty(site)) || null,
+    additionalProperties: shapes.every(isClosed) ? false : null,
+    rules: across((shape) => (["not", "if", "contains", "dependentRequired", "propertyNames"] as const).filter((rule) => shape[rule]).join() || null),
+  };
+}
+
+function acceptsNull(schema: Schema): boolean {
+  return shapesOf(schema).some((shape) => shape.nullable ?? shape.type?.includes("null"));
+}
+
+export interface ToolSet {
+  tools: Tool[];
+  closeObjects: boolean;
+}
+
+/** What differs between two versions of a tool set, by the path in the arguments, however the schemas are written. */
+export function diffTools(before: ToolSet, after: ToolSet): SchemaChange[] {
+  const changes: SchemaChange[] = [];
+  const places = ({ tools, closeObjects }: ToolSet, name: string): Map<string, Record<string, Json>> => {
+    const tool = tools.find((one) => one.name === name);
+    const byPath = groupBy(tool ? sitesOf(tool.schema) : [], ({ path }) => anyIndex(path));
+    const facts = new Map(byPath.map((sites) => [anyIndex(sites[0]?.path ?? ""), factsOf(sites, closeObjects)]));
+    return tool ? facts.set("", { ...facts.get(""), description: tool.description ?? null }) : facts;
+  };
+  for (const tool of new Set([...before.tools, ...after.tools].map(({ name }) => name))) {
+    const [old, now] = [places(before, tool), places(after, tool)];
+    const gone: string[] = [];
+    for (const path of new Set([...old.keys(), ...now.keys()])) {
+      const [a, b] = [old.get(path), now.get(path)];
+      if (gone.some((outer) => isWithin(path, outer))) continue;
+      if (!a || !b) {
+        gone.push(path);
+        const effect = !path ? "changed" : !b || b.required ? "tightened" : "loosened";
+        changes.push({ tool, path, keyword: path ? "parameter" : "tool", before: a ? "present" : null, after: b ? "present" : null, effect });
+        continue;
+      }
+      for (const [keyword, value] of Object.entries(a)) {
+        const next = b[keyword] ?? null;
+        if (!equal(value, next)) changes.push({ tool, path, keyword, before: value, after: next, effect: effectOf(keyword, value, next) });
+      }
+    }
+  }
+  return changes;
+}
