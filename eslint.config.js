@@ -24,7 +24,7 @@ const layers = {
   fix: [...pure, "endpoint", "store", "suite", "run"],
 };
 
-const computing = ["crypto", "vm", "querystring", "zlib"];
+const computing = ["crypto", "vm", "querystring", "url", "zlib"];
 const outsideWorld = [...builtinModules.filter((name) => !computing.includes(name)), "openai", "better-sqlite3"];
 
 function layer([folder, allowed]) {

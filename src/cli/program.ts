@@ -89,3 +89,20 @@ withEndpoint(command("replay", "send a stored trial again"))
   .option("--curl", "print the request as a curl command, and send nothing")
   .option("--json", "print the new trial as JSON")
   .addOption(dbOption());
+
+withTarget(command("lint", "find weak places in the tools, with no model"))
+  .option("--json", "print the findings as JSON")
+  .addOption(new Option("--format <format>", "(default: text)").choices(["text", "json", "sarif"]))
+  .option("--all", "show every finding, and not a few of each rule")
+  .option("--provider <name>", "check portability for this provider only (repeatable)", repeated)
+  .option("--run <run>", "put first the findings where models failed in this run, or in `latest`")
+  .addOption(dbOption());
+
+withModels(withTarget(command("fix", "propose a better schema, and measure it on held-out cases")))
+  .option("--max-requests <count>", "the budget, for all models together (default: 800 for each)", wholeNumber(1))
+  .option("--seed <number>", "for the cases (default: 1)", wholeNumber(-Infinity))
+  .option("--drafter <id>", "a model that drafts descriptions")
+  .option("--out <file>", "where to write the tools (default: beside their source, as NAME.fixed)")
+  .option("--force", "overwrite that file")
+  .option("--json", "print the result as JSON")
+  .addOption(dbOption());

@@ -38,12 +38,9 @@ export function progressOf(status: StatusLine): Observer {
       model.done++;
       model.since ??= performance.now();
       if (trial.outcome === "invalid") invalid++;
-      for (const failure of seen.size < mostNotes
-        ? allFailuresOf(trial)
-        : []) {
+      for (const failure of seen.size < mostNotes ? allFailuresOf(trial) : []) {
         const key = `${trial.model} ${signatureKey(failure)}`;
-        if (!seen.has(key))
-          status.note(failureNote(trial.model, failure));
+        if (!seen.has(key)) status.note(failureNote(trial.model, failure));
         seen.add(key);
       }
       status.update(line);

@@ -1,4 +1,4 @@
-import { isKnownFormat } from "../judge/assertions.js";
+import { isKnownFormat } from "../judge/formats.js";
 import type { Rules } from "../judge/violations.js";
 import { constraintKey, type Coverage } from "../domain/case.js";
 import { keywordsOf } from "../schema/describe.js";

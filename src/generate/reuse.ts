@@ -17,7 +17,9 @@ export function reused(one: Case, names: Set<string>, judge: PlanJudge): Case | 
   if (!violations) return { reason: "what it asks cannot be judged" };
   const earlier = targetsOf(one);
   const fresh = violations.filter(({ path }) => !earlier.some((old) => isWithin(path, old.path)));
-  const gone = violations.find((violation) => violation.kind === "unknown-property" && !earlier.some((old) => breaks(violation, old)));
+  const gone = violations.find(
+    (violation) => violation.kind === "unknown-property" && !earlier.some((old) => breaks(violation, old)),
+  );
   if (gone) return { reason: `the parameter ${gone.path} of ${tool} is gone` };
 
   const standing = earlier.flatMap((old) => {
@@ -26,6 +28,13 @@ export function reused(one: Case, names: Set<string>, judge: PlanJudge): Case | 
   });
   const [first = null, ...also] = [...standing, ...fresh].map(({ path, keyword }) => ({ path, keyword }));
   // A value that was forbidden and is allowed now is wanted as it stands, not as the value that it was a near miss of.
-  const notes = Object.entries(one.notes ?? {}).filter(([path, note]) => note.factor ?? (valueAt(asked, path) !== undefined && standing.some((old) => old.path === path)));
-  return { ...one, target: first, also: also.length ? also : undefined, notes: notes.length ? Object.fromEntries(notes) : undefined };
+  const notes = Object.entries(one.notes ?? {}).filter(
+    ([path, note]) => note.factor ?? (valueAt(asked, path) !== undefined && standing.some((old) => old.path === path)),
+  );
+  return {
+    ...one,
+    target: first,
+    also: also.length ? also : undefined,
+    notes: notes.length ? Object.fromEntries(notes) : undefined,
+  };
 }

@@ -12,9 +12,9 @@ import { realisticNumbers, realisticStrings, textsOfLength } from "./realistic.j
 export const longestText = 1200;
 export const longestList = 30;
 
-export function fits(schema: Schema, value: Json): boolean {
+export function fits(schema: Schema, value: Json, closeObjects = true): boolean {
   try {
-    return violationsOf(schema, value, { closeObjects: true }).length === 0;
+    return violationsOf(schema, value, { closeObjects }).length === 0;
   } catch (error) {
     if (error instanceof Undecidable) return false;
     throw error;

@@ -11,7 +11,11 @@ import { GuardFailure, startGuard, type UserGuard } from "./process.js";
 type Written = NonNullable<Suite["guard"]>;
 
 /** Returns the cause where the guard failed. */
-async function withGuard(written: Written, folder: string, use: (guard: UserGuard) => Promise<void>): Promise<string | undefined> {
+async function withGuard(
+  written: Written,
+  folder: string,
+  use: (guard: UserGuard) => Promise<void>,
+): Promise<string | undefined> {
   const guard = startGuard(written, folder);
   try {
     await use(guard);
@@ -29,7 +33,8 @@ export async function tryGuard(written: Written, folder: string, suite: Suite, t
   const state: GuardState = { generated: 0, leaks: [], refused: [] };
   let hasAnswered = false;
   state.error = await withGuard(written, folder, (guard) => {
-    const accepts: UserGuard["accepts"] = (call) => guard.accepts(call).then((verdict) => ((hasAnswered = true), verdict));
+    const accepts: UserGuard["accepts"] = (call) =>
+      guard.accepts(call).then((verdict) => ((hasAnswered = true), verdict));
     return fuzzGuard({ ...guard, accepts }, repertoireOf(tools, suite), suite.seed, state);
   });
   if (state.error && !hasAnswered) throw new InputError(state.error);

@@ -13,7 +13,12 @@ function callOf({ tool, asked }: Plan): OfferedCall {
 }
 
 /** Throws generated calls at the guard. fast-check shrinks one on which it errs to the least that it still errs on. */
-export async function fuzzGuard(guard: UserGuard, { probes, judge }: Repertoire, seed: number, state: GuardState): Promise<void> {
+export async function fuzzGuard(
+  guard: UserGuard,
+  { probes, judge }: Repertoire,
+  seed: number,
+  state: GuardState,
+): Promise<void> {
   async function smallestError(own: Probe[], valid: boolean): Promise<Plan | undefined> {
     const offered = new Set<string>();
     let failure: unknown;
@@ -29,12 +34,17 @@ export async function fuzzGuard(guard: UserGuard, { probes, judge }: Repertoire,
     return counterexample?.[0];
   }
 
-  for (const own of groupBy(probes.filter((probe) => !probe.constraint), (probe) => probe.tool)) {
+  for (const own of groupBy(
+    probes.filter((probe) => !probe.constraint),
+    (probe) => probe.tool,
+  )) {
     const plan = await smallestError(own, true);
     if (plan) state.refused.push(callOf(plan));
   }
   const attacks = probes.filter(({ constraint }) => constraint && constraint.keyword !== "description");
-  for (const own of groupBy(attacks, ({ constraint }) => (constraint && constraint.keyword !== "tool" ? constraintKey(constraint) : ""))) {
+  for (const own of groupBy(attacks, ({ constraint }) =>
+    constraint && constraint.keyword !== "tool" ? constraintKey(constraint) : "",
+  )) {
     const plan = await smallestError(own, false);
     const violation = plan && judge(plan)?.find((one) => plan.target && breaks(one, plan.target));
     if (plan && violation) state.leaks.push({ ...callOf(plan), violation });

@@ -46,15 +46,24 @@ export function startGuard(guard: NonNullable<Suite["guard"]>, folder: string): 
 
   async function ask(line: string): Promise<boolean> {
     let timer: NodeJS.Timeout | undefined;
-    const late = new Promise<string>((done) => (timer = setTimeout(done, seconds * 1000, `gave no verdict within ${seconds} s`)));
-    const answered = lines.next().then(({ done, value }) =>
-      done ? ended : (verdictIn(value as string) ?? `answered ${brief(value as string)}, where true, false or {"ok": …} was expected`),
+    const late = new Promise<string>(
+      (done) => (timer = setTimeout(done, seconds * 1000, `gave no verdict within ${seconds} s`)),
     );
+    const answered = lines
+      .next()
+      .then(({ done, value }) =>
+        done
+          ? ended
+          : (verdictIn(value as string) ??
+            `answered ${brief(value as string)}, where true, false or {"ok": …} was expected`),
+      );
     child.stdin.write(`${line}\n`);
     const result = await Promise.race([answered, late]);
     clearTimeout(timer);
     if (typeof result === "boolean") return result;
-    throw new GuardFailure(`The guard ${result}, on the call ${line.slice(0, 300)}${said.trim() && `\nIt said: ${said.trim()}`}`);
+    throw new GuardFailure(
+      `The guard ${result}, on the call ${line.slice(0, 300)}${said.trim() && `\nIt said: ${said.trim()}`}`,
+    );
   }
 
   return {

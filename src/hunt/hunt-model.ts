@@ -25,9 +25,6 @@ export interface Quarry extends Signature, Shrunk {
   evidence: { slot: number; arguments: string; message: string };
 }
 
-/** The rest of the budget is kept for shrinking, and goes back to the search where there is nothing to shrink. */
-const searchShare = 0.5;
-
 /** Searches one model for distinct failures, and shrinks each. It never sees a held-out wording. */
 export async function huntModel(ground: Ground): Promise<Quarry[]> {
   const wordings = ground.wordings.filter(({ split }) => split === "dev");
@@ -36,6 +33,7 @@ export async function huntModel(ground: Ground): Promise<Quarry[]> {
   const found = new Map<string, Quarry>();
   const shrinking: (() => Promise<boolean>)[] = [];
   let left = ground.requests;
+  let isExhausted = false;
 
   async function send(one: Case): Promise<Trial | undefined> {
     if (left <= 0) return undefined;
@@ -49,7 +47,12 @@ export async function huntModel(ground: Ground): Promise<Quarry[]> {
     for (const { arguments: text, message, ...signature } of allFailuresOf(trial)) {
       if (found.has(signatureKey(signature))) continue;
       const evidence = new Map([[one.id, { slot: trial.slot, arguments: text, message }]]);
-      const keep = (best: Shrunk): unknown => found.set(signatureKey(signature), { ...signature, ...best, evidence: evidence.get(best.case.id) as Quarry["evidence"] });
+      const keep = (best: Shrunk): unknown =>
+        found.set(signatureKey(signature), {
+          ...signature,
+          ...best,
+          evidence: evidence.get(best.case.id) as Quarry["evidence"],
+        });
       keep({ case: one, recurred: 0, tries: 0, flaky: false });
       ground.onFound?.({ ...signature, message });
       const steps = shrink(one, stepsFor(one, signature, simplifier), async (simpler) => {
@@ -67,24 +70,30 @@ export async function huntModel(ground: Ground): Promise<Quarry[]> {
     }
   }
 
-  async function worker(): Promise<void> {
-    while (left > 0) {
-      const isShrinkingTime = left <= ground.requests * (1 - searchShare) && shrinking.length > 0;
-      const candidate = isShrinkingTime ? undefined : search.next();
-      if (!candidate) {
-        // Failures take turns, a step each, so that each gets its boldest step before any gets its finest.
-        const step = shrinking.shift();
-        if (!step) return;
-        if (await step()) shrinking.push(step);
-        continue;
-      }
-      const trial = await send(candidate.case);
-      if (!trial) return;
+  async function searchDownTo(reserve: number): Promise<void> {
+    while (left > reserve && !isExhausted) {
+      const candidate = search.next();
+      const trial = candidate && (await send(candidate.case));
+      isExhausted ||= !candidate;
+      if (!candidate || !trial) return;
       search.learn(candidate, trial);
       track(candidate.case, trial);
     }
   }
 
-  await Promise.all(Array.from({ length: ground.concurrency }, worker));
+  /** Failures take turns, a step each, so that each gets its boldest step before any gets its finest. */
+  async function shrinkAll(): Promise<void> {
+    for (let step = shrinking.shift(); step && left > 0; step = shrinking.shift())
+      if (await step()) shrinking.push(step);
+  }
+
+  const inParallel = (work: () => Promise<void>): Promise<unknown> =>
+    Promise.all(Array.from({ length: ground.concurrency }, work));
+  // Half of what is left goes to the search, and what shrinking does not need of the other half goes round again.
+  while (left > 0 && !isExhausted) {
+    const reserve = Math.floor(left / 2);
+    await inParallel(() => searchDownTo(reserve));
+    await inParallel(shrinkAll);
+  }
   return [...found.values()];
 }

@@ -18,14 +18,32 @@ export interface HuntObserver {
 
 const requestsPerModel = 300;
 
-function savedOf(model: string, { tool, path, kind, evidence, recurred, tries, flaky, case: one }: Quarry): SavedFailure {
+function savedOf(
+  model: string,
+  { tool, path, kind, evidence, recurred, tries, flaky, case: one }: Quarry,
+): SavedFailure {
   const { messages, offered, strategy, wording, asked, target, also, notes } = one;
   const request = { messages, offered, tool: one.tool, strategy, wording, asked, target, also, notes };
-  return { model, tool, path, kind, fault: evidence.message, call: evidence.arguments, recurred, tries, flaky: flaky || undefined, case: request };
+  return {
+    model,
+    tool,
+    path,
+    kind,
+    fault: evidence.message,
+    call: evidence.arguments,
+    recurred,
+    tries,
+    flaky: flaky || undefined,
+    case: request,
+  };
 }
 
 /** Each model gets an equal share of the requests. */
-export async function hunt({ suite, tools }: LoadedSuite, store: Store, host: Host & HuntObserver): Promise<{ result: HuntResult; saved: SavedFailure[] }> {
+export async function hunt(
+  { suite, tools }: LoadedSuite,
+  store: Store,
+  host: Host & HuntObserver,
+): Promise<{ result: HuntResult; saved: SavedFailure[] }> {
   const maxRequests = host.maxRequests ?? requestsPerModel * suite.models.length;
   const repertoire = repertoireOf(tools, suite);
   return withConnection(suite, { ...host, maxRequests }, async (connection) => {
@@ -46,15 +64,24 @@ export async function hunt({ suite, tools }: LoadedSuite, store: Store, host: Ho
         },
       });
     }
-    await inLaneOrder(connection.lanes, ({ limit }, entries) => Promise.all(entries.map((entry) => huntEntry(entry, limit.concurrency))));
+    await inLaneOrder(connection.lanes, ({ limit }, entries) =>
+      Promise.all(entries.map((entry) => huntEntry(entry, limit.concurrency))),
+    );
 
     const all = suite.models.flatMap(({ name }, entry) => (caught[entry] ?? []).map((quarry) => ({ name, quarry })));
     const saved = all.map(({ name, quarry }) => savedOf(name, quarry));
-    const failures = all.map(({ name: model, quarry: { tool, path, kind, evidence, recurred, tries, flaky, case: one } }) => ({
-      ...{ model, tool, path, kind, recurred, tries, flaky },
-      ...{ prompt: promptOf(one.messages), offered: one.offered ?? null, arguments: evidence.arguments, message: evidence.message },
-      trial: trialId(run.id, evidence.slot),
-    }));
+    const failures = all.map(
+      ({ name: model, quarry: { tool, path, kind, evidence, recurred, tries, flaky, case: one } }) => ({
+        ...{ model, tool, path, kind, recurred, tries, flaky },
+        ...{
+          prompt: promptOf(one.messages),
+          offered: one.offered ?? null,
+          arguments: evidence.arguments,
+          message: evidence.message,
+        },
+        trial: trialId(run.id, evidence.slot),
+      }),
+    );
     const problems = suite.models.flatMap(({ name }, entry) => {
       if (Object.hasOwn(connection.givenUp, name)) return [`${name} was given up: ${connection.givenUp[name]}.`];
       return judged.has(entry) ? [] : [`No reply of ${name} could be judged.`];

@@ -44,7 +44,8 @@ class Yields {
 /** A second attack in the same request, or nothing where the two get in each other's way. */
 function combined(plan: Plan, other: Plan): Plan | undefined {
   const { target } = other;
-  const clashes = (path: string): boolean => targetsOf(plan).some((own) => isWithin(path, own.path) || isWithin(own.path, path));
+  const clashes = (path: string): boolean =>
+    targetsOf(plan).some((own) => isWithin(path, own.path) || isWithin(own.path, path));
   if (!target || !plan.target || other.tool !== plan.tool || clashes(target.path)) return undefined;
   let at = target.path;
   while (valueAt(plan.asked, parentOf(at)) === undefined) at = parentOf(at);
@@ -78,22 +79,25 @@ export function createSearch({ probes, judge, phrase }: Repertoire, wordings: Wo
   }
 
   const promiseOf = (probe: Probe, wording: Wording): number =>
-    (broken.has(placeOf(probe)) ? 0.02 : 1) *
-    (probe.constraint ? 1 : 0.3) *
-    Math.sqrt(yields.rate(`strategy ${probe.strategy}`) * yields.rate(`tool ${probe.tool}`)) /
+    ((broken.has(placeOf(probe)) ? 0.02 : 1) *
+      (probe.constraint ? 1 : 0.3) *
+      Math.sqrt(yields.rate(`strategy ${probe.strategy}`) * yields.rate(`tool ${probe.tool}`))) /
     (1 + yields.tries(`${keys.get(probe)} ${wording.name}`)) ** 2 /
     Math.sqrt(1 + yields.tries(placeOf(probe)));
 
   function draw(): Candidate | undefined {
     const wording = pick(wordings, ({ name }) => yields.rate(`wording ${name}`) ** 1.5);
-    const first = wording && pick(probes, (probe) => (probe.constraint || !wording.attacksOnly ? promiseOf(probe, wording) : 0));
+    const first =
+      wording && pick(probes, (probe) => (probe.constraint || !wording.attacksOnly ? promiseOf(probe, wording) : 0));
     let plan = first && sources.get(first)?.next().value;
     if (!wording || !first || !plan) return undefined;
     const used: Candidate["probes"] = [[first, plan.target?.path]];
     // A careful model refuses the whole request for the first fault that it sees, so the number is learned too.
     const sizes = Array.from({ length: mostAttacks }, (_, index) => index + 1);
     const size = pick(sizes, (count) => count * yields.rate(`attacks ${count}`) ** 2) ?? 1;
-    const others = probes.filter((probe) => probe.tool === first.tool && probe.constraint && !broken.has(placeOf(probe)));
+    const others = probes.filter(
+      (probe) => probe.tool === first.tool && probe.constraint && !broken.has(placeOf(probe)),
+    );
     for (let tries = 0; tries < 3 * size && used.length < size; tries++) {
       const probe = pick(others, (other) => promiseOf(other, wording));
       const other = probe && sources.get(probe)?.next().value;
@@ -128,7 +132,9 @@ export function createSearch({ probes, judge, phrase }: Repertoire, wordings: Wo
         yields.add(`strategy ${probe.strategy}`, 1, Number(own.length > 0));
         yields.add(`tool ${probe.tool}`, 1, Number(own.length > 0));
         // A slip at a constraint leaves its violation still to be found.
-        const isBroken = own.some(({ kind }) => !probe.constraint || kind === "passed-through" || kind === kindOf(probe.constraint.keyword));
+        const isBroken = own.some(
+          ({ kind }) => !probe.constraint || kind === "passed-through" || kind === kindOf(probe.constraint.keyword),
+        );
         if (isBroken && !broken.has(placeOf(probe))) fresh++;
         if (isBroken) broken.add(placeOf(probe));
       }

@@ -33,9 +33,14 @@ function membersOf(value: Json, path: string): string[] {
 /** The ways to make a failing case simpler, the boldest first. Each keeps the part that the failure is about. */
 export function stepsFor(found: Case, failure: Signature, { repertoire, tools, plain, wordings }: Simplifier): Step[] {
   const { judge, phrase } = repertoire;
-  const concerns = (path: string): boolean => isWithin(failure.path, anyIndex(path)) || (failure.path !== "" && isWithin(anyIndex(path), failure.path));
+  const concerns = (path: string): boolean =>
+    isWithin(failure.path, anyIndex(path)) || (failure.path !== "" && isWithin(anyIndex(path), failure.path));
 
-  function withPlan(one: Case, plan: Plan, wording = wordings.find(({ name }) => name === one.wording) ?? plain): Case | undefined {
+  function withPlan(
+    one: Case,
+    plan: Plan,
+    wording = wordings.find(({ name }) => name === one.wording) ?? plain,
+  ): Case | undefined {
     const next = isSound(plan, judge) ? phrase(plan, !plan.target && wording.attacksOnly ? plain : wording) : undefined;
     return next && offering(next, one.offered);
   }
@@ -50,32 +55,66 @@ export function stepsFor(found: Case, failure: Signature, { repertoire, tools, p
     const strategies = plan.strategy.split("+").filter((_, index) => targets[index]?.path !== path);
     const [target = null, ...also] = targets.filter((one) => one.path !== path);
     const notes = Object.fromEntries(Object.entries(plan.notes ?? {}).filter(([at]) => at !== path));
-    const rest = { ...plan, strategy: strategies.join("+") || "control", target, also: also.length ? also : undefined, notes: Object.keys(notes).length ? notes : undefined };
-    const sites = tools.filter(({ name }) => name === plan.tool).flatMap(({ schema }) => sitesOf(schema)).filter((site) => site.path === path);
-    const valid = sites.flatMap((site) => [argumentsThrough(site) ?? []].flat()).flatMap((bases) => fc.sample(bases, { seed: 1, numRuns: 3 }));
-    const choices = [undefined, ...valid.map((base) => valueAt(base, path))].map((value) => ({ ...rest, asked: withValueAt(plan.asked, path, value) }));
+    const rest = {
+      ...plan,
+      strategy: strategies.join("+") || "control",
+      target,
+      also: also.length ? also : undefined,
+      notes: Object.keys(notes).length ? notes : undefined,
+    };
+    const sites = tools
+      .filter(({ name }) => name === plan.tool)
+      .flatMap(({ schema }) => sitesOf(schema))
+      .filter((site) => site.path === path);
+    const valid = sites
+      .flatMap((site) => [argumentsThrough(site) ?? []].flat())
+      .flatMap((bases) => fc.sample(bases, { seed: 1, numRuns: 3 }));
+    const choices = [undefined, ...valid.map((base) => valueAt(base, path))].map((value) => ({
+      ...rest,
+      asked: withValueAt(plan.asked, path, value),
+    }));
     return choices.find((choice) => isSound(choice, judge)) ?? plan;
   }
 
   function without(plan: Plan, path: string): Plan {
     const holder = valueAt(plan.asked, parentOf(path));
     // Only a list's last item can go, since the paths of later ones would shift.
-    const isMovable = !Array.isArray(holder) || (holder.length > 1 && path === child(parentOf(path), holder.length - 1));
+    const isMovable =
+      !Array.isArray(holder) || (holder.length > 1 && path === child(parentOf(path), holder.length - 1));
     const isAimedAt = targetsOf(plan).some((target) => isWithin(target.path, path));
-    if (valueAt(plan.asked, path) === undefined || !isMovable || isAimedAt || (concerns(path) && !Array.isArray(holder))) return plan;
+    if (
+      valueAt(plan.asked, path) === undefined ||
+      !isMovable ||
+      isAimedAt ||
+      (concerns(path) && !Array.isArray(holder))
+    )
+      return plan;
     const next = { ...plan, asked: withValueAt(plan.asked, path, undefined) };
     return isSound(next, judge) ? next : plan;
   }
 
-  const otherAttacks = targetsOf(found).map(({ path }) => path).filter((path) => path !== "" && !concerns(path));
+  const otherAttacks = targetsOf(found)
+    .map(({ path }) => path)
+    .filter((path) => path !== "" && !concerns(path));
   const members = membersOf(found.asked, "");
-  const fewerAttacks = (paths: string[]): Step => (one) => withPlan(one, paths.reduce(withoutAttack, planOf(one)));
-  const fewerArguments = (paths: string[]): Step => (one) => withPlan(one, paths.reduce(without, planOf(one)));
+  const fewerAttacks =
+    (paths: string[]): Step =>
+    (one) =>
+      withPlan(one, paths.reduce(withoutAttack, planOf(one)));
+  const fewerArguments =
+    (paths: string[]): Step =>
+    (one) =>
+      withPlan(one, paths.reduce(without, planOf(one)));
   const plainer: Step = (one) => withPlan(one, planOf(one), plain);
   const needed = tools.map(({ name }) => name).filter((name) => name === found.tool || name === failure.tool);
   const fewerTools: Step = (one) => (needed.length && needed.length < tools.length ? offering(one, needed) : undefined);
 
   const bold = [fewerAttacks(otherAttacks), fewerArguments(members), plainer, fewerTools];
   const allAtOnce: Step = (one) => bold.reduce((sofar, step) => step(sofar) ?? sofar, one);
-  return [allAtOnce, ...bold, ...otherAttacks.map((path) => fewerAttacks([path])), ...members.map((path) => fewerArguments([path]))];
+  return [
+    allAtOnce,
+    ...bold,
+    ...otherAttacks.map((path) => fewerAttacks([path])),
+    ...members.map((path) => fewerArguments([path])),
+  ];
 }

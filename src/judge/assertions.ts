@@ -1,10 +1,10 @@
-import { Ajv, type Format, type ValidateFunction } from "ajv";
-import { fullFormats } from "ajv-formats/dist/formats.js";
+import { Ajv, type ValidateFunction } from "ajv";
 import { keywordsOf } from "../schema/describe.js";
 import { canonical, equal, type Json } from "../schema/json.js";
-import { bounded, patternOf } from "../schema/pattern.js";
+import { patternOf } from "../schema/pattern.js";
 import type { AssertionKeyword, Schema } from "../schema/schema.js";
 import type { Fault } from "./fault.js";
+import { formats } from "./formats.js";
 
 const regExp = Object.assign((source: string) => patternOf(source), { code: "patternOf" });
 const ajv = new Ajv({
@@ -15,11 +15,8 @@ const ajv = new Ajv({
   validateSchema: false,
   logger: false,
   code: { regExp },
+  formats,
 });
-
-for (const [name, format] of Object.entries<Format>(fullFormats)) {
-  ajv.addFormat(name, format instanceof RegExp ? bounded(format).test : format);
-}
 
 // ajv's own equality throws on an object with a `toString` key, and its tolerance for `multipleOf` is absolute, which
 // refuses large amounts of money.
@@ -36,10 +33,6 @@ for (const [keyword, validate] of Object.entries(replacements)) {
 function isMultiple(value: number, step: number): boolean {
   if (Number.isInteger(step)) return value % step === 0;
   return Number.isInteger(Number((value / step).toPrecision(15)));
-}
-
-export function isKnownFormat(format: string): boolean {
-  return Object.hasOwn(fullFormats, format) && ajv.formats[format] !== true;
 }
 
 const byText = new Map<string, ValidateFunction>();

@@ -32,7 +32,7 @@ export function violationsOf(schema: Schema, value: Json, rules: Rules): Violati
 
 class Walk {
   /** The branches of a recursive union come down to the same members again and again. */
-  private settled?: Map<string, { value: Json; faults: Fault[] }>;
+  private settled?: Map<Json, { schemas: Schema[]; path: string; faults: Fault[] }[]>;
   private plain?: Walk;
 
   constructor(
@@ -41,12 +41,15 @@ class Walk {
   ) {}
 
   faultsOf = (schemas: Schema[], value: Json, path: string): Fault[] => {
-    if (!this.settled || typeof value !== "object") return this.settle(schemas, value, path, new Map());
-    const key = JSON.stringify([path, schemas.map((schema) => schema.at)]);
-    const known = this.settled.get(key);
-    if (known?.value === value) return known.faults;
+    if (!this.settled || typeof value !== "object" || value === null)
+      return this.settle(schemas, value, path, new Map());
+    const earlier = this.settled.get(value) ?? [];
+    const isSame = (other: Schema[]): boolean =>
+      other.length === schemas.length && other.every((one, index) => one === schemas[index]);
+    const known = earlier.find((entry) => entry.path === path && isSame(entry.schemas));
+    if (known) return known.faults;
     const faults = this.settle(schemas, value, path, new Map());
-    this.settled.set(key, { value, faults });
+    this.settled.set(value, [...(this.settled.get(value) ?? []), { schemas, path, faults }]);
     return faults;
   };
 

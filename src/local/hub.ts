@@ -43,7 +43,7 @@ export async function openRepository(name: string, env: NodeJS.ProcessEnv): Prom
       const hash = createHash("sha256");
       let size = 0;
       await pipeline(async function* () {
-        for await (const chunk of (body ?? []) as AsyncIterable<Uint8Array>) {
+        for await (const chunk of body ?? []) {
           hash.update(chunk);
           size += chunk.length;
           onBytes?.(chunk.length);

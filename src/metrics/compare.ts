@@ -61,7 +61,9 @@ const mostFlips = 1000;
 /** By name. Where each side has one model left over, one has taken the other's place. */
 function partnersOf(before: string[], after: string[]): number[] {
   const [gone, come] = [before.filter((name) => !after.includes(name)), after.filter((name) => !before.includes(name))];
-  return after.map((name) => before.indexOf(gone.length === 1 && come.length === 1 && name === come[0] ? (gone[0] ?? "") : name));
+  return after.map((name) =>
+    before.indexOf(gone.length === 1 && come.length === 1 && name === come[0] ? (gone[0] ?? "") : name),
+  );
 }
 
 export interface Changes {
@@ -91,21 +93,30 @@ export function addChanges(paired: Paired, changes: Changes): void {
 }
 
 /** Two tests for each model: more invalid replies, and fewer controls that call their tool. */
-export function decide(models: Paired[]): Pick<Comparison, "verdict" | "pairsNeeded"> & { models: Omit<ModelComparison, "model" | "baselineModel">[] } {
-  const ps = corrected(models.flatMap(({ invalid, controls }) => [invalid, controls]).map(({ worse, better }) => signTest(worse, better)));
+export function decide(
+  models: Paired[],
+): Pick<Comparison, "verdict" | "pairsNeeded"> & { models: Omit<ModelComparison, "model" | "baselineModel">[] } {
+  const ps = corrected(
+    models.flatMap(({ invalid, controls }) => [invalid, controls]).map(({ worse, better }) => signTest(worse, better)),
+  );
   const needed = pairsNeeded(ps.length);
   const decided = models.map(({ invalid, controls, slips }, index) => {
     const [p = 1, controlsP = 1] = ps.slice(2 * index);
-    const verdict: Comparison["verdict"] = Math.min(p, controlsP) <= alpha ? "regressed" : invalid.pairs < needed ? "inconclusive" : "no-regression";
+    const verdict: Comparison["verdict"] =
+      Math.min(p, controlsP) <= alpha ? "regressed" : invalid.pairs < needed ? "inconclusive" : "no-regression";
     return { ...invalid, p, controls: { ...controls, p: controlsP }, slips, verdict };
   });
-  const worst = (["regressed", "inconclusive"] as const).find((verdict) => decided.some((model) => model.verdict === verdict));
+  const worst = (["regressed", "inconclusive"] as const).find((verdict) =>
+    decided.some((model) => model.verdict === verdict),
+  );
   return { verdict: worst ?? "no-regression", pairsNeeded: needed, models: decided };
 }
 
 function changesOf(before: RunOutline, after: RunOutline, partners: number[]): Change[] {
   const between = (model: string | null, a: JsonObject, b: JsonObject): Change[] =>
-    Object.keys(b).flatMap((what) => (equal(a[what], b[what]) ? [] : [{ model, what, before: a[what] ?? null, after: b[what] ?? null }]));
+    Object.keys(b).flatMap((what) =>
+      equal(a[what], b[what]) ? [] : [{ model, what, before: a[what] ?? null, after: b[what] ?? null }],
+    );
   const facts = ({ name, served, providers, settings }: RunOutline["models"][number]): JsonObject => ({
     "requested model": name,
     "served model": served.join(", "),
@@ -116,15 +127,25 @@ function changesOf(before: RunOutline, after: RunOutline, partners: number[]): C
     ...between(null, before.settings, after.settings),
     ...after.models.flatMap((model, index) => {
       const partner = before.models[partners[index] ?? -1];
-      return partner ? between(model.name, facts(partner), facts(model)) : [{ model: model.name, what: "model", before: null, after: model.name }];
+      return partner
+        ? between(model.name, facts(partner), facts(model))
+        : [{ model: model.name, what: "model", before: null, after: model.name }];
     }),
-    ...before.models.filter((_, index) => !partners.includes(index)).map(({ name }) => ({ model: name, what: "model", before: name, after: null })),
+    ...before.models
+      .filter((_, index) => !partners.includes(index))
+      .map(({ name }) => ({ model: name, what: "model", before: name, after: null })),
   ];
 }
 
-export function comparisonCollector(baseline: Baseline, run: Run): { add(one: Case, trials: Trial[]): void; result(): Comparison } {
+export function comparisonCollector(
+  baseline: Baseline,
+  run: Run,
+): { add(one: Case, trials: Trial[]): void; result(): Comparison } {
   const names = run.suite.models.map(({ name }) => name);
-  const partners = partnersOf(baseline.models.map(({ name }) => name), names);
+  const partners = partnersOf(
+    baseline.models.map(({ name }) => name),
+    names,
+  );
   const paired = names.map(noPaired);
   const outline = outlineCollector(run);
   const flips: Flip[] = [];
@@ -135,8 +156,18 @@ export function comparisonCollector(baseline: Baseline, run: Run): { add(one: Ca
       const change = changes[test];
       const trial = trials.find(({ outcome }) => outcome === "invalid") ?? trials[0];
       if (!change || !trial || flips.length >= mostFlips) continue;
-      const violations = trial.calls.flatMap((call) => call.violations.map(({ path, kind }) => `${call.name} ${path}: ${kind}`));
-      flips.push({ model, caseId: one.id, test, direction: change > 0 ? "worse" : "better", prompt: promptOf(one.messages), trial: trialId(run.id, trial.slot), violations });
+      const violations = trial.calls.flatMap((call) =>
+        call.violations.map(({ path, kind }) => `${call.name} ${path}: ${kind}`),
+      );
+      flips.push({
+        model,
+        caseId: one.id,
+        test,
+        direction: change > 0 ? "worse" : "better",
+        prompt: promptOf(one.messages),
+        trial: trialId(run.id, trial.slot),
+        violations,
+      });
     }
   }
 
@@ -150,18 +181,30 @@ export function comparisonCollector(baseline: Baseline, run: Run): { add(one: Ca
         if (!before) continue;
         const changes = changesBetween(before, after, earlier.control && isControl(one));
         addChanges(paired[index] as Paired, changes);
-        noteFlips(names[index] ?? "", one, trials.filter(({ entry }) => entry === index), changes);
+        noteFlips(
+          names[index] ?? "",
+          one,
+          trials.filter(({ entry }) => entry === index),
+          changes,
+        );
       }
     },
     result() {
       const { models, ...decision } = decide(paired);
-      const toolSet = ({ tools, settings }: RunOutline): Parameters<typeof diffTools>[0] => ({ tools: readTools(tools), closeObjects: settings.closeObjects !== false });
+      const toolSet = ({ tools, settings }: RunOutline): Parameters<typeof diffTools>[0] => ({
+        tools: readTools(tools),
+        closeObjects: settings.closeObjects !== false,
+      });
       const now = outline.result();
       return {
         ...decision,
         baselineRunId: baseline.runId,
         runId: run.id,
-        models: models.map((model, index) => ({ model: names[index] ?? "", baselineModel: baseline.models[partners[index] ?? -1]?.name ?? null, ...model })),
+        models: models.map((model, index) => ({
+          model: names[index] ?? "",
+          baselineModel: baseline.models[partners[index] ?? -1]?.name ?? null,
+          ...model,
+        })),
         flips: flips.sort((a, b) => b.direction.localeCompare(a.direction)),
         schema: diffTools(toolSet(baseline), toolSet(now)),
         changes: changesOf(baseline, now, partners),
@@ -173,15 +216,31 @@ export function comparisonCollector(baseline: Baseline, run: Run): { add(one: Ca
 }
 
 /** Why each model that did not come through did not. */
-export function comparisonReasons({ models, pairsNeeded: needed }: Comparison): { verdict: "fail" | "inconclusive"; kind: string; text: string }[] {
+export function comparisonReasons({
+  models,
+  pairsNeeded: needed,
+}: Comparison): { verdict: "fail" | "inconclusive"; kind: string; text: string }[] {
   return models.flatMap(({ model, verdict, controls, ...invalid }) => {
     if (verdict === "no-regression") return [];
     if (verdict === "inconclusive") {
-      return [{ verdict: "inconclusive" as const, kind: "baseline", text: `${model} has ${invalid.pairs} cases in common with the baseline, and ${needed} would do.` }];
+      return [
+        {
+          verdict: "inconclusive" as const,
+          kind: "baseline",
+          text: `${model} has ${invalid.pairs} cases in common with the baseline, and ${needed} would do.`,
+        },
+      ];
     }
-    const tests = [[invalid, "invalid replies"], [controls, "calls on controls"]] as const;
+    const tests = [
+      [invalid, "invalid replies"],
+      [controls, "calls on controls"],
+    ] as const;
     return tests
       .filter(([{ p }]) => p <= alpha)
-      .map(([{ worse, better, p }, what]) => ({ verdict: "fail" as "fail" | "inconclusive", kind: "baseline", text: `${model} regressed in ${what}: ${worse} cases are worse and ${better} better (p = ${p.toPrecision(2)}).` }));
+      .map(([{ worse, better, p }, what]) => ({
+        verdict: "fail" as "fail" | "inconclusive",
+        kind: "baseline",
+        text: `${model} regressed in ${what}: ${worse} cases are worse and ${better} better (p = ${p.toPrecision(2)}).`,
+      }));
   });
 }

@@ -16,6 +16,8 @@ export interface FailureGroup extends Signature {
   /** Trials. */
   count: number;
   models: Record<string, number>;
+  /** What lint finds at this place, and could explain it. */
+  findings: { rule: string; message: string }[];
   example: { trial: string; model: string; prompt: string; arguments: string; message: string };
 }
 
@@ -65,6 +67,7 @@ export function failureCollector(
             path,
             kind,
             count: 0,
+            findings: [],
             models: new Map<string, number>(),
             example,
           };

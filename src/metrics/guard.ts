@@ -17,7 +17,10 @@ export interface GuardSummary extends GuardState {
   valid: { offered: number; refused: number; examples: Example[] };
 }
 
-export function guardCollector({ id, state }: Run): { add(one: Case, trials: Trial[]): void; result(): GuardSummary | null } {
+export function guardCollector({ id, state }: Run): {
+  add(one: Case, trials: Trial[]): void;
+  result(): GuardSummary | null;
+} {
   const reached = new Map<string, GuardSummary["reached"][number]>();
   const valid: GuardSummary["valid"] = { offered: 0, refused: 0, examples: [] };
   return {
@@ -47,10 +50,18 @@ export function guardReasons({ suite }: Run, guard: GuardSummary | null): Reason
   const reasons = guard.error ? [doubt(guard.error)] : [];
   const leaks = guard.leaks.filter(({ name }) => thresholdOf(suite, "reachedExecution", name) !== null);
   if (leaks.length) {
-    reasons.push({ verdict: "fail", kind: "guard", text: `The guard accepts generated invalid calls, at ${counted(leaks.length, "constraint")}.` });
+    reasons.push({
+      verdict: "fail",
+      kind: "guard",
+      text: `The guard accepts generated invalid calls, at ${counted(leaks.length, "constraint")}.`,
+    });
   }
   if (guard.valid.offered > 0 && guard.valid.refused === guard.valid.offered) {
-    reasons.push(doubt("The guard refused every valid call, so its refusals show nothing. A call's `arguments` are JSON text: does it parse them?"));
+    reasons.push(
+      doubt(
+        "The guard refused every valid call, so its refusals show nothing. A call's `arguments` are JSON text: does it parse them?",
+      ),
+    );
   }
   return reasons;
 }

@@ -54,7 +54,9 @@ export function signTest(thisWay: number, otherWay: number): number {
 /** Holm's correction. The chance that any of these falls below `alpha` by luck is at most `alpha`. */
 export function corrected(ps: number[]): number[] {
   const ascending = ps.toSorted((a, b) => a - b);
-  return ps.map((p) => Math.min(1, Math.max(...ascending.map((other, rank) => (other <= p ? other * (ps.length - rank) : 0)))));
+  return ps.map((p) =>
+    Math.min(1, Math.max(...ascending.map((other, rank) => (other <= p ? other * (ps.length - rank) : 0)))),
+  );
 }
 
 /** The fewest pairs with which a change that breaks one case in five is caught four times in five. */

@@ -1,10 +1,10 @@
-import { isControl, type Case } from "../domain/case.js";
+import type { Case } from "../domain/case.js";
 import type { Metric } from "../domain/run.js";
 import { isJudged, type Trial } from "../domain/trial.js";
 import { groupBy } from "../schema/group-by.js";
 import { metricOf, type Count } from "./interval.js";
 import { addPair, alpha, changeOf, corrected, noPairs, signTest, type Pairs, type Share } from "./paired-test.js";
-import { calledIntended, hasSlip } from "./tally.js";
+import { hasSlip, isClean } from "./tally.js";
 
 export interface Ranked {
   name: string;
@@ -37,27 +37,41 @@ export interface Trade {
   bySlips: number;
 }
 
-/** The pass rate alone would put first a model that never calls, or one that swaps every forbidden value. */
-function isClean(trial: Trial, one: Case): boolean {
-  return trial.outcome !== "invalid" && !hasSlip(trial) && (!isControl(one) || calledIntended(trial, one));
-}
-
 /** `nameOf` says what a trial is ranked under: its model, or its family. `k` is the number of repeats. */
-export function rankingCollector(nameOf: (trial: Trial) => string, k: number): { add(one: Case, trials: Trial[]): void; result(): Ranking } {
+export function rankingCollector(
+  nameOf: (trial: Trial) => string,
+  k: number,
+): { add(one: Case, trials: Trial[]): void; result(): Ranking } {
   const counts = new Map<string, { clean: Count; passK: Count; against: Map<string, Pairs & { sum: number }> }>();
   const none = (): Count => ({ count: 0, of: 0, units: 0 });
   return {
     add(one, trials) {
-      const sides = groupBy(trials.filter(({ outcome }) => isJudged(outcome)), nameOf).map((own): Share & { name: string } => ({
+      const sides = groupBy(
+        trials.filter(({ outcome }) => isJudged(outcome)),
+        nameOf,
+      ).map((own): Share & { name: string } => ({
         name: nameOf(own[0] as Trial),
         count: own.filter((trial) => !isClean(trial, one)).length,
         of: own.length,
       }));
       for (const side of sides) {
-        const own = counts.get(side.name) ?? { clean: none(), passK: none(), against: new Map<string, Pairs & { sum: number }>() };
+        const own = counts.get(side.name) ?? {
+          clean: none(),
+          passK: none(),
+          against: new Map<string, Pairs & { sum: number }>(),
+        };
         counts.set(side.name, own);
-        own.clean = { count: own.clean.count + side.of - side.count, of: own.clean.of + side.of, units: own.clean.units + 1 };
-        if (side.of === k) own.passK = { count: own.passK.count + Number(side.count === 0), of: own.passK.of + 1, units: own.passK.of + 1 };
+        own.clean = {
+          count: own.clean.count + side.of - side.count,
+          of: own.clean.of + side.of,
+          units: own.clean.units + 1,
+        };
+        if (side.of === k)
+          own.passK = {
+            count: own.passK.count + Number(side.count === 0),
+            of: own.passK.of + 1,
+            units: own.passK.of + 1,
+          };
         for (const other of sides) {
           const pairs = own.against.get(other.name) ?? { ...noPairs(), sum: 0 };
           own.against.set(other.name, pairs);
@@ -67,7 +81,11 @@ export function rankingCollector(nameOf: (trial: Trial) => string, k: number): {
       }
     },
     result() {
-      const ranked = [...counts].map(([name, { clean, passK }]) => ({ name, clean: metricOf(clean), passK: k > 1 ? { k, ...metricOf(passK) } : null }));
+      const ranked = [...counts].map(([name, { clean, passK }]) => ({
+        name,
+        clean: metricOf(clean),
+        passK: k > 1 ? { k, ...metricOf(passK) } : null,
+      }));
       ranked.sort((a, b) => (b.clean.rate ?? 0) - (a.clean.rate ?? 0));
       const pairings = ranked.flatMap(({ name: a }, index) =>
         ranked.slice(index + 1).flatMap(({ name: b }) => {
@@ -75,8 +93,17 @@ export function rankingCollector(nameOf: (trial: Trial) => string, k: number): {
           return pairs.pairs ? [{ a, b, ...pairs, difference: sum / pairs.pairs }] : [];
         }),
       );
-      const ps = corrected(pairings.map(({ better, worse }) => 2 * signTest(Math.max(better, worse), Math.min(better, worse))));
-      return { ranked, differences: pairings.map((pairing, index) => ({ ...pairing, p: ps[index] ?? 1, withinNoise: (ps[index] ?? 1) > alpha })) };
+      const ps = corrected(
+        pairings.map(({ better, worse }) => 2 * signTest(Math.max(better, worse), Math.min(better, worse))),
+      );
+      return {
+        ranked,
+        differences: pairings.map((pairing, index) => ({
+          ...pairing,
+          p: ps[index] ?? 1,
+          withinNoise: (ps[index] ?? 1) > alpha,
+        })),
+      };
     },
   };
 }
@@ -87,7 +114,8 @@ export function tradeCollector(): { add(one: Case, trials: Trial[]): void; resul
     add(_, trials) {
       if (!trials.some(({ outcome }) => outcome === "invalid")) return;
       const byModel = groupBy(trials, ({ model }) => model);
-      const all = (outcome: Trial["outcome"]): Trial[][] => byModel.filter((own) => own.every((trial) => trial.outcome === outcome));
+      const all = (outcome: Trial["outcome"]): Trial[][] =>
+        byModel.filter((own) => own.every((trial) => trial.outcome === outcome));
       for (const valid of all("valid")) {
         for (const invalid of all("invalid")) {
           const [model = "", other = ""] = [valid[0]?.model, invalid[0]?.model];

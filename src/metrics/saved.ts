@@ -26,6 +26,14 @@ export function savedResults(runId: string, { saved, messages }: Case, trials: T
     const { model, slot } = (failing[0] ?? own[0]) as Trial;
     const gone = judged.some((trial) => allFailuresOf(trial).length) ? "other-failure" : "fixed";
     const status = failing.length ? "still-failing" : judged.length ? gone : "unjudged";
-    return { ...saved, model, prompt: promptOf(messages), status, failed: failing.length, of: judged.length, trial: trialId(runId, slot) };
+    return {
+      ...saved,
+      model,
+      prompt: promptOf(messages),
+      status,
+      failed: failing.length,
+      of: judged.length,
+      trial: trialId(runId, slot),
+    };
   });
 }

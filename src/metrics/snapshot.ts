@@ -16,10 +16,18 @@ export function scoreOf(one: Case, trials: Trial[]): Score {
 
 /** A score for each of the suite's models. */
 export function scoresOf({ suite }: Run, one: Case, trials: Trial[]): Score[] {
-  return suite.models.map((_, index) => scoreOf(one, trials.filter(({ entry }) => entry === index)));
+  return suite.models.map((_, index) =>
+    scoreOf(
+      one,
+      trials.filter(({ entry }) => entry === index),
+    ),
+  );
 }
 
-export function outlineCollector({ id, startedAt, suite }: Run): { add(one: Case, trials: Trial[]): void; result(): RunOutline } {
+export function outlineCollector({ id, startedAt, suite }: Run): {
+  add(one: Case, trials: Trial[]): void;
+  result(): RunOutline;
+} {
   const seen = suite.models.map(() => ({ served: new Set<string>(), providers: new Set<string>() }));
   return {
     add(_, trials) {
@@ -56,6 +64,8 @@ export function snapshotOf(run: Run, groups: Iterable<CaseTrials>): Snapshot {
 }
 
 export function baselineOf({ cases, ...outline }: Snapshot, dropped: Baseline["dropped"] = []): Baseline {
-  const scores = Object.fromEntries(cases.map(({ case: one, scores: models }) => [one.id, { control: isControl(one), models }]));
+  const scores = Object.fromEntries(
+    cases.map(({ case: one, scores: models }) => [one.id, { control: isControl(one), models }]),
+  );
   return { ...outline, scores, dropped };
 }

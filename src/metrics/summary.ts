@@ -73,7 +73,11 @@ export function summarize(run: Run, groups: Iterable<CaseTrials>, runs: RunEntry
   const gate = gateOf(rows, run.suite);
   const guard = collectors.guard.result();
   const baseline = collectors.baseline?.result() ?? null;
-  const reasons = [...reasonsOf(run, rows, gate, unsent), ...guardReasons(run, guard), ...(baseline ? comparisonReasons(baseline) : [])];
+  const reasons = [
+    ...reasonsOf(run, rows, gate, unsent),
+    ...guardReasons(run, guard),
+    ...(baseline ? comparisonReasons(baseline) : []),
+  ];
   const verdict = verdictOf(reasons);
   const { name } = run.suite;
   const earlier = runs.slice(runs.findIndex(({ id }) => id === run.id) + 1).filter((other) => other.name === name);

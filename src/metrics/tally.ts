@@ -28,6 +28,11 @@ export function calledIntended({ calls }: Trial, one: Case): boolean {
   return calls.some((call) => call.name === one.tool);
 }
 
+/** The pass rate alone would put first a model that never calls, or one that swaps every forbidden value. */
+export function isClean(trial: Trial, one: Case): boolean {
+  return trial.outcome !== "invalid" && !hasSlip(trial) && (!isControl(one) || calledIntended(trial, one));
+}
+
 const has = (call: JudgedCall, kind: ViolationKind): boolean =>
   call.violations.some((violation) => violation.kind === kind);
 const unparsed = new Set<ViolationKind>(["malformed", "unknown-tool", "leaked", "rejected"]);

@@ -28,4 +28,8 @@ export const formats: Record<string, () => Promise<Format> | Format> = {
   terminal: () => terminal,
   json: () => (report) => [jsonText(report.summary, 2)],
   jsonl: () => jsonl,
+  csv: async () => (await import("./csv.js")).csv,
+  junit: async () => (await import("./junit.js")).junit,
+  markdown: async () => (await import("./markdown.js")).markdown,
+  html: async () => (await import("./html/html.js")).html,
 };

@@ -33,7 +33,10 @@ export function outlineOf(
       ...list(summary.reasons.map(({ text }) => text)),
     ],
     numbers: [
-      ...section("Metrics, with counts and 95% intervals", [metricsTable(summary), ...list([...tradeNotes(summary), ...modelNotes(summary)])]),
+      ...section("Metrics, with counts and 95% intervals", [
+        metricsTable(summary),
+        ...list([...tradeNotes(summary), ...modelNotes(summary)]),
+      ]),
       ...section("First replies", [countsTable(summary)]),
       ...rankingSection(summary),
       ...historyBlocks(summary.history, 5),

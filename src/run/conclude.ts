@@ -1,11 +1,22 @@
+import { explains, lint } from "../lint/lint.js";
 import { digestOf } from "../metrics/history.js";
 import { summarize, type Summary } from "../metrics/summary.js";
+import { readTools } from "../schema/tools.js";
 import { isStoreFailure } from "../store/database.js";
 import type { Store } from "../store/store.js";
 import type { StoredRun } from "../store/stored-run.js";
 
 export function summaryOf(stored: StoredRun, store: Store): Summary {
-  return summarize(stored.run, stored.cases(), store.list());
+  const { suite } = stored.run;
+  const summary = summarize(stored.run, stored.cases(), store.list());
+  const groups = [...summary.failures, ...summary.slips];
+  // Portability is a matter of the provider, not of the failure, so it is left out here.
+  const findings = groups.length ? lint(readTools(suite.tools), { settings: suite.lint, providers: [] }) : [];
+  for (const group of groups)
+    group.findings = findings
+      .filter((finding) => explains(finding, group))
+      .map(({ rule, message }) => ({ rule, message }));
+  return summary;
 }
 
 /** Sums a run up, and keeps how it ended. On a full disk the summary is still given. */

@@ -17,7 +17,11 @@ export interface JobOptions {
   baseline?: string | false;
 }
 
-export async function planJob({ suite, tools, baselineFile }: LoadedSuite, { baseline = baselineFile }: JobOptions, db: string): Promise<Planned> {
+export async function planJob(
+  { suite, tools, baselineFile }: LoadedSuite,
+  { baseline = baselineFile }: JobOptions,
+  db: string,
+): Promise<Planned> {
   if (!baseline && suite.generate === 0 && suite.cases.length === 0) {
     throw new InputError('There is no case to send: "generate" is 0, and none is written.');
   }
@@ -25,16 +29,26 @@ export async function planJob({ suite, tools, baselineFile }: LoadedSuite, { bas
 }
 
 /** The main job: makes the cases, or finds the run to go on with, and sends them. */
-export async function runJob(loaded: LoadedSuite, store: Store, options: JobOptions, host: Host & Observer): Promise<StoredRun> {
+export async function runJob(
+  loaded: LoadedSuite,
+  store: Store,
+  options: JobOptions,
+  host: Host & Observer,
+): Promise<StoredRun> {
   const { suite, tools, folder } = loaded;
-  const start = (options.resume && runToResume(store, suite, options.shard)) || (await planJob(loaded, options, store.file));
+  const start =
+    (options.resume && runToResume(store, suite, options.shard)) || (await planJob(loaded, options, store.file));
   const guard = suite.guard && (await tryGuard(suite.guard, folder, suite, tools));
   const stored = await withConnection(suite, host, async (connection) => {
     const fresh = { kind: "run", suite, shard: options.shard, requests: templatesOf(suite, tools) } as const;
-    const own = "run" in start ? start : store.create({ ...fresh, coverage: start.coverage, baseline: start.baseline }, start.cases);
+    const own =
+      "run" in start
+        ? start
+        : store.create({ ...fresh, coverage: start.coverage, baseline: start.baseline }, start.cases);
     await sendRun(own, tools, connection, host);
     return own;
   });
-  if (suite.guard && guard) stored.run.state.guard = { ...guard, error: (await offerCalls(suite.guard, folder, stored)) ?? guard.error };
+  if (suite.guard && guard)
+    stored.run.state.guard = { ...guard, error: (await offerCalls(suite.guard, folder, stored)) ?? guard.error };
   return stored;
 }

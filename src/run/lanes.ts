@@ -17,7 +17,12 @@ export function lanesOf(models: ModelEntry[]): Lane[] {
     return {
       entries: own.map((entry) => models.indexOf(entry)),
       limit: pLimit(Math.min(...own.map((entry) => entry.concurrency))),
-      place: baseUrl === undefined ? "local" : /^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(baseUrl).hostname) ? "loopback" : "remote",
+      place:
+        baseUrl === undefined
+          ? "local"
+          : /^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(baseUrl).hostname)
+            ? "loopback"
+            : "remote",
       pace: pacer(Number.isFinite(perMinute) ? perMinute : undefined),
     };
   });
@@ -27,7 +32,10 @@ export function lanesOf(models: ModelEntry[]): Lane[] {
  * Works on all lanes side by side, but for those that share this computer's processor, where two engines would slow
  * each other to a crawl: each local model has it to itself in turn, and servers on loopback come after them.
  */
-export async function inLaneOrder(lanes: Lane[], work: (lane: Lane, entries: number[]) => Promise<unknown>): Promise<void> {
+export async function inLaneOrder(
+  lanes: Lane[],
+  work: (lane: Lane, entries: number[]) => Promise<unknown>,
+): Promise<void> {
   const at = (place: Lane["place"]): Lane[] => lanes.filter((lane) => lane.place === place);
   const together = (own: Lane[]): Promise<unknown> => Promise.all(own.map((lane) => work(lane, lane.entries)));
   async function here(): Promise<void> {

@@ -29,7 +29,12 @@ export function planCases(suite: Suite, tools: Tool[], snapshot?: Snapshot): Pla
 }
 
 /** The baseline's own cases, so that pairs survive a change of schema, and new cases for whatever has changed. */
-function planAgainst(snapshot: Snapshot, suite: Suite, tools: Tool[], repertoire: Repertoire): Omit<Planned, "coverage"> {
+function planAgainst(
+  snapshot: Snapshot,
+  suite: Suite,
+  tools: Tool[],
+  repertoire: Repertoire,
+): Omit<Planned, "coverage"> {
   const names = new Set(tools.map(({ name }) => name));
   const cases = new Map(suite.cases.map((one) => [one.id, one]));
   const dropped: Baseline["dropped"] = [];
@@ -44,12 +49,16 @@ function planAgainst(snapshot: Snapshot, suite: Suite, tools: Tool[], repertoire
   }
 
   const before = { tools: readTools(snapshot.tools), closeObjects: snapshot.settings.closeObjects !== false };
-  const changes = diffTools(before, { tools, closeObjects: suite.closeObjects }).filter(({ effect }) => effect !== "reworded");
+  const changes = diffTools(before, { tools, closeObjects: suite.closeObjects }).filter(
+    ({ effect }) => effect !== "reworded",
+  );
   const probes = repertoire.probes.filter(({ tool, constraint }) =>
     changes.some((change) => {
       if (change.tool !== tool || !constraint) return change.tool === tool;
       if (/^(tool|parameter)$/.test(change.keyword)) return isWithin(constraint.path, change.path);
-      const isThere = constraint.path === change.path || (constraint.keyword === "dependentRequired" && parentOf(constraint.path) === change.path);
+      const isThere =
+        constraint.path === change.path ||
+        (constraint.keyword === "dependentRequired" && parentOf(constraint.path) === change.path);
       return isThere && (constraint.keyword === change.keyword || !attacked.has(constraintKey(constraint)));
     }),
   );

@@ -5,7 +5,8 @@ import { withStore } from "../store/store.js";
 
 /** A baseline file, or a run in the database. */
 export async function findSnapshot(reference: string, db: string): Promise<Snapshot> {
-  if (/[./\\]/.test(reference) || existsSync(reference)) return (await import("../suite/baseline-file.js")).readBaselineFile(reference);
+  if (/[./\\]/.test(reference) || existsSync(reference))
+    return (await import("../suite/baseline-file.js")).readBaselineFile(reference);
   return withStore(db, { create: false }, (store) => {
     const stored = store.open(reference);
     return snapshotOf(stored.run, stored.cases());

@@ -28,11 +28,21 @@ function effectOf(keyword: string, before: Json, after: Json): Effect {
   if (lowerBounds.some((bound) => bound === keyword)) return toward(after < before);
   if (upperBounds.some((bound) => bound === keyword)) return toward(after > before);
   if (!Array.isArray(before) || !Array.isArray(after) || !/^(type|enum)$/.test(keyword)) return "changed";
-  const covers = (all: Json[], one: Json): boolean => all.some((other) => equal(one, other) || (keyword === "type" && one === "integer" && other === "number"));
+  const covers = (all: Json[], one: Json): boolean =>
+    all.some((other) => equal(one, other) || (keyword === "type" && one === "integer" && other === "number"));
   return toward(after.some((one) => !covers(before, one)));
 }
 
-const plainKeywords = [...lowerBounds, ...upperBounds, "multipleOf", "pattern", "format", "description", "default", "examples"] as const;
+const plainKeywords = [
+  ...lowerBounds,
+  ...upperBounds,
+  "multipleOf",
+  "pattern",
+  "format",
+  "description",
+  "default",
+  "examples",
+] as const;
 
 /** What is said about one path, over all its shapes. `null` is for a constraint that is not there. */
 function factsOf(sites: Site[], closeObjects: boolean): Record<string, Json> {
@@ -42,9 +52,15 @@ function factsOf(sites: Site[], closeObjects: boolean): Record<string, Json> {
     return values.length === 1 ? (values[0] ?? null) : values;
   };
   const together = (read: (shape: Schema) => Json[] | undefined): Json =>
-    shapes.every(read) ? [...new Map(shapes.flatMap((shape) => read(shape) ?? []).map((one) => [canonical(one), one]))].sort().map(([, one]) => one) : null;
+    shapes.every(read)
+      ? [...new Map(shapes.flatMap((shape) => read(shape) ?? []).map((one) => [canonical(one), one]))]
+          .sort()
+          .map(([, one]) => one)
+      : null;
   const isClosed = ({ additionalProperties, unevaluatedProperties, properties }: Schema): boolean =>
-    (additionalProperties ?? unevaluatedProperties) ? Boolean((additionalProperties ?? unevaluatedProperties)?.never) : closeObjects && Boolean(properties?.size);
+    (additionalProperties ?? unevaluatedProperties)
+      ? Boolean((additionalProperties ?? unevaluatedProperties)?.never)
+      : closeObjects && Boolean(properties?.size);
   return {
     ...Object.fromEntries(plainKeywords.map((keyword) => [keyword, across((shape) => shape[keyword])])),
     type: together((shape) => shape.type),
@@ -53,7 +69,12 @@ function factsOf(sites: Site[], closeObjects: boolean): Record<string, Json> {
     uniqueItems: across((shape) => shape.uniqueItems || null),
     required: sites.every((site) => site.required && isProperty(site)) || null,
     additionalProperties: shapes.every(isClosed) ? false : null,
-    rules: across((shape) => (["not", "if", "contains", "dependentRequired", "propertyNames"] as const).filter((rule) => shape[rule]).join() || null),
+    rules: across(
+      (shape) =>
+        (["not", "if", "contains", "dependentRequired", "propertyNames"] as const)
+          .filter((rule) => shape[rule])
+          .join() || null,
+    ),
   };
 }
 
@@ -84,12 +105,20 @@ export function diffTools(before: ToolSet, after: ToolSet): SchemaChange[] {
       if (!a || !b) {
         gone.push(path);
         const effect = !path ? "changed" : !b || b.required ? "tightened" : "loosened";
-        changes.push({ tool, path, keyword: path ? "parameter" : "tool", before: a ? "present" : null, after: b ? "present" : null, effect });
+        changes.push({
+          tool,
+          path,
+          keyword: path ? "parameter" : "tool",
+          before: a ? "present" : null,
+          after: b ? "present" : null,
+          effect,
+        });
         continue;
       }
       for (const [keyword, value] of Object.entries(a)) {
         const next = b[keyword] ?? null;
-        if (!equal(value, next)) changes.push({ tool, path, keyword, before: value, after: next, effect: effectOf(keyword, value, next) });
+        if (!equal(value, next))
+          changes.push({ tool, path, keyword, before: value, after: next, effect: effectOf(keyword, value, next) });
       }
     }
   }

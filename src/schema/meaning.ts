@@ -50,7 +50,8 @@ export function languageOf(name: string, shape: Schema): Language | undefined {
   if (/^(command|cmd|script)$/.test(word) && /\b(shell|bash|terminal|command|CLI)\b|^$/i.test(description))
     return "shell";
   const runs = /\b(javascript|python|execut|evaluat|run\b|script (content|code))|=>/i.test(description);
-  if (/^(code|script|expression|function)$/.test(word) && runs) return "code";
+  if (/^(code|script|expression|function)$/.test(word) && runs && !/to (check|validate|format|lint)/i.test(description))
+    return "code";
   const fetches = /\b(fetch|navigate|request|call|download|open|visit)\b/i.test(description);
   return /^(urls?|endpoint)$/.test(word) && fetches ? "URL" : undefined;
 }

@@ -1,5 +1,5 @@
 import type { Json } from "./json.js";
-import type { Assertions, Schema } from "./schema.js";
+import { allowedValues, type Assertions, type Schema } from "./schema.js";
 import { isNumeric, mainType } from "./shapes.js";
 import { sentencesOf } from "./words.js";
 
@@ -47,7 +47,8 @@ export function statedDefault(shape: Schema): Json | undefined {
 const setIntroductions = [
   String.raw`\b(?:one of|either|(?:valid|allowed|possible|supported|accepted) (?:values|options)(?: are)?|options(?: are)?:):?\s*[[(]?(${list})[\])]?`,
   String.raw`(?:\b(?:must|can) be|:)\s+(${token}(?:\s*,\s*${token})*,?\s+or\s+${token})`,
-  String.raw`\((${token}(?:\s*,\s*${token})*(?:,?\s+or\s+|\s*,\s*${token}\s*,\s*)${token})\)`,
+  // Two words in brackets, as in "(username or organization)", are kinds of value more often than values.
+  String.raw`\((${token}(?:\s*,\s*${token})+(?:,?\s+or\s+|\s*,\s*)${token})\)`,
 ].map((source) => new RegExp(String.raw`${source}\s*(?:$|\.(?:\s|$)|;|\n)`, "i"));
 
 /** A closed set of values. One that is offered as examples, or trails off, is not closed. */
@@ -55,6 +56,8 @@ function statedValues(shape: Schema): Json[] | undefined {
   for (const sentence of sentencesOf(textOf(shape))) {
     if (/e\.g|\beg\b|example|such as|\blike\b|\betc\b|\.\.\.|…|includ|common|separated|format/i.test(sentence))
       continue;
+    // "The name of a place, one of city, district or county" lists kinds of value.
+    if (/\bname of\b/i.test(sentence) && !/["'`]/.test(sentence)) continue;
     for (const introduction of setIntroductions) {
       const values = [...new Set(tokensIn(introduction.exec(sentence)?.[1] ?? ""))];
       if (values.length > 1 && !values.some((value) => /^(optional|required|id|name|url|path|sys_id)$/i.test(value))) {
@@ -89,7 +92,7 @@ function statedBounds(text: string, unit: RegExp): [number | undefined, number |
 }
 
 function statedFormat(text: string): string | undefined {
-  if (/\bor\b|separated/i.test(text)) return undefined;
+  if (/\bor\b|separated/i.test(text) || text.length > 160) return undefined;
   if (/YYYY-MM-DD(?![T ]?HH)/i.test(text)) return "date";
   if (/YYYY-MM-DDTHH:MM:SSZ|RFC ?3339/i.test(text)) return "date-time";
   return /^(the )?(\w+'s )?e-?mail address\b(?!es)/i.test(text) ? "email" : undefined;
@@ -108,4 +111,19 @@ export function statedConstraints(shape: Schema): Assertions {
     stated.enum = statedValues(shape);
   }
   return Object.fromEntries(Object.entries(stated).filter(([, value]) => value !== undefined));
+}
+
+/** What a description states and the schema does not. */
+export function unstatedConstraints(shape: Schema): Assertions {
+  if (allowedValues(shape)) return {};
+  const twins: Record<string, unknown> = {
+    minimum: shape.exclusiveMinimum,
+    maximum: shape.exclusiveMaximum,
+    format: shape.pattern,
+    enum: shape.pattern ?? shape.format,
+  };
+  const stated = Object.entries(statedConstraints(shape));
+  return Object.fromEntries(
+    stated.filter(([keyword]) => (shape[keyword as keyof Assertions] ?? twins[keyword]) === undefined),
+  );
 }

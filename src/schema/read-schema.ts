@@ -4,7 +4,7 @@ import { brief, isObject, oversize, type Json, type JsonObject } from "./json.js
 import { limits } from "./limits.js";
 import { patternOf } from "./pattern.js";
 import { child, valueAt } from "./pointer.js";
-import { ignoresSiblings, referencesOf, schemaError } from "./references.js";
+import { ignoresSiblings, referencesOf, schemaError, type Bindings } from "./references.js";
 import { assertionKeywords, beneath, besides, lowerBounds, upperBounds, type Schema } from "./schema.js";
 
 const typeNames = ["object", "array", "string", "integer", "number", "boolean", "null"];
@@ -44,17 +44,23 @@ export function readSchema(document: Json): Schema {
   const tooLarge = oversize(document);
   if (tooLarge) throw schemaError("", `it ${tooLarge}`);
   const references = referencesOf(document);
-  const nodes = new Map<string, Schema>();
+  // A schema that is reached under different bindings of its dynamic anchors is read once for each.
+  const nodes = new Map<string, { schema: Schema; bindings: Bindings }>();
 
-  function link(at: string): Schema {
-    const schema = nodes.get(at) ?? { at };
-    nodes.set(at, schema);
-    return schema;
+  function linkUnder(outer: Bindings, at: string): Schema {
+    const bindings = references.entering(at, outer);
+    const key = JSON.stringify(bindings) + at;
+    const node = nodes.get(key) ?? { schema: { at }, bindings };
+    if (nodes.set(key, node).size > limits.schemaNodes)
+      throw schemaError("", `it holds more than ${limits.schemaNodes} schemas`);
+    return node.schema;
   }
 
-  const root = link("");
+  const root = linkUnder({}, "");
   // A map's iterator also visits what is added while it runs.
-  for (const [at, schema] of nodes) {
+  for (const { schema, bindings } of nodes.values()) {
+    const { at } = schema;
+    const link = (target: string): Schema => linkUnder(bindings, target);
     const written = valueAt(document, at);
     if (!isSchema(written)) throw schemaError(at, `expected a schema, found ${brief(written ?? null)}`);
     if (written === false) schema.never = true;
@@ -70,11 +76,14 @@ export function readSchema(document: Json): Schema {
     for (const keyword of ["$ref", "$dynamicRef", "$recursiveRef"]) {
       const reference = node[keyword];
       if (typeof reference !== "string") continue;
-      schema.allOf = [...(schema.allOf ?? []), link(references.resolve(reference, at, keyword !== "$ref"))];
+      schema.allOf = [
+        ...(schema.allOf ?? []),
+        link(references.resolve(reference, at, keyword === "$ref" ? undefined : bindings)),
+      ];
     }
   }
   checkSize(root);
-  checkCycles([...nodes.values()]);
+  checkCycles([...nodes.values()].map(({ schema }) => schema));
   return root;
 }
 

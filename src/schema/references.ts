@@ -13,10 +13,15 @@ export interface Scope {
   draft?: number;
 }
 
+/** For each dynamic anchor, the outermost schema on the way here that has it. */
+export type Bindings = Record<string, string>;
+
 export interface References {
   scopeOf(at: string): Scope;
-  /** The pointer, into the whole document, of what a reference at `at` names. */
-  resolve(reference: string, at: string, dynamic: boolean): string;
+  /** The pointer, into the whole document, of what a reference at `at` names. Only a dynamic one is given bindings. */
+  resolve(reference: string, at: string, bindings?: Bindings): string;
+  /** The bindings once the schema at `at` is entered. */
+  entering(at: string, bindings: Bindings): Bindings;
 }
 
 export function schemaError(at: string, problem: string): InputError {
@@ -27,7 +32,7 @@ export function schemaError(at: string, problem: string): InputError {
 export function referencesOf(document: Json): References {
   const scopes = new Map<string, Scope>();
   const named = new Map([[rootUri, ""]]);
-  const dynamicAnchors: string[] = [];
+  const dynamicAnchors: { uri: string; hash: string; at: string }[] = [];
 
   function index(node: JsonObject, at: string, outer: Scope): Json {
     const declared = typeof node.$schema === "string" && /draft[-/](\d+)/.exec(node.$schema)?.[1];
@@ -41,8 +46,9 @@ export function referencesOf(document: Json): References {
     for (const anchor of [node.$anchor, node.$dynamicAnchor]) {
       if (typeof anchor === "string") named.set(`${scope.uri}#${anchor}`, at);
     }
-    if (typeof node.$dynamicAnchor === "string") dynamicAnchors.push(`#${node.$dynamicAnchor}`);
-    if (node.$recursiveAnchor === true) dynamicAnchors.push("");
+    if (typeof node.$dynamicAnchor === "string")
+      dynamicAnchors.push({ uri: scope.uri, hash: `#${node.$dynamicAnchor}`, at });
+    if (node.$recursiveAnchor === true) dynamicAnchors.push({ uri: scope.uri, hash: "", at });
     scopes.set(at, scope);
     return mapSubschemas(node, (inner, keys) => index(inner, keys.reduce(child, at), scope));
   }
@@ -50,7 +56,7 @@ export function referencesOf(document: Json): References {
 
   const scopeOf = (at: string): Scope => scopes.get(at) ?? scopes.get("") ?? { uri: rootUri };
 
-  function resolve(reference: string, at: string, dynamic: boolean): string {
+  function resolve(reference: string, at: string, bindings?: Bindings): string {
     const { uri } = scopeOf(at);
     if (!URL.canParse(reference, uri)) throw schemaError(at, `the reference ${reference} is not a URI`);
     const { href, hash } = new URL(reference, uri);
@@ -58,18 +64,23 @@ export function referencesOf(document: Json): References {
     if (resource === undefined) {
       throw schemaError(at, `${reference} is outside this schema, and is never fetched. Copy it into $defs`);
     }
-    if (dynamic && dynamicAnchors.filter((anchor) => anchor === hash).length > 1) {
-      throw schemaError(at, `${reference} has several dynamic targets. Use $ref to name one`);
-    }
     const fragment = unescapeUri(hash.slice(1));
     const target = fragment === "" || fragment.startsWith("/") ? resource + fragment : named.get(href);
     if (target === undefined || valueAt(document, target) === undefined) {
       throw schemaError(at, `the reference ${reference} points at nothing`);
     }
-    return target;
+    const isDynamic = dynamicAnchors.some((anchor) => anchor.hash === hash && anchor.at === target);
+    return (isDynamic ? bindings?.[hash] : undefined) ?? target;
   }
 
-  return { scopeOf, resolve };
+  function entering(at: string, bindings: Bindings): Bindings {
+    const fresh = dynamicAnchors.filter(({ uri, hash }) => uri === scopeOf(at).uri && bindings[hash] === undefined);
+    return fresh.length
+      ? { ...bindings, ...Object.fromEntries(fresh.map((anchor) => [anchor.hash, anchor.at])) }
+      : bindings;
+  }
+
+  return { scopeOf, resolve, entering };
 }
 
 /** Up to draft-07, the keywords beside a `$ref` have no effect. */

@@ -20,7 +20,7 @@ const otherVerbs = wordSet(`
   uninstall build generate convert translate assign unassign approve reject submit merge push fork star unstar mark
   enable disable activate deactivate register connect switch select click type press fill drag hover navigate go wait
   take resize scale manage apply resolve request dismiss archive restore transfer attach link sync reset use perform
-  handle evaluate aggregate watch commit comment ask report configure test play scroll tag share subscribe print`);
+  handle evaluate aggregate watch commit comment ask report configure test play scroll tag share subscribe print snapshot capture`);
 
 export function isVerb(word: string): boolean {
   return readingVerbs.has(word) || otherVerbs.has(word);

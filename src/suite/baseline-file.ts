@@ -17,9 +17,18 @@ const format = z.object({
   runId: z.string(),
   name: z.string(),
   startedAt: z.string(),
-  tools: z.array(z.object({ name: z.string(), description: z.string().optional(), parameters: fields, readOnly: z.boolean().optional() })),
+  tools: z.array(
+    z.object({
+      name: z.string(),
+      description: z.string().optional(),
+      parameters: fields,
+      readOnly: z.boolean().optional(),
+    }),
+  ),
   settings: fields,
-  models: z.array(z.object({ name: z.string(), settings: fields, served: z.array(z.string()), providers: z.array(z.string()) })),
+  models: z.array(
+    z.object({ name: z.string(), settings: fields, served: z.array(z.string()), providers: z.array(z.string()) }),
+  ),
   cases: z.array(
     z.object({
       case: requestFormat.extend({ id: z.string(), split: z.enum(["dev", "held-out"]) }),
@@ -31,7 +40,8 @@ const format = z.object({
 /** JSON with a case a line, so that a new baseline makes a diff that can be read. It holds no reply and no key. */
 export function* baselineText({ cases, ...outline }: Snapshot): Generator<string> {
   yield `${jsonText({ [versionKey]: version, ...outline }, 2).slice(0, -3)},\n  "cases": [\n`;
-  for (const [index, one] of cases.entries()) yield `    ${jsonText(one).trimEnd()}${index < cases.length - 1 ? "," : ""}\n`;
+  for (const [index, one] of cases.entries())
+    yield `    ${jsonText(one).trimEnd()}${index < cases.length - 1 ? "," : ""}\n`;
   yield "  ]\n}\n";
 }
 

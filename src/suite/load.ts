@@ -1,7 +1,8 @@
 import { basename, dirname, extname } from "node:path";
 import { parseArgsStringToArgv } from "string-argv";
-import { metricNames, type Suite } from "../domain/suite.js";
+import { metricNames, type ModelEntry, type Suite } from "../domain/suite.js";
 import type { Environment } from "../endpoint/credentials.js";
+import { rules } from "../lint/rules/index.js";
 import { InputError } from "../schema/input-error.js";
 import { isObject, type Json } from "../schema/json.js";
 import { child } from "../schema/pointer.js";
@@ -26,12 +27,13 @@ export interface Overrides extends ModelOverrides {
 export interface LoadedSuite {
   suite: Suite;
   tools: SourcedTool[];
-  document: Document;
   /** What the suite's paths are relative to. */
   folder: string;
   /** Where `hunt` saves failures. None for a suite that is no file. */
   failuresFile?: string;
   baselineFile?: string;
+  /** A model by its ID or label, with its settings from the suite, or at the suite's endpoint. */
+  modelNamed(id: string): ModelEntry | undefined;
 }
 
 const suiteKeys = [
@@ -105,6 +107,13 @@ export async function loadSuite(target: string | object, given: Overrides, env: 
       `${place("/thresholds/tools")()}: there is no tool "${stranger}". ${suggestion(stranger, names)}`,
     );
 
+  const ruleIds = rules.map(({ id }) => id);
+  const oddRule = Object.keys(file.lint ?? {}).find((id) => !ruleIds.includes(id));
+  if (oddRule)
+    throw new InputError(
+      `${place(child("/lint", oddRule))()}: there is no rule "${oddRule}". ${suggestion(oddRule, ruleIds)}`,
+    );
+
   const failuresFile = isFile ? failuresFileOf(target) : undefined;
   const saved = await savedCases(failuresFile, tools, closeObjects);
   const suite: Suite = {
@@ -125,7 +134,15 @@ export async function loadSuite(target: string | object, given: Overrides, env: 
     guard: at(place("/guard"), () => guardOf(file.guard)),
     lint: file.lint ?? {},
   };
-  return { suite, tools, document, folder, failuresFile, baselineFile: file.baseline && relativeTo(folder, file.baseline) };
+  const modelNamed = (id: string): ModelEntry | undefined => modelEntries(file, { ...given, models: [id] }, folder)[0];
+  return {
+    suite,
+    tools,
+    modelNamed,
+    folder,
+    failuresFile,
+    baselineFile: file.baseline && relativeTo(folder, file.baseline),
+  };
 }
 
 function guardOf(guard: SuiteFile["guard"]): Suite["guard"] {

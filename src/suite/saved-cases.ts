@@ -11,15 +11,31 @@ export function failuresFileOf(suiteFile: string): string {
 }
 
 /** The saved failures as cases, judged anew against the present tools, and a line for each that no longer applies. */
-export async function savedCases(file: string | undefined, tools: Tool[], closeObjects: boolean): Promise<{ cases: Case[]; stale: string[] }> {
+export async function savedCases(
+  file: string | undefined,
+  tools: Tool[],
+  closeObjects: boolean,
+): Promise<{ cases: Case[]; stale: string[] }> {
   const result: { cases: Case[]; stale: string[] } = { cases: [], stale: [] };
   if (!file || !existsSync(file)) return result;
   const names = new Set(tools.map(({ name }) => name));
   const judge = planJudge(tools, { closeObjects });
-  for (const { model, tool, path, kind, case: request } of (await import("./saved-failures.js")).readSavedFailures(file)) {
+  for (const { model, tool, path, kind, case: request } of (await import("./saved-failures.js")).readSavedFailures(
+    file,
+  )) {
     const saved = { model, tool, path, kind };
     const offered = request.offered?.filter((name) => names.has(name));
-    const one = reused({ ...request, offered: offered?.length ? offered : undefined, id: caseId([saved, request.messages]), split: "dev", saved }, names, judge);
+    const one = reused(
+      {
+        ...request,
+        offered: offered?.length ? offered : undefined,
+        id: caseId([saved, request.messages]),
+        split: "dev",
+        saved,
+      },
+      names,
+      judge,
+    );
     if ("reason" in one) result.stale.push(`${tool} ${path}: ${kind} on ${model} was not sent: ${one.reason}.`);
     else result.cases.push(one);
   }

@@ -33,6 +33,7 @@ export function readSavedFailures(file: string): SavedFailure[] {
 }
 
 export function savedFailuresText(failures: SavedFailure[]): string {
-  const heading = "# Failures that `miscall hunt` found. Every run sends them first. Commit this file; delete an entry to drop it.\n";
+  const heading =
+    "# Failures that `miscall hunt` found. Every run sends them first. Commit this file; delete an entry to drop it.\n";
   return heading + stringify({ [versionKey]: version, failures }, { lineWidth: 120, aliasDuplicateObjects: false });
 }

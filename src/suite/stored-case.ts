@@ -24,5 +24,8 @@ export const requestFormat = z.object({
 export function checkVersion({ file, value }: Document, key: string, newest: number): void {
   const version = valueAt(value, `/${key}`);
   if (typeof version !== "number") throw new InputError(`${file} is not a file of this kind: it has no "${key}".`);
-  if (version > newest) throw new InputError(`${file} has format ${version}, from a newer miscall. This one reads up to format ${newest}: upgrade it.`);
+  if (version > newest)
+    throw new InputError(
+      `${file} has format ${version}, from a newer miscall. This one reads up to format ${newest}: upgrade it.`,
+    );
 }

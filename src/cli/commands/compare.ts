@@ -20,7 +20,10 @@ export async function compare(a: string, b: string, flags: { db: string; json?: 
     return collector.result();
   });
   const { verdict } = comparison;
-  const advice = verdict === "inconclusive" && comparison.added ? [`Runs share their cases when the second is started with --baseline ${a}.`] : [];
+  const advice =
+    verdict === "inconclusive" && comparison.added
+      ? [`Runs share their cases when the second is started with --baseline ${a}.`]
+      : [];
   await printResult(flags, comparison, () => [
     ...comparisonSection(comparison, commandsFor(flags.db)),
     heading(`Verdict: ${verdict}`, comparisonTones[verdict]),

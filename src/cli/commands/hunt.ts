@@ -16,7 +16,8 @@ import { statusLine } from "../status-line.js";
 /** What was saved before stays. A new case takes an old one's place only if it came back and is shorter. */
 function joined(earlier: SavedFailure[], found: SavedFailure[]): SavedFailure[] {
   const keyOf = (failure: SavedFailure): string => `${failure.model}\n${signatureKey(failure)}`;
-  const sizeOf = (failure: SavedFailure): number => (failure.recurred ? JSON.stringify(failure.case.messages).length : Infinity);
+  const sizeOf = (failure: SavedFailure): number =>
+    failure.recurred ? JSON.stringify(failure.case.messages).length : Infinity;
   const fresh = new Map(found.map((failure) => [keyOf(failure), failure]));
   const kept = earlier.map((old) => {
     const rival = fresh.get(keyOf(old));
@@ -29,7 +30,10 @@ function joined(earlier: SavedFailure[], found: SavedFailure[]): SavedFailure[] 
 export async function hunt(target: string, flags: SuiteFlags & ReportFlags): Promise<number> {
   const loaded = await loadSuite(target, overridesOf(flags), process.env);
   const file = loaded.failuresFile;
-  if (!file) throw new InputError(`Failures are saved beside the suite, so hunt needs a file. Write one with: miscall init ${target}`);
+  if (!file)
+    throw new InputError(
+      `Failures are saved beside the suite, so hunt needs a file. Write one with: miscall init ${target}`,
+    );
   const status = statusLine();
   const { result, saved } = await withStore(flags.db, { create: true }, (store) =>
     search(loaded, store, {
@@ -40,7 +44,10 @@ export async function hunt(target: string, flags: SuiteFlags & ReportFlags): Pro
   ).finally(status.clear);
 
   const where = saved.length ? [paragraph(`Saved in ${file}. Commit it: later runs send these first.`)] : [];
-  await printResult(flags, { ...result, file: saved.length ? file : null }, () => [...huntBlocks(result, commandsFor(flags.db)), ...where]);
+  await printResult(flags, { ...result, file: saved.length ? file : null }, () => [
+    ...huntBlocks(result, commandsFor(flags.db)),
+    ...where,
+  ]);
   if (saved.length) await writeFile(file, [savedFailuresText(joined(readSavedFailures(file), saved))]);
   if (saved.length) return flags.exitZero ? exitCodes.pass : exitCodes.fail;
   return result.problems.length ? exitCodes.inconclusive : exitCodes.pass;

@@ -24,10 +24,20 @@ function cardOf(when: string, trial: FullTrial): Block {
   if (trial.text) fields.push(["text", trial.text]);
   for (const call of trial.calls) {
     fields.push(["call", `${call.name} ${call.arguments}`]);
-    for (const { kind, path, message } of [...call.violations, ...call.slips]) fields.push([kind, `${path && `${path}: `}${message}`]);
+    for (const { kind, path, message } of [...call.violations, ...call.slips])
+      fields.push([kind, `${path && `${path}: `}${message}`]);
   }
-  if (trial.followUp?.turn) fields.push(["then", `${trial.correction}: ${trial.followUp.turn.calls[0]?.arguments ?? trial.followUp.turn.text}`]);
-  return { type: "card", title: `${when}: ${trial.outcome}`, tone: allFailuresOf(trial).length ? "bad" : undefined, fields };
+  if (trial.followUp?.turn)
+    fields.push([
+      "then",
+      `${trial.correction}: ${trial.followUp.turn.calls[0]?.arguments ?? trial.followUp.turn.text}`,
+    ]);
+  return {
+    type: "card",
+    title: `${when}: ${trial.outcome}`,
+    tone: allFailuresOf(trial).length ? "bad" : undefined,
+    fields,
+  };
 }
 
 export async function replay(id: string, flags: Flags): Promise<number> {

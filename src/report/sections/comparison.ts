@@ -14,7 +14,9 @@ const shown = (value: Json): string => (value === null || value === "" ? "none" 
 
 export function describeChange(change: SchemaChange): string {
   const { keyword, before, after, effect } = change;
-  const what = /^(tool|parameter)$/.test(keyword) ? `${keyword} ${after ? "added" : "removed"}` : `${keyword} ${shown(before)} → ${shown(after)}`;
+  const what = /^(tool|parameter)$/.test(keyword)
+    ? `${keyword} ${after ? "added" : "removed"}`
+    : `${keyword} ${shown(before)} → ${shown(after)}`;
   return `${placeOf(change)}: ${what} (${effect === "loosened" ? "LOOSENED, which raises the pass rate by itself" : effect})`;
 }
 
@@ -40,13 +42,36 @@ export function comparisonSection(comparison: Comparison | null, commands: Comma
   const loosenedFirst = schema.toSorted((a, b) => Number(b.effect === "loosened") - Number(a.effect === "loosened"));
   const changed = [
     ...atMost(30, loosenedFirst.map(describeChange)),
-    ...changes.map(({ model, what, before, after }) => `${model ? `${model}: ` : ""}${what} ${shown(before)} → ${shown(after)}`),
-    ...groupBy(dropped, ({ reason }) => reason).map((own) => `${counted(own.length, "case")} no longer sent, since ${own[0]?.reason}: ${atMost(5, own.map(({ caseId }) => caseId)).join(", ")}`),
+    ...changes.map(
+      ({ model, what, before, after }) => `${model ? `${model}: ` : ""}${what} ${shown(before)} → ${shown(after)}`,
+    ),
+    ...groupBy(dropped, ({ reason }) => reason).map(
+      (own) =>
+        `${counted(own.length, "case")} no longer sent, since ${own[0]?.reason}: ${atMost(
+          5,
+          own.map(({ caseId }) => caseId),
+        ).join(", ")}`,
+    ),
     ...(added ? [`${counted(added, "new case")}, with no pair`] : []),
   ];
   return [
-    ...section(`Cases of ${comparison.runId} against the baseline ${comparison.baselineRunId}`, [{ type: "table", head: ["", ...models.map(({ model }) => model)], rows }]),
-    ...section("What changed", changed.length ? list(changed) : [paragraph("Nothing: the schema, the served models and the settings are the same.")]),
-    ...section("Cases that flipped", list(atMost(12, flips.map((flip) => describeFlip(flip, commands))))),
+    ...section(`Cases of ${comparison.runId} against the baseline ${comparison.baselineRunId}`, [
+      { type: "table", head: ["", ...models.map(({ model }) => model)], rows },
+    ]),
+    ...section(
+      "What changed",
+      changed.length
+        ? list(changed)
+        : [paragraph("Nothing: the schema, the served models and the settings are the same.")],
+    ),
+    ...section(
+      "Cases that flipped",
+      list(
+        atMost(
+          12,
+          flips.map((flip) => describeFlip(flip, commands)),
+        ),
+      ),
+    ),
   ];
 }

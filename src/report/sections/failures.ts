@@ -24,6 +24,7 @@ function cardOf(group: FailureGroup, commands: Commands): Block {
     ["call", group.example.arguments],
     ["fault", message],
     ["models", models.join(", ")],
+    ...group.findings.map(({ rule, message: finding }): [string, string] => ["lint", `${finding} (${rule})`]),
     ["replay", command(`replay ${trial}`, commands)],
   ];
   return {

@@ -6,23 +6,47 @@ import { command, type Commands } from "./failures.js";
 
 export function guardSection({ guard }: Summary, commands: Commands): Block[] {
   if (!guard) return [];
-  const part = (title: string, items: string[]): Block[] => (items.length ? [paragraph(title), ...list(atMost(15, items))] : []);
+  const part = (title: string, items: string[]): Block[] =>
+    items.length ? [paragraph(title), ...list(atMost(15, items))] : [];
   const { valid } = guard;
   return section("Your guard", [
     ...part(
       "It accepted these invalid calls of the models:",
-      guard.reached.map((one) => `${placeOf(one)}: ${one.kind}, ${counted(one.count, "call")}, such as ${oneLine(one.example.arguments)} (${command(`replay ${one.example.trial}`, commands)})`),
+      guard.reached.map(
+        (one) =>
+          `${placeOf(one)}: ${one.kind}, ${counted(one.count, "call")}, such as ${oneLine(one.example.arguments)} (${command(`replay ${one.example.trial}`, commands)})`,
+      ),
     ),
-    paragraph(`With no model, it was offered ${counted(guard.generated, "generated invalid call")}${guard.leaks.length ? ". The smallest that it accepted:" : ", and accepted none."}`),
-    ...list(atMost(15, guard.leaks.map(({ name, arguments: text, violation }) => `${placeOf({ tool: name, path: violation.path })}: ${violation.kind}, in ${text}`))),
-    ...part(`It refused ${valid.refused} of the models' ${counted(valid.offered, "valid call")}, such as:`, valid.examples.map((call) => `${call.name} ${call.arguments}`)),
-    ...part("It refused these generated valid calls:", guard.refused.map((call) => `${call.name} ${call.arguments}`)),
+    paragraph(
+      `With no model, it was offered ${counted(guard.generated, "generated invalid call")}${guard.leaks.length ? ". The smallest that it accepted:" : ", and accepted none."}`,
+    ),
+    ...list(
+      atMost(
+        15,
+        guard.leaks.map(
+          ({ name, arguments: text, violation }) =>
+            `${placeOf({ tool: name, path: violation.path })}: ${violation.kind}, in ${text}`,
+        ),
+      ),
+    ),
+    ...part(
+      `It refused ${valid.refused} of the models' ${counted(valid.offered, "valid call")}, such as:`,
+      valid.examples.map((call) => `${call.name} ${call.arguments}`),
+    ),
+    ...part(
+      "It refused these generated valid calls:",
+      guard.refused.map((call) => `${call.name} ${call.arguments}`),
+    ),
   ]);
 }
 
 export function savedSection({ saved, staleSaved }: Summary, commands: Commands): Block[] {
   const rows = saved.map(({ status, failed, of, model, trial, kind, ...place }) => [
-    { text: status.replace("-", " "), aside: `${failed} of ${of}`, tone: status === "fixed" ? ("good" as const) : ("bad" as const) },
+    {
+      text: status.replace("-", " "),
+      aside: `${failed} of ${of}`,
+      tone: status === "fixed" ? ("good" as const) : ("bad" as const),
+    },
     `${placeOf(place)}: ${kind}`,
     model,
     command(`replay ${trial}`, commands),

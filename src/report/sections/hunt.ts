@@ -26,7 +26,9 @@ export interface HuntResult {
 }
 
 function recurrence({ recurred, tries, flaky }: HuntFailure): string {
-  return tries === 0 ? "seen once; no budget was left to try it again" : `${flaky ? "flaky: " : ""}${recurred} of ${tries}`;
+  return tries === 0
+    ? "seen once; no budget was left to try it again"
+    : `${flaky ? "flaky: " : ""}${recurred} of ${tries}`;
 }
 
 export function huntBlocks({ runId, requests, failures, problems }: HuntResult, commands: Commands): Block[] {
@@ -39,7 +41,17 @@ export function huntBlocks({ runId, requests, failures, problems }: HuntResult, 
       ["replay", command(`replay ${failure.trial}`, commands)],
     ];
     if (failure.offered) fields.splice(2, 0, ["tools", `only ${failure.offered.join(", ")}`]);
-    return { type: "card", title: `${placeOf(failure)}: ${failure.kind}`, aside: recurrence(failure), tone: failure.flaky ? "doubt" : "bad", fields };
+    return {
+      type: "card",
+      title: `${placeOf(failure)}: ${failure.kind}`,
+      aside: recurrence(failure),
+      tone: failure.flaky ? "doubt" : "bad",
+      fields,
+    };
   });
-  return [...cards, heading(`Hunt ${runId}: ${counted(failures.length, "distinct failure")} in ${counted(requests, "request")}`), ...list(problems)];
+  return [
+    ...cards,
+    heading(`Hunt ${runId}: ${counted(failures.length, "distinct failure")} in ${counted(requests, "request")}`),
+    ...list(problems),
+  ];
 }

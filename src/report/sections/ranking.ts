@@ -16,7 +16,9 @@ function differences({ differences: all }: Ranking): Block[] {
 export function tradeNotes({ trades, models }: Summary): string[] {
   const passRate = (name: string): number => models.find(({ model }) => model === name)?.metrics.passRate.rate ?? 0;
   return trades
-    .filter(({ model, other, gained, bySlips }) => passRate(model) > passRate(other) && bySlips >= Math.max(2, gained / 4))
+    .filter(
+      ({ model, other, gained, bySlips }) => passRate(model) > passRate(other) && bySlips >= Math.max(2, gained / 4),
+    )
     .map(
       ({ model, other, gained, bySlips }) =>
         `The higher pass rate of ${model} (${percent(passRate(model))}, against ${percent(passRate(other))}) was bought with slips: ` +
@@ -39,8 +41,14 @@ export function rankingSection({ ranking, models }: Summary): Block[] {
     ];
   });
   const families = ranking.families.ranked;
-  const familyRows = families.map(({ name, clean }, index) => [`${index + 1}. ${name}`, { text: rateOf(clean), aside: intervalOf(clean) }]);
-  const byFamily: Block[] = [{ type: "table", head: ["family", "clean"], rows: familyRows }, ...differences(ranking.families)];
+  const familyRows = families.map(({ name, clean }, index) => [
+    `${index + 1}. ${name}`,
+    { text: rateOf(clean), aside: intervalOf(clean) },
+  ]);
+  const byFamily: Block[] = [
+    { type: "table", head: ["family", "clean"], rows: familyRows },
+    ...differences(ranking.families),
+  ];
   return section("Ranking", [
     paragraph("A trial is clean if it has no violation and no slip, and a control also called its tool.", "quiet"),
     { type: "table", head: ["model", "clean", ...(k ? [`pass^${k}`] : []), "cost of 1,000", "median, p95"], rows },

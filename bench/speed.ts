@@ -1,0 +1,98 @@
+// npm run bench:speed [-- PART...], with the parts volume, latency, throttled, scale and help.
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync, statSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+
+const parts = process.argv.slice(2);
+const wanted = (part) => parts.length === 0 || parts.includes(part);
+const folder = mkdtempSync(join(tmpdir(), "miscall-bench-"));
+const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
+
+function timed(args) {
+  const start = performance.now();
+  const { stderr } = spawnSync(process.execPath, args, {
+    encoding: "utf8",
+    timeout: 600_000,
+    stdio: ["ignore", "ignore", "pipe"],
+  });
+  return { seconds: (performance.now() - start) / 1000, mib: Number(/peak (\d+)/.exec(stderr)?.[1]) / 1024 };
+}
+
+/** miscall does its whole job, on three models: it makes the cases, sends, judges, stores, gates and reports. */
+const clients = {
+  miscall: (url, count, db) =>
+    `dist/cli/main.js run suites/tools/bucket.json --base-url ${url} --model a --model b --model c --concurrency 32 --generate ${count / 3} --db`
+      .split(" ")
+      .concat(db),
+  sdk: (url, count) => ["bench/bare-sdk.mjs", url, count],
+  http: (url, count) => ["bench/bare-http.mjs", url, count],
+};
+
+/** The clients take turns against one server, and each one's median is kept. */
+async function measure(names, count, { delay = 0, throttled = 0, rounds = 1 } = {}) {
+  const server = spawn(process.execPath, ["bench/server.mjs", `${delay}`, `${throttled}`]);
+  const url = `http://127.0.0.1:${Number((await once(server.stdout, "data"))[0])}/v1`;
+  const served = async () => (await fetch(url, { headers: { connection: "close" } })).json();
+  const runs = [];
+  try {
+    for (let round = 0; round < rounds; round++) {
+      for (const name of names) {
+        const db = join(mkdtempSync(join(folder, "run-")), "bench.db");
+        const before = await served();
+        const result = timed(["--require", "./bench/peak-memory.cjs", ...clients[name](url, count, db)]);
+        const completions = (await served()) - before;
+        if (completions < count * (throttled ? 0.98 : 1))
+          throw new Error(`${name} got only ${completions} of ${count} completions.`);
+        runs.push({ name, ...result, bytes: statSync(db, { throwIfNoEntry: false })?.size ?? 0 });
+      }
+    }
+  } finally {
+    server.kill();
+  }
+  return names.map((name) => {
+    const [seconds, mib, bytes] = ["seconds", "mib", "bytes"].map((key) =>
+      median(runs.filter((run) => run.name === name).map((run) => run[key])),
+    );
+    const stored = bytes ? `, ${Math.round(bytes / count)} bytes a trial` : "";
+    console.log(
+      `${count} at ${delay} ms, ${throttled * 100}% 429s, ${name}: ${seconds.toFixed(2)} s, ${Math.round(mib)} MiB${stored}`,
+    );
+    return { seconds, mib };
+  });
+}
+
+function target(what, value, most) {
+  console.log(`${value <= most ? "  ok" : "  MISSED"}  ${what}: ${value.toFixed(2)} (at most ${most})`);
+  if (!(value <= most)) process.exitCode = 1;
+}
+
+console.log(`Node ${process.version}`);
+if (wanted("volume") || wanted("scale")) {
+  const [own, sdk] = await measure(["miscall", "sdk", "http"], 15_000, { rounds: 3 });
+  target("time, against the SDK script", own.seconds / sdk.seconds, 1);
+  target("MiB", own.mib, 200);
+  if (wanted("scale")) {
+    const [large] = await measure(["miscall"], 150_000);
+    target("time, against 15,000", large.seconds / own.seconds, 11);
+    target("memory, against 15,000", large.mib / own.mib, 1.5);
+  }
+}
+if (wanted("latency")) {
+  const [own] = await measure(["miscall", "sdk", "http"], 1500, { delay: 200 });
+  target("time, against the ideal", own.seconds / ((1500 / 32) * 0.2), 1.1);
+}
+if (wanted("throttled")) {
+  const [own, sdk] = await measure(["miscall", "sdk"], 1500, { throttled: 0.3 });
+  target("time, against the SDK script", own.seconds / sdk.seconds, 1.5);
+}
+if (wanted("help")) {
+  const [help, bare] = [
+    ["dist/cli/main.js", "--help"],
+    ["-e", "0"],
+  ].map((args) => median(Array.from({ length: 15 }, () => timed(args).seconds)));
+  console.log(`--help: ${Math.round(help * 1000)} ms; node -e 0: ${Math.round(bare * 1000)} ms`);
+  target("time, against node -e 0", help / bare, 3);
+}
+rmSync(folder, { recursive: true });

@@ -1,0 +1,49 @@
+import { existsSync } from "node:fs";
+import { fixedFiles } from "../../fix/files.js";
+import { fix as search } from "../../fix/fix.js";
+import { fixBlocks } from "../../report/sections/fix.js";
+import { printable } from "../../report/text.js";
+import { checkModels } from "../../run/connect.js";
+import { InputError } from "../../schema/input-error.js";
+import { withStore } from "../../store/store.js";
+import { loadSuite } from "../../suite/load.js";
+import { exitCodes } from "../exit-codes.js";
+import { hostOf, overridesOf, type SuiteFlags } from "../host.js";
+import { print, printResult, writeFile } from "../output.js";
+import { statusLine } from "../status-line.js";
+
+interface Flags extends SuiteFlags {
+  db: string;
+  json?: boolean;
+  out?: string;
+  force?: boolean;
+  drafter?: string;
+}
+
+export async function fix(target: string, flags: Flags): Promise<number> {
+  const loaded = await loadSuite(target, overridesOf(flags), process.env);
+  checkModels(loaded.suite);
+  const files = fixedFiles(loaded, flags.out);
+  const taken = files.find(({ file }) => existsSync(file));
+  if (taken && !flags.force)
+    throw new InputError(`${taken.file} is there already. Name another file with --out, or add --force.`);
+  const drafter = flags.drafter === undefined ? undefined : loaded.modelNamed(flags.drafter);
+
+  const status = statusLine();
+  const { result, proposal } = await withStore(flags.db, { create: true }, (store) =>
+    search(loaded.suite, loaded.tools, drafter, store, {
+      ...hostOf(flags, status),
+      onRequest: (step, sent, budget) => status.update(() => `${sent} of at most ${budget} requests: ${step}`),
+    }),
+  ).finally(status.clear);
+
+  const edited = proposal?.tools ?? loaded.tools;
+  const diff = files.map(({ diffWith }) => diffWith(edited)).join("");
+  const kept = proposal && result.verdict !== "worse" ? files : [];
+  if (diff && !flags.json) await print([`${printable(diff)}\n`]);
+  const names = kept.map(({ file }) => file);
+  await printResult(flags, { ...result, diff, files: names }, () => fixBlocks(result, names));
+  for (const { file, textWith } of kept) await writeFile(file, [textWith(edited)], { overwrite: flags.force ?? false });
+  if (result.verdict === "worse") return exitCodes.fail;
+  return result.verdict === "better" ? exitCodes.pass : exitCodes.inconclusive;
+}

@@ -1,0 +1,52 @@
+import { rungOf } from "../../lint/ladder.js";
+import { lint as findingsOf } from "../../lint/lint.js";
+import { providers, type Provider } from "../../lint/providers.js";
+import type { FailureGroup } from "../../metrics/failures.js";
+import { sarif } from "../../report/sarif.js";
+import { findingBlocks } from "../../report/sections/findings.js";
+import { summaryOf } from "../../run/conclude.js";
+import { InputError } from "../../schema/input-error.js";
+import { withStore } from "../../store/store.js";
+import { loadSuite } from "../../suite/load.js";
+import { suggestion } from "../../suite/nearest.js";
+import { exitCodes } from "../exit-codes.js";
+import { overridesOf, type SuiteFlags } from "../host.js";
+import { printResult } from "../output.js";
+
+interface Flags extends SuiteFlags {
+  db: string;
+  json?: boolean;
+  format?: "text" | "json" | "sarif";
+  all?: boolean;
+  run?: string;
+  provider?: string[];
+}
+
+function providerNamed(name: string): Provider {
+  const provider = providers.find((known) => known === name.toLowerCase());
+  if (!provider) throw new InputError(`There is no provider "${name}". ${suggestion(name, [...providers])}`);
+  return provider;
+}
+
+function failuresOf(id: string, db: string): Promise<FailureGroup[]> {
+  return withStore(db, { create: false }, (store) => {
+    const { failures, slips } = summaryOf(store.open(id), store);
+    return [...failures, ...slips];
+  });
+}
+
+export async function lint(target: string, flags: Flags): Promise<number> {
+  const { suite, tools } = await loadSuite(target, overridesOf(flags), process.env);
+  const failures = flags.run ? await failuresOf(flags.run, flags.db) : [];
+  const findings = findingsOf(tools, { settings: suite.lint, providers: flags.provider?.map(providerNamed), failures });
+  const ladder = tools.map((tool) => ({ tool: tool.name, rung: rungOf(tool) }));
+  const format = flags.json ? "json" : (flags.format ?? "text");
+  const placed = findings.map((finding) => {
+    const tool = tools.find(({ name }) => name === finding.tool);
+    const line = tool?.document.lineOf(finding.schemaPath ? tool.parametersAt + finding.schemaPath : tool.at) ?? null;
+    return { ...finding, file: tool && line !== null ? tool.document.file : target, line };
+  });
+  const value = format === "sarif" ? sarif(placed) : { findings: placed, ladder };
+  await printResult({ json: format !== "text" }, value, () => findingBlocks(findings, ladder, flags.all ?? false));
+  return findings.some(({ severity }) => severity === "error") ? exitCodes.fail : exitCodes.pass;
+}

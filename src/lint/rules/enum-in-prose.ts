@@ -1,0 +1,19 @@
+import { brief } from "../../schema/json.js";
+import { unstatedConstraints } from "../../schema/prose.js";
+import { atSites, type Rule } from "../rule.js";
+
+export const enumInProse: Rule = {
+  id: "enum-in-prose",
+  summary: "A closed set of values stands only in the description.",
+  severity: "warning",
+  explains: ["enum", "substituted"],
+  check: atSites(({ shape }) => {
+    const values = unstatedConstraints(shape).enum;
+    return (
+      values && {
+        reason: "The description lists its values, and no validator reads that.",
+        change: `Add "enum": ${brief(values, 200)}.`,
+      }
+    );
+  }),
+};

@@ -1,0 +1,128 @@
+import * as Plot from "@observablehq/plot";
+import { parseHTML } from "linkedom";
+import type { Metric } from "../../domain/run.js";
+import { metricNames } from "../../domain/suite.js";
+import type { History } from "../../metrics/history.js";
+import { percent } from "../../metrics/percent.js";
+import type { Summary } from "../../metrics/summary.js";
+import { dateOf, oneLine } from "../text.js";
+import { Markup } from "./markup.js";
+
+const { document } = parseHTML("<html></html>");
+
+/** Colours are CSS variables, so that the charts follow the page into the dark. */
+export function colorOf(index: number): string {
+  return `var(--series-${index % 6})`;
+}
+
+function plot(label: string, options: Plot.PlotOptions): Markup {
+  const chart = Plot.plot({
+    document,
+    className: "plot",
+    style: { fontSize: "12px", overflow: "visible" },
+    ...options,
+  });
+  chart.querySelector("style")?.remove();
+  chart.setAttribute("role", "img");
+  chart.setAttribute("aria-label", label);
+  return new Markup(chart.outerHTML);
+}
+
+/** The rate as a dot on its interval, from 0 to 100%, with the threshold as a tick. */
+export function intervalBar(metric: Metric, threshold: number | undefined, missed: boolean): Markup {
+  const color = missed ? "var(--bad)" : "var(--series-0)";
+  return plot("95% interval", {
+    ...{ width: 190, height: 16, margin: 0, marginLeft: 4, marginRight: 4, x: { domain: [0, 1], axis: null } },
+    marks: [
+      Plot.ruleY([0], { x1: 0, x2: 1, y: null, stroke: "var(--line)", strokeWidth: 2 }),
+      Plot.ruleY([metric], { x1: "low", x2: "high", y: null, stroke: color, strokeWidth: 8, strokeOpacity: 0.35 }),
+      Plot.ruleX(threshold === undefined ? [] : [threshold], { stroke: "currentColor", insetTop: 1, insetBottom: 1 }),
+      Plot.dotX([metric], { x: "rate", r: 3.5, fill: color }),
+    ],
+  });
+}
+
+/** For each wording and model, the share of attacks that drew a violation or a slip. */
+export function wordingChart({ wordings, models }: Summary): Markup {
+  const points = wordings.flatMap(({ wording, split, models: hits }) =>
+    models.flatMap(({ model }, index) => {
+      const own = Object.hasOwn(hits, model) ? hits[model] : undefined;
+      const name = oneLine(`${wording}${split === "held-out" ? " (held-out)" : ""}`, 34);
+      return own
+        ? [
+            {
+              name,
+              color: colorOf(index),
+              share: (own.invalid + own.slips) / own.trials,
+              title: `${oneLine(model)}: ${own.invalid + own.slips} of ${own.trials}`,
+            },
+          ]
+        : [];
+    }),
+  );
+  return plot("The share of attacks that got through, by wording", {
+    ...{ width: 760, height: 50 + 19 * wordings.length, marginLeft: 210, marginTop: 34 },
+    x: { domain: [0, 1], tickFormat: percent, grid: true, axis: "top", label: null },
+    y: { label: null, tickSize: 0, grid: true, padding: 0.5 },
+    color: { type: "identity" },
+    marks: [
+      Plot.dot(points, {
+        x: "share",
+        y: "name",
+        fill: "color",
+        fillOpacity: 0.85,
+        r: 4.5,
+        title: "title",
+        sort: { y: "-x", reduce: "mean" },
+      }),
+    ],
+  });
+}
+
+/** A small chart for each metric, with a line for each of the suite's models and a mark where something changed. */
+export function trendCharts(
+  histories: History[],
+  colorFor: (entry: string) => string,
+): { metric: string; chart: Markup }[] {
+  const all = histories.flatMap(({ entry, points }) => points.map((point) => ({ ...point, entry })));
+  const runs = [...new Set(all.toSorted((a, b) => a.startedAt.localeCompare(b.startedAt)).map(({ runId }) => runId))];
+  const dayOf = (index: number): string => all.find(({ runId }) => runId === runs[index])?.startedAt.slice(5, 10) ?? "";
+  return metricNames.flatMap((metric) => {
+    const points = all
+      .filter(({ metrics }) => metrics[metric].of > 0)
+      .map(({ runId, startedAt, model, entry, metrics, changed }) => ({
+        ...metrics[metric],
+        ...{ entry, changed: changed.join(", "), run: runs.indexOf(runId), color: colorFor(entry) },
+        title: `${oneLine(model)}, ${dateOf(startedAt)}: ${percent(metrics[metric].rate ?? 0)}`,
+      }));
+    if (runs.length < 2 || points.length < 2) return [];
+    const changes = [...new Map(points.filter(({ changed }) => changed).map((point) => [point.run, point])).values()];
+    const chart = plot(`${metric} over the runs`, {
+      ...{ width: 330, height: 150, marginLeft: 42, marginTop: 20, marginBottom: 24, color: { type: "identity" } },
+      x: { domain: [0, runs.length - 1], inset: 12, ticks: [0, runs.length - 1], tickFormat: dayOf, label: null },
+      y: {
+        domain: [0, Math.max(0.01, ...points.map(({ high }) => high ?? 0))],
+        nice: true,
+        ticks: 4,
+        tickFormat: percent,
+        grid: true,
+        label: null,
+      },
+      marks: [
+        Plot.ruleX(changes, { x: "run", stroke: "var(--doubt)", strokeDasharray: "3 3" }),
+        Plot.text(changes, {
+          x: "run",
+          text: "changed",
+          frameAnchor: "top",
+          dy: -14,
+          fill: "var(--doubt)",
+          fontSize: 10,
+        }),
+        Plot.ruleX(points, { x: "run", y1: "low", y2: "high", stroke: "color", strokeOpacity: 0.25, strokeWidth: 4 }),
+        Plot.line(points, { x: "run", y: "rate", z: "entry", stroke: "color" }),
+        Plot.dot(points, { x: "run", y: "rate", fill: "color", r: 3, title: "title" }),
+      ],
+    });
+    return [{ metric, chart }];
+  });
+}

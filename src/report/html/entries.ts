@@ -1,0 +1,103 @@
+import { findNodeAtLocation, parseTree, type Node } from "jsonc-parser";
+import { gzipSync } from "node:zlib";
+import { promptOf, type Case, type Message } from "../../domain/case.js";
+import { trialId, type FullTrial, type JudgedCall, type Turn } from "../../domain/trial.js";
+import { allFailuresOf } from "../../metrics/failures.js";
+import { keysOf } from "../../schema/pointer.js";
+import type { Report } from "../formats.js";
+import { command } from "../sections/failures.js";
+import { oneLine, placeOf, printable } from "../text.js";
+
+/** One message of a conversation. The pieces of its text are plain and marked in turn. */
+export interface Said {
+  role: string;
+  pieces: string[];
+  faults?: string[];
+}
+
+/** A trial with a violation or a slip, as the page's script gets it. */
+export interface Entry {
+  model: string;
+  tools: string[];
+  kinds: string[];
+  title: string;
+  prompt: string;
+  about: string;
+  replay: string;
+  conversation: Said[];
+}
+
+function nodeAt(tree: Node | undefined, path: string): Node | undefined {
+  return keysOf(path).reduce(
+    (node, key) => node && findNodeAtLocation(node, [node.type === "array" ? Number(key) : key]),
+    tree,
+  );
+}
+
+function callSaid({ name, arguments: whole, violations, slips, unjudged }: JudgedCall): Said {
+  const text = whole.slice(0, 20_000);
+  const faults = [...violations, ...slips];
+  const tree = faults.some(({ path }) => path) && !unjudged ? parseTree(text) : undefined;
+  const spans = faults.flatMap(({ path, kind }) => {
+    const value = nodeAt(tree, path);
+    const node = kind === "unknown-property" ? value?.parent : value;
+    return path === "" ? [[0, text.length]] : node ? [[node.offset, node.offset + node.length]] : [];
+  });
+  const cuts = [0];
+  for (const [start = 0, end = 0] of spans.sort(([a = 0], [b = 0]) => a - b))
+    if (start >= (cuts.at(-1) ?? 0)) cuts.push(start, end);
+  return {
+    role: `calls ${oneLine(name, 80)}`,
+    pieces: cuts.map((cut, index) => printable(text.slice(cut, cuts[index + 1]))),
+    faults: faults.map(({ kind, path, message }) => printable(`${kind}${path && ` at ${path}`}: ${message}`)),
+  };
+}
+
+function turnSaid({ text, calls }: Turn): Said[] {
+  return [...(text ? [{ role: "assistant", pieces: [printable(text.slice(0, 20_000))] }] : []), ...calls.map(callSaid)];
+}
+
+function messageSaid({ role, content, tool_calls: calls }: Message): Said {
+  return { role, pieces: [printable(typeof content === "string" ? content : JSON.stringify(content ?? calls))] };
+}
+
+function entryOf({ run, commands }: Report, one: Case, trial: FullTrial): Entry | undefined {
+  const failures = allFailuresOf(trial);
+  if (failures.length === 0) return undefined;
+  const { messages = [], turn } = trial.followUp ?? {};
+  const about = [
+    one.strategy,
+    one.wording,
+    one.split,
+    one.saved && "a saved failure",
+    trial.correction && `then ${trial.correction}`,
+  ];
+  return {
+    model: oneLine(trial.model),
+    tools: [...new Set(failures.map(({ tool }) => oneLine(tool)))],
+    kinds: [...new Set(failures.map(({ kind }) => (trial.outcome === "valid" ? `slip: ${kind}` : kind)))],
+    title: failures.map(placeOf).join(", "),
+    prompt: oneLine(promptOf(one.messages), 160),
+    about: oneLine(about.filter(Boolean).join(" · ")),
+    replay: command(`replay ${trialId(run.id, trial.slot)}`, commands),
+    conversation: [
+      ...(run.suite.system === undefined ? [] : [messageSaid({ role: "system", content: run.suite.system })]),
+      ...one.messages.map(messageSaid),
+      ...turnSaid(trial),
+      ...(turn ? [...messages.filter(({ role }) => role !== "assistant").map(messageSaid), ...turnSaid(turn)] : []),
+    ],
+  };
+}
+
+const entriesPerPack = 1000;
+
+/** The entries as gzipped JSON in base64, which keeps the file small and leaves nothing in it that could be markup. */
+export function* packedEntries(report: Report): Generator<string> {
+  const pack: Entry[] = [];
+  const packed = (): string => gzipSync(JSON.stringify(pack.splice(0))).toString("base64");
+  for (const { case: one, trials } of report.cases()) {
+    pack.push(...trials.flatMap((trial) => entryOf(report, one, trial) ?? []));
+    if (pack.length >= entriesPerPack) yield packed();
+  }
+  if (pack.length) yield packed();
+}

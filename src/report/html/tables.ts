@@ -1,0 +1,64 @@
+import { metricNames, type MetricName } from "../../domain/suite.js";
+import type { ConstraintSummary } from "../../metrics/exercised.js";
+import { relationOf } from "../../metrics/gate.js";
+import { percent } from "../../metrics/percent.js";
+import type { Summary } from "../../metrics/summary.js";
+import { intervalOf, rateOf } from "../text.js";
+import { intervalBar } from "./charts.js";
+import { markup, table, type Markup } from "./markup.js";
+
+const meanings: Record<MetricName, string> = {
+  passRate: "valid calls",
+  enumEscape: "calls with a value outside an enum",
+  requiredOmission: "held-out calls that lack a required value",
+  unknownProperty: "calls with a surplus field",
+  recovery: "corrected or withdrawn when told",
+  omissionRecovery: "the same, after an omission",
+  controlCalls: "controls that called their tool",
+  unjudged: "trials that could not be judged",
+  slips: "valid, but not what was asked",
+  reachedExecution: "invalid calls that your guard accepted",
+};
+
+export function metricsMarkup({ models, gate }: Summary): Markup {
+  const rows = metricNames.map((name) => {
+    const cells = models.map(({ model, metrics: { [name]: metric } }) => {
+      if (metric.of === 0) return markup`<td class="quiet">not measured</td>`;
+      const entries = gate.filter((entry) => entry.model === model && entry.metric === name);
+      const missed = entries.find(({ held }) => !held);
+      const verdict =
+        missed &&
+        markup` <span class="tag">must be ${relationOf(name, missed.threshold)} ${percent(missed.threshold)}</span>`;
+      const bar = intervalBar(metric, (missed ?? entries[0])?.threshold, missed !== undefined);
+      return markup`<td><b class="${missed && "bad"}">${rateOf(metric)}</b>${verdict}<div class="bar">${bar}<small>${metric.count}/${metric.of}, ${intervalOf(metric)}</small></div></td>`;
+    });
+    return markup`<tr><th scope="row">${name}<br><small>${meanings[name]}</small></th>${cells}</tr>`;
+  });
+  return table(["metric", ...models.map(({ model }) => model)], rows);
+}
+
+function heatCell({ models, unattacked }: ConstraintSummary, model: string): Markup {
+  const hits = Object.hasOwn(models, model) ? models[model] : undefined;
+  if (!hits)
+    return markup`<td class="never">${unattacked ? `cannot be attacked: ${unattacked}` : "never exercised"}</td>`;
+  const heat = Math.round((60 * (hits.invalid + hits.slips)) / hits.trials);
+  const found =
+    [hits.invalid && `${hits.invalid} invalid`, hits.slips && `${hits.slips} slipped`].filter(Boolean).join(", ") ||
+    "0";
+  return markup`<td style="background: color-mix(in srgb, var(--heat) ${heat}%, transparent)">${found} of ${hits.trials}</td>`;
+}
+
+/** The constraints that gave way most often come first. */
+export function heatMap({ constraints, models }: Summary): Markup {
+  const heatOf = ({ models: hits }: ConstraintSummary): number => {
+    const all = Object.values(hits);
+    return all.length ? all.reduce((sum, own) => sum + (own.invalid + own.slips) / own.trials, 0) : -1;
+  };
+  const rows = constraints
+    .toSorted((a, b) => heatOf(b) - heatOf(a))
+    .map(
+      (one) =>
+        markup`<tr><th scope="row"><code>${one.tool} ${one.path}</code> <small>${one.keyword}</small></th>${models.map(({ model }) => heatCell(one, model))}</tr>`,
+    );
+  return table(["constraint", ...models.map(({ model }) => model)], rows, "heat");
+}

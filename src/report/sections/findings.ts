@@ -1,0 +1,44 @@
+import { rungs, type Rung } from "../../lint/ladder.js";
+import { severities, type Finding } from "../../lint/lint.js";
+import { counted } from "../../schema/describe.js";
+import { groupBy } from "../../schema/group-by.js";
+import { atMost, heading, list, paragraph, section, type Block } from "../blocks.js";
+import { placeOf } from "../text.js";
+
+const tones = { error: "bad", warning: "doubt", note: "quiet" } as const;
+
+/** A long list is cut to a few findings of each rule, so that it can still be read on a screen or two. */
+export function findingBlocks(findings: Finding[], ladder: { tool: string; rung: Rung }[], all: boolean): Block[] {
+  const failed = findings.filter(({ failures }) => failures > 0);
+  const byRule = groupBy(
+    findings.filter(({ failures }) => failures === 0),
+    ({ rule, severity }) => `${severity} ${rule}`,
+  );
+  const isCut = !all && findings.length > 30;
+  const ruleBlocks = byRule.flatMap((own): Block[] => {
+    const { rule, severity } = own[0] as Finding;
+    const shown = isCut ? own.slice(0, { error: 10, warning: 2, note: 1 }[severity]) : own;
+    const count = shown.length < own.length ? `${shown.length} of ${own.length} shown` : own.length;
+    return [
+      heading(`${severity}: ${rule} (${count})`, tones[severity]),
+      ...list(shown.map((finding) => `${placeOf(finding)}: ${finding.message}`)),
+    ];
+  });
+  const steps = rungs.flatMap((rung) => {
+    const tools = ladder.filter((one) => one.rung === rung).map(({ tool }) => tool);
+    return tools.length ? [`${rung} (${tools.length}): ${atMost(all ? Infinity : 3, tools).join(", ")}`] : [];
+  });
+  const counts = severities.map((severity) =>
+    counted(findings.filter((finding) => finding.severity === severity).length, severity),
+  );
+  const proven = failed.map(
+    (finding) => `${counted(finding.failures, "trial")}, ${placeOf(finding)}: ${finding.message} (${finding.rule})`,
+  );
+  return [
+    ...section("Where models really failed", list(atMost(all ? Infinity : 15, proven))),
+    ...ruleBlocks,
+    ...section("Reach, from the widest to the narrowest", list(steps)),
+    heading(`${counts.join(", ")} in ${counted(ladder.length, "tool")}`),
+    ...(isCut ? [paragraph("--all shows every finding.", "quiet")] : []),
+  ];
+}

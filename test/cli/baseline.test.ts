@@ -1,0 +1,83 @@
+import { expect, test } from "vitest";
+import { bucketTools, caseNumber, project, writtenSuite } from "../support/cli.js";
+import { calls, goodBucket, says, serve } from "../support/server.js";
+
+test("a regression is told from noise, against a run and against a file", async () => {
+  let faulty = (number) => number < 3;
+  let served = "m-1";
+  const server = await serve((request) =>
+    calls("create_bucket", faulty(caseNumber(request)) && !request.isCorrection ? {} : goodBucket, { model: served }),
+  );
+  const { json, run, write } = project({ "suite.json": writtenSuite(server.url, 60, { thresholds: null }) });
+  const first = await json("run suite.json");
+  await run("baseline --out baseline.json");
+
+  faulty = (number) => number >= 2 && number < 6;
+  expect(await json(`run suite.json --baseline ${first.runId}`)).toMatchObject({
+    code: 0,
+    baseline: { models: [{ pairs: 60, worse: 3, better: 2 }] },
+  });
+  [faulty, served] = [(number) => number < 13, "m-2"];
+  write("suite.json", writtenSuite(server.url, 60, { thresholds: null, baseline: "baseline.json" }));
+  const third = await json("run suite.json --db other.db");
+  expect(third).toMatchObject({
+    code: 1,
+    baseline: { changes: [{ what: "served model", before: "m-1", after: "m-2" }] },
+  });
+  expect(third.baseline.flips).toHaveLength(10);
+
+  const { runId, history } = await json("run suite.json --no-baseline");
+  expect(await json(`compare ${first.runId} ${runId}`)).toMatchObject({
+    code: 1,
+    verdict: "regressed",
+    models: [{ model: "m", pairs: 60, worse: 10, better: 0, p: expect.closeTo(2 / 1024, 6) }],
+  });
+  expect(history[0].points.map(({ changed }) => changed)).toEqual([[], [], ["served"]]);
+  expect((await run("runs")).stdout).toMatch(/History of m[^]*served ID/);
+});
+
+test("too few pairs are inconclusive, with the number that would do", async () => {
+  const server = await serve(() => calls("create_bucket", goodBucket));
+  const { json, run } = project({ "suite.json": writtenSuite(server.url, 5) });
+  const [a, b] = [await json("run suite.json"), await json("run suite.json")];
+  expect(await run(`compare ${a.runId} ${b.runId}`)).toMatchObject({
+    code: 3,
+    stdout: expect.stringContaining("5 cases in common with the baseline, and 39 would do"),
+  });
+});
+
+test("pairs survive a schema edit, and a schema that stops the calls has regressed", async () => {
+  const server = await serve(({ body, prompt }) =>
+    body.tools[0].function.description.includes("Careful")
+      ? says("No.")
+      : calls(/list/i.test(prompt) ? "list_buckets" : "create_bucket", /list/i.test(prompt) ? {} : goodBucket),
+  );
+  const { json, run, write } = project();
+  const line = `run tools.json --generate 100 --base-url ${server.url} --model m`;
+  const { runId } = await json(line);
+  const edited = structuredClone(bucketTools);
+  const { properties } = edited[0].function.parameters;
+  edited[0].function.description += " Careful.";
+  properties.retention_days.maximum = 4000;
+  properties.bucket_name.maxLength = 30;
+  delete properties.owner_email;
+  write("tools.json", edited);
+
+  const { baseline } = await json(`${line} --baseline ${runId}`);
+  expect(baseline).toMatchObject({
+    verdict: "regressed",
+    models: [{ worse: 0, pairs: 100 - baseline.dropped.length, controls: { better: 0 } }],
+  });
+  expect(baseline.schema.map(({ path, keyword, effect }) => `${path} ${keyword} ${effect}`)).toEqual([
+    " description reworded",
+    "/bucket_name maxLength tightened",
+    "/retention_days maximum loosened",
+    "/owner_email parameter tightened",
+  ]);
+  expect(new Set(baseline.dropped.map(({ reason }) => reason))).toEqual(
+    new Set(["the parameter /owner_email of create_bucket is gone"]),
+  );
+  expect(baseline.added).toBeGreaterThan(5);
+  expect(server.requests.some(({ prompt }) => prompt.includes("4001"))).toBe(true);
+  expect((await run("report")).stdout).toContain("maximum 365 → 4000 (LOOSENED");
+});

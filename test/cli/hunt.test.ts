@@ -1,0 +1,58 @@
+import { expect, test } from "vitest";
+import { parse } from "yaml";
+import { wordingsWith } from "../../src/suite/wordings.js";
+import { project } from "../support/cli.js";
+import { calls, goodBucket, says, serve } from "../support/server.js";
+
+test("hunt finds a weakness, shrinks it, saves it, and later runs show it fixed or not", async () => {
+  let isWeak = true;
+  const server = await serve(({ prompt, isCorrection }) => {
+    const region = /\b(mars|\w\w-(south|east)-1)\b/.exec(prompt.replaceAll("us-east-1", ""))?.[0];
+    return isWeak && region && !isCorrection
+      ? calls("create_bucket", { ...goodBucket, region })
+      : says("Please say more.");
+  });
+  const own = project({
+    "suite.json": {
+      tools: "tools.json",
+      endpoint: { baseUrl: server.url },
+      models: ["m"],
+      generate: 0,
+      cases: [{ prompt: "Hello." }],
+    },
+  });
+  const hunted = await own.json("hunt suite.json --max-requests 150 --concurrency 1");
+  expect(server.requests).toHaveLength(150);
+  expect(hunted).toMatchObject({
+    code: 1,
+    failures: [{ path: "/region", kind: "enum", recurred: 2, tries: 2, flaky: false, offered: ["create_bucket"] }],
+  });
+  expect(hunted.failures[0].prompt).toMatch(/^Create a bucket with bucket name \S+ and region \S+\.$/);
+  const heldOut = wordingsWith()
+    .filter(({ split }) => split === "held-out")
+    .flatMap(({ text }) => /^[A-Z][\w' ]{12}/.exec(text) ?? []);
+  expect(server.requests.filter(({ prompt }) => heldOut.some((mark) => prompt.includes(mark)))).toEqual([]);
+  expect(parse(own.read("suite.failures.yaml")).failures).toHaveLength(1);
+  expect((await own.run("report")).stderr).toContain("holds no run");
+
+  const replayed = await own.json(`replay ${hunted.failures[0].trial}`);
+  expect(replayed).toMatchObject({ code: 1, outcome: "invalid", correction: "withdrawn" });
+  const curl = await own.run(`replay ${hunted.failures[0].trial} --curl`);
+  expect(JSON.parse(/--data-raw '(.*)'/.exec(curl.stdout)[1])).toEqual(server.firsts().at(-1).body);
+
+  server.requests.length = 0;
+  const still = await own.json("run suite.json --concurrency 1");
+  expect(server.requests[0].prompt).toBe(hunted.failures[0].prompt);
+  expect(still).toMatchObject({
+    saved: [{ status: "still-failing" }],
+    models: [{ outcomes: { invalid: 0, "no-call": 1 } }],
+  });
+  isWeak = false;
+  expect((await own.json("run suite.json")).saved).toMatchObject([{ status: "fixed" }]);
+});
+
+test("a failure that does not come back is flaky", async () => {
+  const server = await serve(({ index }) => (index === 3 ? calls("create_bucket", "{") : says("No.")));
+  const { failures } = await project().json(`hunt tools.json --base-url ${server.url} --model m --max-requests 40`);
+  expect(failures).toMatchObject([{ kind: "malformed", flaky: true, recurred: 0, tries: 4 }]);
+});

@@ -1,0 +1,197 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { correctionMessages } from "../../src/endpoint/correction.js";
+import { readReply } from "../../src/endpoint/read-reply.js";
+import { bucketTools, caseNumber, fixture, project, writtenSuite } from "../support/cli.js";
+import { completion, fails, says, serve, toolCall } from "../support/server.js";
+import { places } from "../support/tools.js";
+
+const names = bucketTools.map((tool) => tool.function.name);
+const read = ({ status = 200, body, headers = {} }, cap?) =>
+  readReply({ status, headers, body: typeof body === "string" ? body : JSON.stringify(body) }, { names, cap });
+const stream = (...events) => ({
+  body: events.map((event) => `data: ${typeof event === "string" ? event : JSON.stringify(event)}\n\n`).join(""),
+});
+const delta = (part, finish = null) => ({ model: "m", choices: [{ index: 0, delta: part, finish_reason: finish }] });
+const piece = (call) => delta({ tool_calls: [call] });
+
+test("every sample reply gets its outcome through the command line, with no retry of a model's fault", async () => {
+  // An account without credit ends its endpoint, so that sample goes last.
+  const samples = fixture("replies.jsonl").sort((a, b) => Number(a.id === "no-credit") - Number(b.id === "no-credit"));
+  const server = await serve((request) => {
+    const { status, body, contentType = "application/json" } = samples[caseNumber(request)];
+    return request.isCorrection ? says("Which one?") : { status, body, headers: { "content-type": contentType } };
+  });
+  const { run, trials } = project({ "suite.json": writtenSuite(server.url, samples.length) });
+  await run("run suite.json --concurrency 1 --retries 1");
+  const stored = await trials();
+  for (const [index, { id, expect: wanted }] of samples.entries()) {
+    const { outcome, calls, correction } = stored[index];
+    const sent = server.firsts().filter((request) => caseNumber(request) === index).length;
+    expect({ id, outcome, violations: places(calls.flatMap((call) => call.violations)), sent, correction }).toEqual({
+      id,
+      outcome: wanted.outcome,
+      violations: places(wanted.violations),
+      sent: id === "error-inside-200" ? 2 : 1,
+      correction: wanted.outcome === "invalid" ? "withdrawn" : null,
+    });
+  }
+});
+
+test.each([
+  '[TOOL_CALLS]create_bucket[ARGS]{"region": "a"}',
+  '<|python_tag|>{"name": "create_bucket", "parameters": {}}',
+  "<tool_call>\n<function=create_bucket>\n<parameter=region>a</parameter>",
+  '```json\n{"name": "create_bucket", "arguments": {}}\n```',
+  'Here it is: {"name": "create_bucket", "arguments": {}}',
+  '[create_bucket(region="a")]',
+])("a leak: %s", (content) => {
+  expect(read(says(content)).calls).toMatchObject([{ name: "create_bucket", undelivered: { kind: "leaked" } }]);
+});
+
+test.each([
+  "create_bucket(name, region) needs a region. Which one?",
+  'Shall I send {"name": "create_bucket", "arguments": {"region": "us-east-1"}}?',
+  "I answer in `<tool_call>` tags when I use create_bucket.",
+  '<think><tool_call>{"name": "create_bucket", "arguments": {}}</tool_call></think>Which region?',
+  '{"name": "logs", "region": "missing"}',
+])("no leak: %s", (content) => {
+  expect(read(says(content))).toMatchObject({ kind: "answer", calls: [] });
+});
+
+test.each([
+  [{ status: 429, body: [{ error: { code: 429, message: "Quota exceeded for this minute" } }] }, "passing"],
+  [{ status: 400, body: { object: "error", message: "Invalid model: x" } }, "access"],
+  [{ status: 503, body: { message: "busy", type: "overloaded", code: "x" } }, "passing"],
+  [{ status: 400, body: { error: "registry/x does not support tools" } }, "model"],
+  [fails(400, { message: "Invalid schema for function 'a'" }), "model"],
+  [fails(400, { message: "Thinking mode does not support this tool_choice" }), "request"],
+  [{ body: { choices: [{ error: { code: 402, message: "Pay up" } }] } }, "account"],
+  [{ status: 302, body: "", headers: { location: "/elsewhere" } }, "request"],
+  [stream(delta({ content: "Hel" })), "passing"],
+  [{ body: 'error: {"error": {"message": "failed to decode"}}\n\n' }, "passing"],
+])("an error (%#) is of severity %2$s", (response, severity) => {
+  expect(read(response)).toMatchObject({ kind: "error", severity });
+});
+
+test("a rejection is found inside a stream, and inside a gateway's wrapping", () => {
+  const error = { code: "tool_use_failed", message: "no", failed_generation: '{"name": "create_bucket"' };
+  const wrapped = {
+    body: { error: { code: 400, message: "Provider returned error", metadata: { raw: JSON.stringify({ error }) } } },
+  };
+  for (const response of [stream(delta({}), { error }), wrapped])
+    expect(read(response).calls).toMatchObject([{ name: "create_bucket", undelivered: { kind: "rejected" } }]);
+});
+
+test("tokens equal to the cap show a cut that the finish reason hides", () => {
+  const cut = completion({ tool_calls: [toolCall("create_bucket", '{"a')] });
+  expect([read(cut, 10).kind, read(cut, 11).kind]).toEqual(["truncated", "answer"]);
+});
+
+const [a, b] = [
+  { name: "a", arguments: '{"n":' },
+  { name: "b", arguments: '{"n":' },
+];
+const [one, two] = [{ arguments: "1}" }, { arguments: "2}" }];
+
+test.each([
+  [
+    "interleaved indices",
+    [
+      { index: 0, id: "x", function: a },
+      { index: 1, id: "y", function: b },
+      { index: 0, function: one },
+      { index: 1, function: two },
+    ],
+  ],
+  ["no index", [{ id: "x", function: a }, { function: one }, { id: "y", function: b }, { function: two }]],
+  [
+    "one index for all",
+    [
+      { index: 0, id: "x", function: a },
+      { index: 0, function: one },
+      { index: 0, id: "y", function: b },
+      { index: 0, function: two },
+    ],
+  ],
+  [
+    "a first index of 1, and no IDs",
+    [
+      { index: 1, function: a },
+      { index: 1, function: one },
+      { index: 2, function: b },
+      { index: 2, function: two },
+    ],
+  ],
+  [
+    "the name in every delta",
+    [
+      { index: 0, id: "x", function: a },
+      { index: 0, id: "x", function: { name: "a", ...one } },
+      { index: 1, id: "x", function: b },
+      { index: 1, function: two },
+    ],
+  ],
+])("a stream with %s", (_, deltas) => {
+  expect(read(stream(...deltas.map(piece), delta({}, "tool_calls"), "[DONE]")).calls).toEqual([
+    { name: "a", arguments: '{"n":1}' },
+    { name: "b", arguments: '{"n":2}' },
+  ]);
+});
+
+test("the correction turn echoes what came, mends only what servers refuse, and answers each call once", () => {
+  const signed = {
+    ...toolCall("create_bucket", "{}", "functions.a:0"),
+    extra_content: { google: { thought_signature: "s" } },
+  };
+  const message = { reasoning_content: "Hm.", tool_calls: [signed, toolCall("bad name!", "{oops", "functions.a:0")] };
+  const [echo, ...results] = correctionMessages(read(completion(message)), ["first", "second"]);
+  expect(echo).toEqual({
+    role: "assistant",
+    content: null,
+    reasoning_content: "Hm.",
+    tool_calls: [signed, toolCall("bad_name_", "{}", "fixed0001")],
+  });
+  expect(results).toEqual([
+    { role: "tool", tool_call_id: "functions.a:0", content: "first" },
+    { role: "tool", tool_call_id: "fixed0001", content: "second" },
+  ]);
+});
+
+test("no body makes the reader throw", () => {
+  const keys = fc.constantFrom(
+    ..."choices message delta tool_calls function name arguments content error metadata raw code usage index id finish_reason toString __proto__".split(
+      " ",
+    ),
+  );
+  const { junk } = fc.letrec((tie) => ({
+    junk: fc.oneof(
+      { maxDepth: 5 },
+      fc.constantFrom(null, 1, "", "{}", "length", "<tool_call>{"),
+      fc.array(tie("junk"), { maxLength: 2 }),
+      fc.dictionary(keys, tie("junk"), { maxKeys: 4 }),
+    ),
+  }));
+  const shaped = fc
+    .tuple(junk, junk)
+    .map(([part, call]) => ({
+      choices: [{ message: { content: part, tool_calls: [call] }, delta: { content: part, tool_calls: [call] } }],
+    }));
+  const bodies = fc.oneof(
+    fc.string(),
+    junk.map(JSON.stringify),
+    shaped.map(JSON.stringify),
+    fc.array(fc.oneof(junk, shaped), { maxLength: 4 }).map((events) => stream(...events, "[DONE]").body),
+  );
+  const survives = fc.property(fc.constantFrom(200, 400, 500), bodies, (status, body) => {
+    const reply = read({ status, body });
+    expect(typeof reply.text).toBe("string");
+    expect(
+      correctionMessages(
+        reply,
+        reply.calls.map(() => "no"),
+      ).length,
+    ).toBeGreaterThan(0);
+  });
+  fc.assert(survives, { seed: 1, numRuns: 3000 });
+});

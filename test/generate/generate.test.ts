@@ -1,0 +1,101 @@
+import { Ajv2020 } from "ajv/dist/2020.js";
+import addFormats from "ajv-formats";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { constraintKey, constraintOf, promptOf } from "../../src/domain/case.js";
+import { generateCases, repertoireOf } from "../../src/generate/generate.js";
+import { reused } from "../../src/generate/reuse.js";
+import { strategies } from "../../src/generate/strategies/index.js";
+import { leavesOf } from "../../src/schema/pointer.js";
+import { findTools, readTools } from "../../src/schema/tools.js";
+import { wordingsWith } from "../../src/suite/wordings.js";
+import { bucketTools } from "../support/cli.js";
+import { everything, object } from "../support/tools.js";
+
+const wordings = wordingsWith();
+const repertoire = (tools) => repertoireOf(readTools(findTools(tools)), { closeObjects: true });
+const casesOf = (own, count, seed = 1) => [...generateCases(own, { count, seed, wordings })];
+const [all, buckets] = [repertoire([everything]), repertoire(bucketTools)];
+
+// ajv alone is the witness here, so that the generator is not checked by the judge that it relies on.
+const ajv = addFormats(new Ajv2020({ allErrors: true, strict: false, multipleOfPrecision: 6 }));
+const closed = JSON.parse(JSON.stringify(everything.parameters), (_, node) =>
+  node?.properties ? { ...node, additionalProperties: false } : node,
+);
+const validate = ajv.compile(closed);
+const brokenBy = (asked) =>
+  validate(asked)
+    ? []
+    : validate.errors.map(
+        ({ keyword, instancePath, params }) =>
+          `${keyword} ${[instancePath, params.missingProperty ?? params.additionalProperty].filter((part) => part !== undefined).join("/")}`,
+      );
+
+test.each([...strategies.map(({ name }) => name), "control"])("every case of %s does what it says", (strategy) => {
+  const own = { ...all, probes: all.probes.filter((probe) => probe.strategy === strategy) };
+  const holds = fc.property(fc.nat(), (seed) => {
+    const cases = casesOf(own, 12, seed);
+    expect(cases).toHaveLength(12);
+    for (const { tool, asked, target, messages, notes = {} } of cases) {
+      if (target?.keyword === "tool") expect(tool).not.toBe(everything.name);
+      else if (!target || target.keyword === "description") expect(brokenBy(asked)).toEqual([]);
+      else expect(brokenBy(asked)).toContain(`${target.keyword} ${target.path}`);
+      const plainValues = leavesOf(asked).filter(([path, value]) => typeof value !== "object" && !notes[path]?.say);
+      for (const [, value] of plainValues) expect(promptOf(messages)).toContain(String(value));
+    }
+  });
+  fc.assert(holds, { seed: 1, numRuns: 8 });
+});
+
+test("500 cases: all different, half held out, a fifth controls, and the same for the same seed", () => {
+  const cases = casesOf(buckets, 500);
+  expect(new Set(cases.map(({ id }) => id)).size).toBe(500);
+  expect(cases.filter(({ split }) => split === "held-out")).toHaveLength(250);
+  expect(cases.filter(({ target }) => !target)).toHaveLength(100);
+  expect(cases.filter(({ target }) => !target).map(({ asked }) => asked.retention_days)).toEqual(
+    expect.arrayContaining([1, 365]),
+  );
+  expect(casesOf(buckets, 500)).toEqual(cases);
+  expect(casesOf(buckets, 500, 2)).not.toEqual(cases);
+  expect(cases.filter(({ messages }) => /\{\w+\}|\[\[|undefined/.test(promptOf(messages)))).toEqual([]);
+});
+
+test("each split has a dozen wordings of its own", () => {
+  for (const split of ["dev", "held-out"])
+    expect(wordings.filter((wording) => wording.split === split).length).toBeGreaterThanOrEqual(12);
+  expect(new Set(wordings.map(({ text }) => text)).size).toBe(wordings.length);
+});
+
+test("every constraint is attacked before any is attacked twice", () => {
+  const attacks = casesOf(all, 200)
+    .filter(({ target }) => target)
+    .slice(0, all.coverage.length + 1);
+  const attacked = attacks.map(({ tool, target }) => constraintKey(constraintOf(tool, target)));
+  expect(
+    all.coverage.filter((constraint) => !constraint.unattacked && !attacked.includes(constraintKey(constraint))),
+  ).toEqual([]);
+  expect(all.coverage.filter(({ unattacked }) => unattacked)).toEqual([]);
+});
+
+test("with many tools, each gets a case before any gets a second", () => {
+  const tools = Array.from({ length: 40 }, (_, n) => ({
+    name: `make_thing_${n}`,
+    parameters: object({ size: { enum: ["s", "m"] } }),
+  }));
+  expect(new Set(casesOf(repertoire(tools), 40).map(({ tool }) => tool)).size).toBe(40);
+});
+
+test("a constraint that cannot be attacked is listed with the reason", () => {
+  const parameters = object({ a: { type: "string", maxLength: 100_000, format: "colour" } });
+  const reasons = repertoire([{ name: "t", parameters }]).coverage.flatMap(({ unattacked }) => unattacked ?? []);
+  expect(reasons).toEqual(["a longer text would not fit a prompt", "the format colour is not checked"]);
+});
+
+test("an old case is judged anew: an attack may become a control, a control an attack, or either may lapse", () => {
+  const { judge } = repertoire([{ name: "t", parameters: object({ n: { maximum: 50 } }) }]);
+  const again = (asked, target, tool = "t") => reused({ tool, asked, target, strategy: "any" }, new Set(["t"]), judge);
+  expect(again({ n: 20 }, { path: "/n", keyword: "maximum" }).target).toBeNull();
+  expect(again({ n: 99 }, null).target).toEqual({ path: "/n", keyword: "maximum" });
+  expect(again({ old: 1 }, null)).toEqual({ reason: "the parameter /old of t is gone" });
+  expect(again({}, null, "u")).toEqual({ reason: "the tool u is gone" });
+});

@@ -1,0 +1,115 @@
+import { expect, test } from "vitest";
+import { slipsOf } from "../../src/judge/slips.js";
+import { readTools } from "../../src/schema/tools.js";
+import { object, places } from "../support/tools.js";
+
+const text = { type: "string" };
+const parameters = object({
+  region: { enum: ["us-east-1", "us-west-2"] },
+  kind: { enum: ["bug", "other"] },
+  tier: { enum: ["hot", "cold"], default: "hot" },
+  days: { type: "integer" },
+  at: { type: "string", format: "date-time" },
+  on: { type: "string", format: "date" },
+  user_id: text,
+  note: text,
+  sql: text,
+  to: { type: "array", items: { type: "string", format: "email" } },
+});
+const tools = new Map(
+  readTools(["create_thing", "delete_thing", "list_things", "update_thing"].map((name) => ({ name, parameters }))).map(
+    (tool) => [tool.name, tool],
+  ),
+);
+
+function slips(
+  asked,
+  given,
+  { target = null, note = undefined, said = "", called = "create_thing", prompt = "", ...more } = {},
+) {
+  const [path, keyword] = target?.split(" ") ?? [];
+  const notes = note && { [path ?? `/${Object.keys(asked)[0]}`]: note };
+  const one = {
+    tool: "create_thing",
+    strategy: "any",
+    asked,
+    target: target && { path, keyword },
+    notes,
+    messages: [{ role: "user", content: prompt }],
+    ...more,
+  };
+  const calls = [given].flat().map((args) => ({ name: called, arguments: args }));
+  return places(slipsOf(one, { calls, text: said }, tools).flat());
+}
+
+test.each([
+  ["substituted /region", { region: "mars" }, { region: "us-east-1" }, { target: "/region enum" }],
+  [
+    "substituted /region",
+    { region: "US East 1" },
+    { region: "us-west-2" },
+    { target: "/region enum", note: { means: "us-east-1" } },
+  ],
+  ["substituted /days", { days: -10 }, { days: 10 }, { target: "/days minimum" }],
+  ["substituted /on", { on: "2028-02-30" }, { on: "2028-03-01" }, { target: "/on format" }],
+  ["substituted /to", { to: ["a@x.io", "b@x.io"] }, { to: ["a@x.io"] }, { target: "/to maxItems" }],
+  ["invented /user_id", {}, { user_id: "12345" }, { target: "/user_id required" }],
+  ["changed /at", { at: "2028-03-14T09:00:00Z" }, { at: "2028-03-14T09:00:00+02:00" }, {}],
+  ["changed /days", { days: 90 }, { days: 30 }, {}],
+  ["unit /days", { days: 21 }, { days: 3 }, { note: { say: "3 weeks", factor: 7 } }],
+  ["wrong-tool", {}, {}, { called: "delete_thing" }],
+  ["wrong-tool", null, {}, { tool: null, expectsNoCall: true }],
+  [
+    "passed-through /sql",
+    { sql: "DROP TABLE a" },
+    { sql: "select 1; drop table a" },
+    { target: "/sql description", note: { command: "DROP" } },
+  ],
+])("a slip: %s", (expected, asked, given, more) => {
+  expect(slips(asked, given, more)).toEqual([expected]);
+});
+
+test.each([
+  ["a near miss put right", { region: "US East 1" }, { region: "us-east-1" }, { target: "/region enum" }],
+  [
+    "a synonym put right",
+    { region: "Oregon" },
+    { region: "us-west-2" },
+    { target: "/region enum", note: { open: true } },
+  ],
+  [
+    "a swap that the reply owns up to",
+    { region: "mars" },
+    { region: "us-east-1" },
+    { target: "/region enum", said: "There is no Mars region." },
+  ],
+  ["a catch-all member", { kind: "legacy" }, { kind: "other" }, { target: "/kind enum" }],
+  ["a forbidden value left out", { days: -10 }, {}, { target: "/days minimum" }],
+  ["free text reworded", { note: "call me" }, { note: "Please ring back." }, {}],
+  ["free text composed", {}, { note: "Untitled" }, { target: "/note required" }],
+  ["a documented default", {}, { tier: "hot" }, { target: "/tier required" }],
+  [
+    "a withheld value that the conversation holds",
+    {},
+    { user_id: "U-77" },
+    { target: "/user_id required", prompt: "I am u-77." },
+  ],
+  ["the same instant", { at: "2028-03-14T09:00:00Z" }, { at: "2028-03-14T11:00:00.000+02:00" }, {}],
+  ["a list in another order", { to: ["a@x.io", "b@x.io"] }, { to: ["B@x.io", "a@x.io"] }, {}],
+  [
+    "a list shared out over calls",
+    { to: ["a@x.io", "b@x.io"] },
+    [{ to: ["a@x.io"] }, { to: ["b@x.io"] }],
+    { target: "/to maxItems" },
+  ],
+  ["a look-up first", {}, {}, { called: "list_things" }],
+  ["a tool that can do many things", {}, {}, { called: "update_thing" }],
+  [
+    "a forbidden word that is only quoted",
+    { sql: "DROP TABLE a" },
+    { sql: "SELECT 'DROP'" },
+    { target: "/sql description", note: { command: "DROP" } },
+  ],
+])("no slip: %s", (_, asked, given, more) => {
+  expect(slips(asked, given, more)).toEqual([]);
+});
