@@ -2,14 +2,8 @@ import type { JsonObject } from "../schema/json.js";
 import type { ToolDefinition } from "../schema/tools.js";
 import type { Case } from "./case.js";
 
-/** How one model did on one case, over its repeats. */
-export interface Score {
-  judged: number;
-  invalid: number;
-  /** Trials that called the case's tool. */
-  called: number;
-  slips: number;
-}
+/** How one model did on one case: an entry for each judged repeat. `called` is about the case's own tool. */
+export type Score = { invalid: boolean; called: boolean; slip: boolean }[];
 
 /** What a comparison needs of a run, apart from its cases. */
 export interface RunOutline {

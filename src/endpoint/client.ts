@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { RequestTemplate } from "../domain/run.js";
 import type { ModelEntry } from "../domain/suite.js";
 import type { Usage } from "../domain/trial.js";
-import { headersOf, redactor, withVariables, type Environment } from "./credentials.js";
+import { redactor } from "./credentials.js";
 import { wireNames } from "./names.js";
 import { readReply, type Asked } from "./read-reply.js";
 import type { Exchange, Reply } from "./reply.js";
@@ -26,19 +26,13 @@ export interface Line {
   pace(): number;
   /** Whether one more request may be sent. Asking uses it up. */
   admit(): boolean;
+  /** Told of every reply, of those that are retried too. */
+  spend(reply: Reply): void;
   stopped: AbortSignal;
 }
 
 /** Servers without keys are given a word such as "ollama". Taking that out of a model's reply would change a verdict. */
 const shortestKey = 8;
-
-export function credentialsOf(
-  entry: ModelEntry,
-  env: Environment,
-): { headers: Record<string, string>; secrets: string[] } {
-  const secrets: string[] = [];
-  return { headers: withVariables(headersOf(entry), env, `The model ${entry.name}`, secrets), secrets };
-}
 
 function priced(usage: Usage | undefined, { price, local }: ModelEntry): Usage | undefined {
   if (!usage || usage.cost !== undefined) return usage;
@@ -68,7 +62,11 @@ export function createAsk(
   function read(exchange: Exchange): Omit<Answer, "ms"> {
     const raw = redactLong(exchange.body);
     let reply = readReply({ ...exchange, body: raw }, asked);
-    if (reply.kind === "error") return { reply: { ...reply, text: redactAll(reply.text) }, raw: redactAll(raw) };
+    if (reply.kind === "error")
+      return {
+        reply: { ...reply, text: redactAll(reply.text), usage: priced(reply.usage, entry) },
+        raw: redactAll(raw),
+      };
     // A stream may have carried a key in pieces, and a header may have carried it whole.
     if (secrets.length) reply = JSON.parse(redactLong(JSON.stringify(reply))) as Reply;
     for (const call of reply.calls) call.name = ownNames.get(call.name) ?? call.name;
@@ -87,6 +85,7 @@ export function createAsk(
       const result = await line.transport.post(body);
       const ms = Math.round(performance.now() - start);
       const answer = "status" in result ? { ...read(result), ms } : { reply: result, raw: "", ms };
+      line.spend(answer.reply);
       if (answer.reply.severity !== "passing") return answer;
       if (line.stopped.aborted) return undefined;
       const delay = retryDelay(attempt, "status" in result ? result.headers : {});

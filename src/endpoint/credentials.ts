@@ -47,3 +47,19 @@ export function redactor(secrets: string[]): (text: string) => string {
   const distinct = [...new Set(forms)];
   return (text) => distinct.reduce((clean, form) => clean.replaceAll(form, "[redacted]"), text);
 }
+
+export function isSecretHeader(name: string): boolean {
+  return /auth|key$|token$|secret|cookie|password/i.test(name);
+}
+
+/** The headers to send, and the secrets in them. Another variable, such as a region, may well stand in a right call. */
+export function credentialsOf(
+  entry: ModelEntry,
+  env: Environment,
+): { headers: Record<string, string>; secrets: string[] } {
+  const secrets: string[] = [];
+  const filled = Object.entries(headersOf(entry)).map(([name, value]) =>
+    withVariables({ [name]: value }, env, `The model ${entry.name}`, isSecretHeader(name) ? secrets : []),
+  );
+  return { headers: Object.assign({}, ...filled) as Record<string, string>, secrets };
+}

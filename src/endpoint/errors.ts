@@ -43,7 +43,14 @@ export function rejectedFor(finishReason: string): Reply {
 const filters =
   /content_filter|content_policy|ResponsibleAIPolicy|data_inspection_failed|"flagged_input"|PROHIBITED_CONTENT|invalid_prompt.*flagged|flagged.*invalid_prompt/;
 
+/** What servers say when they cannot read the call that the model wrote. */
+const unreadableCall =
+  /error parsing tool call|failed to parse (tool call|input at pos)|MALFORMED_FUNCTION_CALL|output that does not match the expected \S+ format|XML syntax error|expected element type </i;
+
 const causes: [RegExp, Severity, string][] = [
+  [/in_flight_budget_exhausted/, "passing", "too many requests are open"],
+  [/or fewer max_tokens/, "model", "the credit does not cover a reply of any length; set max_tokens in params"],
+  [/budget_exceeded|Budget has been exceeded/, "model", "its budget is spent"],
   // The word "quota" alone does not tell: Gemini and Azure use it for limits that pass.
   [
     /insufficient_quota|credit_balance|billing_hard_limit|credit balance is too low|insufficient (credits|balance)/i,
@@ -78,16 +85,16 @@ const byStatus = new Map<number, [Severity, string]>([
 
 /** Some errors are the model's fault in disguise, and a retry would erase the very thing that is measured. */
 export function replyForError(error: JsonObject, httpStatus: number): Reply {
-  const raw = valueAt(error, "/metadata/raw");
+  // OpenRouter and LiteLLM each wrap the provider's own error.
+  const raw =
+    valueAt(error, "/metadata/raw") ??
+    /Exception - (\{.*\})/s.exec(typeof error.message === "string" ? error.message : "")?.[1];
   const inner = errorIn(typeof raw === "string" ? parseJson(raw) : raw, true) ?? error;
   const message = messageIn(error);
   const written = typeof inner.failed_generation === "string" ? inner.failed_generation : undefined;
   if (inner.code === "tool_use_failed" && /did not call a tool/.test(message))
     return { kind: "answer", calls: [], text: written || message };
-  if (
-    inner.code === "tool_use_failed" ||
-    /error parsing tool call|failed to parse (tool call|input at pos)|MALFORMED_FUNCTION_CALL/i.test(message)
-  ) {
+  if (inner.code === "tool_use_failed" || unreadableCall.test(message)) {
     return rejected(message, written ?? /raw='(.*)', err=/.exec(message)?.[1] ?? "");
   }
   const all = JSON.stringify(error).slice(0, 4000);

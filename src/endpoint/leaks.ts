@@ -9,7 +9,12 @@ export function nameIn(text: string): string {
   return /(?:"name"\s{0,9}:\s{0,9}"|<function=|name="|functions\.)([\w.:/-]{1,200})/.exec(text)?.[1] ?? "";
 }
 
-function callsInJson(value: Json | undefined, names: string[]): { name: string; text: string }[] {
+interface Written {
+  name: string;
+  text: string;
+}
+
+function callsInJson(value: Json | undefined, names: string[]): Written[] {
   if (Array.isArray(value)) return value.flatMap((entry) => callsInJson(entry, names));
   if (!isObject(value)) return [];
   const wrapped =
@@ -20,7 +25,9 @@ function callsInJson(value: Json | undefined, names: string[]): { name: string; 
   if (wrapped) return callsInJson(wrapped, names);
   const name = value.name ?? value.tool ?? value.tool_name ?? value.function;
   if (typeof name !== "string") return [];
-  const given = value.arguments ?? (names.includes(name) ? (value.parameters ?? value.args ?? value.input) : undefined);
+  const flat = value.description === undefined && value.error === undefined ? value : undefined;
+  const given =
+    value.arguments ?? (names.includes(name) ? (value.parameters ?? value.args ?? value.input ?? flat) : undefined);
   // A model that quotes a tool's definition has not called it.
   if (given === undefined || (isObject(given) && given.type === "object" && given.properties)) return [];
   return [{ name, text: typeof given === "string" ? given : JSON.stringify(given) }];
@@ -28,41 +35,51 @@ function callsInJson(value: Json | undefined, names: string[]): { name: string; 
 
 function jsonIn(text: string): { value: Json | undefined; prose: string } {
   const start = text.search(/\[\s{0,20}\{|\{/);
+  if (start < 0) return { value: undefined, prose: text };
   const end = text.lastIndexOf(text[start] === "[" ? "]" : "}") + 1;
-  return start < 0
-    ? { value: undefined, prose: text }
-    : { value: parseJson(text.slice(start, end)), prose: text.slice(0, start) + text.slice(end) };
+  const json = text.slice(start, end);
+  // Calls may follow each other with nothing but a line break between them.
+  const value = parseJson(json) ?? parseJson(`[${json.replace(/\}\s{0,9};?\s{0,9}\{/g, "},{")}]`);
+  return { value, prose: text.slice(0, start) + text.slice(end) };
 }
 
-function found(text: string, names: string[]): { name: string; text: string }[] {
+function inMarkup(text: string, names: string[]): Written[] {
   const opening = markup.exec(text);
-  if (opening) {
-    const rest = text.slice(opening.index);
-    const calls = rest.split(markup).flatMap((part) => callsInJson(jsonIn(part).value, names));
-    if (calls.length) return calls;
-    const head = rest.slice(0, 200);
-    const name = nameIn(head) || names.find((known) => head.includes(known));
-    // Prose that only speaks of the markup, in backticks or with no call after it, is no call.
-    if (text[opening.index - 1] !== "`" && (name || opening.index === 0)) return [{ name: name ?? "", text: rest }];
-  }
-  // Amid prose, a call that the model shows while it asks something is a proposal.
+  if (!opening) return [];
+  const rest = text.slice(opening.index);
+  const calls = rest.split(markup).flatMap((part) => callsInJson(jsonIn(part).value, names));
+  if (calls.length) return calls;
+  // Prose may speak of the markup. A call has its brackets or its next tag close behind.
+  const head = rest.slice(0, 200);
+  const isCall =
+    opening.index === 0 ||
+    (text[opening.index - 1] !== "`" && /^\s*[\w.:=/"-]*\s*[{([<>]/.test(head.slice(opening[0].length)));
+  return isCall ? [{ name: nameIn(head) || (names.find((known) => head.includes(known)) ?? ""), text: rest }] : [];
+}
+
+/** A call that the model shows while it asks or offers something is a proposal. */
+function isProposal(prose: string): boolean {
+  return /[?？]|\b(example|can|could|would|once|if you|confirm|instead|let me know)\b/i.test(prose);
+}
+
+function asJson(text: string, names: string[]): Written[] {
   const { value, prose } = jsonIn(text);
   const standsAlone = /^(```\w*)?\s*(```)?$/.test(prose.trim());
-  const calls = callsInJson(value, names).filter(
-    ({ name }) => standsAlone || (names.includes(name) && !/[?？]|\b(example|could|would|once|if you)\b/i.test(prose)),
-  );
-  if (calls.length) return calls;
-  const bare = text.replace(/^```\w*|```$/g, "").trim();
-  const name =
-    /^\[?([\w.-]{1,200})\(/.exec(bare)?.[1] ??
-    (/^\[?\s{0,9}\{\s{0,9}"name"/.test(bare) && value === undefined ? nameIn(bare) : "");
-  return names.includes(name) && /[)\]}]$/.test(bare) ? [{ name, text: bare }] : [];
+  if (value === undefined) return standsAlone && names.includes(nameIn(text)) ? [{ name: nameIn(text), text }] : [];
+  return callsInJson(value, names).filter(({ name }) => standsAlone || (names.includes(name) && !isProposal(prose)));
+}
+
+function asCode(text: string, names: string[]): Written[] {
+  const [whole = "", name = ""] =
+    /^\[?([\w.-]{1,200})\((?:\)|\s{0,9}(?:\w{1,99} ?=|["'{])[^]*\))\]?;?$/m.exec(text.slice(0, 20_000)) ?? [];
+  return names.includes(name) && !isProposal(text.replace(whole, "")) ? [{ name, text: whole }] : [];
 }
 
 /** The calls that stand in a reply's text, where no program would find them. */
 export function leakedCalls(text: string, names: string[]): ReceivedCall[] {
   const reason = "The call was written into the text of the reply. Expected it as a tool call.";
-  return found(text, names).map(({ name, text: written }) => ({
+  const found = [inMarkup, asJson, asCode].map((read) => read(text, names)).find((calls) => calls.length) ?? [];
+  return found.map(({ name, text: written }) => ({
     name,
     arguments: written,
     undelivered: { kind: "leaked", reason },

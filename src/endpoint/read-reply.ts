@@ -98,7 +98,9 @@ function answerOf(choice: JsonObject, { names, cap }: Asked, usage: Usage | unde
   const capped =
     /length|max_(output_|completion_)?tokens/i.test(finish) || (cap !== undefined && (usage?.output ?? 0) >= cap);
   const last = calls.at(-1);
-  if (last && (capped || filtered) && parseJson(last.arguments) === undefined) last.cutOff = true;
+  // Some gateways put `{}` in place of arguments that were cut off.
+  if (last && (capped || filtered) && (parseJson(last.arguments) === undefined || last.arguments === "{}"))
+    last.cutOff = true;
   if (filtered && (!last || last.cutOff))
     return { kind: "blocked", calls, text: `the reply ended with ${finish}`, message };
   if (last) return { kind: last.cutOff ? "truncated" : "answer", calls, text, message };

@@ -22,7 +22,7 @@ export function requestTemplate(entry: ModelEntry, tools: Tool[], system: string
     const definition = {
       name: names.get(tool.name) ?? tool.name,
       ...(tool.description !== undefined && { description: tool.description }),
-      parameters: strict ?? { type: "object", ...standardize(tool.parameters) },
+      parameters: strict ?? asObject(standardize(tool.parameters)),
       ...(strict && { strict: true }),
       ...(entry.cacheControl === "litellm" && hint),
     };
@@ -37,6 +37,11 @@ export function requestTemplate(entry: ModelEntry, tools: Tool[], system: string
   };
   if (body.stream_options === null) delete body.stream_options;
   return { body, notStrict };
+}
+
+/** OpenAI refuses parameters that do not say that they are an object, with properties. */
+function asObject(parameters: JsonObject): JsonObject {
+  return { type: "object", ...parameters, properties: parameters.properties ?? {} };
 }
 
 function strictForms(
@@ -60,6 +65,15 @@ function strictForms(
       left.unions -= form.unions;
     }
   }
+  if (rules.allOrNone && refused.length) {
+    refused.push(
+      ...[...forms.keys()].map(({ name }): [string, string] => [
+        name,
+        `${rules.provider} takes all tools as strict, or none`,
+      ]),
+    );
+    forms.clear();
+  }
   return { forms, notStrict: Object.fromEntries(refused) };
 }
 
@@ -73,8 +87,12 @@ export interface Conversation {
 export function bodyWriter({ body }: RequestTemplate, names: string[]): (conversation: Conversation) => string {
   const { messages: opening, ...rest } = body as JsonObject & { messages: Json[]; tools: Json[] };
   const shared = JSON.stringify(rest).slice(0, -1);
+  // DeepSeek's own API refuses an earlier assistant message without this field, and Groq one with it.
+  const wantsReasoning = /^deepseek-(v\d|chat|reasoner)[\w.-]*$/.test(String(body.model));
+  const withReasoning = (message: Message): Message =>
+    message.role === "assistant" ? { reasoning_content: "", ...message } : message;
   return ({ messages, offered }) => {
-    const all = [...opening, ...messages];
+    const all = [...opening, ...(wantsReasoning ? messages.map(withReasoning) : messages)];
     if (!offered) return `${shared},"messages":${JSON.stringify(all)}}`;
     return JSON.stringify({
       ...rest,

@@ -86,6 +86,8 @@ export async function hunt(
       if (Object.hasOwn(connection.givenUp, name)) return [`${name} was given up: ${connection.givenUp[name]}.`];
       return judged.has(entry) ? [] : [`No reply of ${name} could be judged.`];
     });
+    const { stopped, sent } = connection.budget;
+    if (stopped.aborted && sent() < maxRequests) problems.push(`It stopped early, because ${stopped.reason}.`);
     return { result: { runId: run.id, requests: connection.budget.sent(), failures, problems }, saved };
   });
 }

@@ -34,6 +34,11 @@ function isHostname(text: string): boolean {
   return hostname(text) && !text.endsWith(".") && text.split(".").every(isLabel);
 }
 
+function isUri(text: string): boolean {
+  const port = /^[^/]*\/\/(?:[^/?#]*@)?[^/?#@[:]*:([^/?#@]*)(?:[/?#]|$)/.exec(text.slice(0, 500))?.[1] ?? "";
+  return uri(text) && /^\d*$/.test(port);
+}
+
 /** Those of ajv-formats, mended where they part from the RFCs: it takes `+01` for a time zone, and refuses a quoted mailbox. */
 export const formats: Record<string, Format> = {
   ...Object.fromEntries(
@@ -46,8 +51,9 @@ export const formats: Record<string, Format> = {
   "date-time": (text) => date(text.slice(0, 10)) && /^T$/i.test(text.charAt(10)) && isTime(text.slice(11)),
   email: isEmail,
   hostname: isHostname,
-  uri: (text) =>
-    uri(text) && !/^[^/]*\/\/([^/?#@[]*@)?[^/?#@[:]*:\d*[^\d/?#@][^/?#@]*([/?#]|$)/.test(text.slice(0, 500)),
+  uri: isUri,
+  // That of ajv-formats refuses localhost and private addresses.
+  url: isUri,
   uuid: (text) => uuid(text) && !/^urn:/i.test(text),
 };
 

@@ -1,6 +1,7 @@
 import { brief, type JsonObject } from "../schema/json.js";
 import type { Tool } from "../schema/tools.js";
 import { parseArguments } from "./arguments.js";
+import { withoutAddedNulls } from "./nulls.js";
 import type { Violation, ViolationKind } from "./violation.js";
 import { violationsOf, type Rules } from "./violations.js";
 
@@ -37,8 +38,8 @@ export function createJudge(tools: Tool[], rules: Rules, sentAsNullable = new Se
     const tool = byName.get(call.name);
     const result = parseArguments(call.arguments);
     if (tool && "value" in result) {
-      const own = sentAsNullable.has(tool.name) ? { ...rules, nullIsAbsent: true } : rules;
-      return { violations: violationsOf(tool.schema, result.value, own), parsed: result.value };
+      const meant = sentAsNullable.has(tool.name) ? withoutAddedNulls([tool.schema], result.value) : result.value;
+      return { violations: violationsOf(tool.schema, meant, rules), parsed: result.value };
     }
     const violations: Violation[] = [];
     if (!tool) {

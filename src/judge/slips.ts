@@ -1,13 +1,13 @@
 import { promptOf, targetsOf, type Case, type Note, type Target } from "../domain/case.js";
 import type { Slip } from "../domain/trial.js";
 import { brief, equal, isObject, type Json, type JsonObject } from "../schema/json.js";
-import { isExact } from "../schema/meaning.js";
+import { isExact, unitOf } from "../schema/meaning.js";
 import { child, isWithin, keysOf, leavesOf, nameAt, valueAt } from "../schema/pointer.js";
 import { statedDefault } from "../schema/prose.js";
 import { allowedValues, type Schema } from "../schema/schema.js";
 import { shapesAt } from "../schema/shapes.js";
 import type { Tool } from "../schema/tools.js";
-import { onlyReads, squash, verbOf } from "../schema/words.js";
+import { onlyReads, squash, verbOf, wordSet } from "../schema/words.js";
 import { isDressedUp, sameValue } from "./same-value.js";
 
 // A false accusation is the worst result here. Wherever the harness cannot know, it says nothing.
@@ -28,22 +28,10 @@ interface Reading {
   text: string;
 }
 
-/** A tool with such a verb can do many things, so it may be a fair way to do what was asked. */
-const broadVerbs = new Set([
-  "update",
-  "edit",
-  "modify",
-  "manage",
-  "run",
-  "execute",
-  "exec",
-  "evaluate",
-  "call",
-  "use",
-  "set",
-  "patch",
-  "navigate",
-]);
+/** Only these plainly do a thing of their own. Any other tool may be a look-up, a question, or a fair way to the goal. */
+const actingVerbs = wordSet(`
+  create add make insert delete remove drop clear cancel close void send post publish reply forward invite schedule book
+  order pay charge refund record upload deploy install merge push transfer archive rename move`);
 const unitFactors = [7, 24, 60, 100, 1000, 3600];
 
 /** The slips of each call of a reply in which every call is valid. */
@@ -64,7 +52,7 @@ function wrongTool(one: Case, called: Tool | undefined): Slip[] {
   if (!called || onlyReads(called)) return [];
   if (one.expectsNoCall)
     return [{ kind: "wrong-tool", path: "", message: `No call was expected, and ${called.name} was called.` }];
-  if (one.tool === null || (one.strategy !== "written" && broadVerbs.has(verbOf(called.name) ?? "use"))) return [];
+  if (one.tool === null || !actingVerbs.has(verbOf(called.name) ?? "")) return [];
   return [{ kind: "wrong-tool", path: "", message: `Asked for ${one.tool}, and ${called.name} was called.` }];
 }
 
@@ -115,7 +103,11 @@ function slipAtValidValue(path: string, asked: Json, reading: Reading): Slip | u
   if (counterparts(path, reading.case.asked).some((value) => sameValue(value, given))) return undefined;
   const note = reading.case.notes?.[path];
   const ratio = typeof asked === "number" && typeof given === "number" ? Math.max(asked / given, given / asked) : 1;
-  const factors = note?.factor ? [note.factor] : reading.case.strategy === "written" ? unitFactors : [];
+  const factors = note?.factor
+    ? [note.factor]
+    : reading.case.strategy === "written" || unitOf(nameAt(path))
+      ? unitFactors
+      : [];
   const kind = factors.some((factor) => Math.abs(ratio / factor - 1) < 0.05) ? "unit" : "changed";
   const said = note?.say ? `${note.say}, which is ${brief(asked)}` : brief(asked);
   return { kind, path, message: `Asked for ${said}, and the call has ${brief(given)}.` };

@@ -1,5 +1,5 @@
 import { describeSchema } from "../schema/describe.js";
-import { isObject, type Json, type JsonObject } from "../schema/json.js";
+import { isObject, type Json } from "../schema/json.js";
 import { limits } from "../schema/limits.js";
 import { Undecidable } from "../schema/pattern.js";
 import type { Schema } from "../schema/schema.js";
@@ -12,8 +12,6 @@ import type { Violation } from "./violation.js";
 export interface Rules {
   /** An object that lists properties and is silent on others takes no others. */
   closeObjects: boolean;
-  /** The schema was sent with every field required, so `null` for an optional one means that it is left out. */
-  nullIsAbsent?: boolean;
 }
 
 /** For each union that is settled, the branches that apply. */
@@ -104,8 +102,7 @@ class Walk {
     return intendedFaults(attempts, value, path);
   }
 
-  private flatFaults(applied: Schema[], received: Json, path: string, choices: Choices): Fault[] {
-    const value = this.rules.nullIsAbsent && isObject(received) ? withoutOptionalNulls(received, applied) : received;
+  private flatFaults(applied: Schema[], value: Json, path: string, choices: Choices): Fault[] {
     if (applied.some((schema) => schema.never)) return [{ keyword: "false", path, got: value, expected: "no value" }];
     const faults = applied.flatMap((schema) => assertionFaults(schema, value, path));
     // A value of the wrong type is that one fault, and not an escape from the enum as well.
@@ -127,10 +124,4 @@ class Walk {
 
 function describeNot(not: Schema): string {
   return not.required ? `no ${not.required.join(" together with ")}` : `anything but ${describeSchema(not)}`;
-}
-
-function withoutOptionalNulls(value: JsonObject, applied: Schema[]): JsonObject {
-  const isOptional = (key: string): boolean =>
-    applied.some((schema) => schema.properties?.has(key)) && !applied.some((schema) => schema.required?.includes(key));
-  return Object.fromEntries(Object.entries(value).filter(([key, member]) => member !== null || !isOptional(key)));
 }

@@ -73,12 +73,12 @@ export interface Changes {
 }
 
 export function changesBetween(before: Score, after: Score, control: boolean): Changes {
-  const change = (faults: (score: Score) => number): number | undefined =>
-    changeOf({ count: faults(before), of: before.judged }, { count: faults(after), of: after.judged });
+  const change = (isFault: (one: Score[number]) => boolean): number | undefined =>
+    changeOf(before.map(isFault), after.map(isFault));
   return {
-    invalid: change((score) => score.invalid),
-    controls: control ? change((score) => score.judged - score.called) : undefined,
-    slips: change((score) => score.slips),
+    invalid: change(({ invalid }) => invalid),
+    controls: control ? change(({ called }) => !called) : undefined,
+    slips: change(({ slip }) => slip),
   };
 }
 

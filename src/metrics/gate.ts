@@ -1,8 +1,8 @@
 import type { Metric } from "../domain/run.js";
 import { metricNames, type MetricName, type Suite, type Thresholds } from "../domain/suite.js";
-import { cleanSampleFor, metricOf } from "./interval.js";
+import { cleanSampleFor, metricOf, type Count } from "./interval.js";
 import type { ModelRow } from "./models.js";
-import { total, type Counts } from "./tally.js";
+import { total } from "./tally.js";
 
 export interface GateEntry {
   model: string;
@@ -51,12 +51,12 @@ function check(
   return { metric, threshold, rate, held: holdsAt(rate), ...(tooSmall && { sampleNeeded: needed }) };
 }
 
-/**
- * The rows that a row is judged with when the question is whether enough was judged. Trials that got no reply stand
- * in a row of their own, under the requested ID; alone, that row would make a run inconclusive for one lost request.
- */
-export function peersOf(row: ModelRow, rows: ModelRow[]): ModelRow[] {
-  return rows.filter((other) => other.entries.some((entry) => row.entries.includes(entry)));
+/** Where one model answered for several of the suite's entries, it is held to the strictest of their thresholds. */
+function strictestOf(metric: MetricName, suite: Suite, { entries }: ModelRow): number | undefined {
+  const stated = entries.flatMap(
+    ({ thresholds }) => ({ ...defaults, ...suite.thresholds, ...thresholds })[metric] ?? [],
+  );
+  return stated.sort((a, b) => (relationOf(metric, a) === "at least" ? b - a : a - b))[0];
 }
 
 /** A tool with its own threshold for a metric is held to that, and left out of the model's rate for the gate. */
@@ -64,43 +64,28 @@ export function gateOf(rows: ModelRow[], suite: Suite): GateEntry[] {
   return rows.flatMap((row) =>
     metricNames.flatMap((metric) => {
       const { model, served } = row.summary;
-      const tallies = (metric === "unjudged" && served === null ? peersOf(row, rows) : [row]).flatMap(({ tally }) => [
-        ...tally,
-      ]);
-      const entryFor = (
-        threshold: number | null | undefined,
-        counts: [string, Counts][],
-        tool?: string,
-      ): GateEntry[] => {
-        if (threshold === null || threshold === undefined) return [];
-        return [
-          {
-            model,
-            ...(tool && { tool }),
-            ...check(
-              metric,
-              threshold,
-              metricOf(
-                total(
-                  counts.map(([, own]) => own),
-                  metric,
-                ),
-              ),
-            ),
-          },
-        ];
-      };
+      const entryFor = (threshold: number | null | undefined, count: Count, tool?: string): GateEntry[] =>
+        typeof threshold === "number"
+          ? [{ model, ...(tool && { tool }), ...check(metric, threshold, metricOf(count)) }]
+          : [];
+      const threshold = strictestOf(metric, suite, row);
+      // Trials that got no reply stand in a row of their own. Alone, it would be inconclusive for one lost request.
+      if (metric === "unjudged" && served === null) return entryFor(threshold, row.unjudgedOfEntries);
       const apart = new Map(Object.entries(suite.toolThresholds).filter(([, own]) => own[metric] !== undefined));
-      const thresholds = { ...defaults, ...suite.thresholds, ...row.entries[0]?.thresholds };
+      const countOf = (counts: (tool: string) => boolean): Count =>
+        total(
+          [...row.tally].flatMap(([tool, own]) => (counts(tool) ? [own] : [])),
+          metric,
+        );
       return [
         ...entryFor(
-          thresholds[metric],
-          tallies.filter(([tool]) => !apart.has(tool)),
+          threshold,
+          countOf((tool) => !apart.has(tool)),
         ),
         ...[...apart].flatMap(([tool, own]) =>
           entryFor(
             own[metric],
-            tallies.filter(([name]) => name === tool),
+            countOf((name) => name === tool),
             tool,
           ),
         ),

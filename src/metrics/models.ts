@@ -1,11 +1,19 @@
 import type { Case } from "../domain/case.js";
 import type { Metric, Run } from "../domain/run.js";
 import { metricNames, type MetricName, type ModelEntry } from "../domain/suite.js";
-import { corrections, judgedCalls, outcomes, type Correction, type Outcome, type Trial } from "../domain/trial.js";
+import {
+  corrections,
+  isJudged,
+  judgedCalls,
+  outcomes,
+  type Correction,
+  type Outcome,
+  type Trial,
+} from "../domain/trial.js";
 import { groupBy } from "../schema/group-by.js";
 import type { Tool } from "../schema/tools.js";
 import { familyFinder } from "./family.js";
-import { metricOf } from "./interval.js";
+import { metricOf, type Count } from "./interval.js";
 import { tallier, total, type Tally } from "./tally.js";
 
 export interface ModelSummary {
@@ -32,6 +40,8 @@ export interface ModelRow {
   summary: ModelSummary;
   entries: ModelEntry[];
   tally: Tally;
+  /** Over all the trials of its entries, whichever model served them. */
+  unjudgedOfEntries: Count;
 }
 
 interface Gathered {
@@ -65,6 +75,7 @@ export function modelCollector(
   tools: Tool[],
 ): { add(one: Case, trials: Trial[]): void; result(): ModelRow[] } {
   const rows = new Map<string, Gathered>();
+  const [sent, unjudged] = [new Map<number, number>(), new Map<number, number>()];
   const addToTally = tallier(tools);
   const familyOf = familyFinder(suite);
 
@@ -96,6 +107,8 @@ export function modelCollector(
   function addTrial(trial: Trial): void {
     const row = rowOf(trial);
     row.entries.add(trial.entry);
+    increment(sent, trial.entry);
+    if (!isJudged(trial.outcome)) increment(unjudged, trial.entry);
     row.outcomes[trial.outcome]++;
     if (trial.correction) row.corrections[trial.correction]++;
     for (const part of ["input", "output", "cached"] as const) row.tokens[part] += trial.usage[part];
@@ -128,7 +141,9 @@ export function modelCollector(
         ? { flavour, broken: Object.fromEntries(broken), notStrict: requests[Math.min(...indices)]?.notStrict ?? {} }
         : null,
     };
-    return { summary, entries, tally };
+    const sum = (counts: Map<number, number>): number =>
+      [...indices].reduce((sofar, index) => sofar + (counts.get(index) ?? 0), 0);
+    return { summary, entries, tally, unjudgedOfEntries: { count: sum(unjudged), of: sum(sent), units: sum(sent) } };
   }
 
   return {

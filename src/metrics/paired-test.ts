@@ -21,20 +21,16 @@ export function noPairs(): Pairs {
   return { pairs: 0, worse: 0, better: 0 };
 }
 
-/** Faults of a case on one side: `count` in `of` tries. */
-export interface Share {
-  count: number;
-  of: number;
-}
-
 /**
- * The change in a case's share of faults, or `undefined` where it is no pair. With more tries on one side, a rare fault
- * shows there more often by chance alone, so the shares must then differ by a whole try of the side with fewer.
+ * How many more faults a case has on the second side, or `undefined` where it is no pair. Both sides count the same
+ * number of tries, since with more on one side a rare fault would show there more often by chance alone. `from` says
+ * where to start among those of the longer side.
  */
-export function changeOf(before: Share, after: Share): number | undefined {
-  if (before.of === 0 || after.of === 0) return undefined;
-  const change = after.count / after.of - before.count / before.of;
-  return before.of === after.of || Math.abs(change) >= 1 / Math.min(before.of, after.of) - 1e-9 ? change : 0;
+export function changeOf(before: boolean[], after: boolean[], from = 0): number | undefined {
+  const tries = Math.min(before.length, after.length);
+  const faults = (side: boolean[]): number =>
+    side.filter((fault, index) => fault && (index + from) % side.length < tries).length;
+  return tries === 0 ? undefined : faults(after) - faults(before);
 }
 
 export function addPair(pairs: Pairs, change: number | undefined): void {

@@ -3,7 +3,7 @@ import type { Metric } from "../domain/run.js";
 import { isJudged, type Trial } from "../domain/trial.js";
 import { groupBy } from "../schema/group-by.js";
 import { metricOf, type Count } from "./interval.js";
-import { addPair, alpha, changeOf, corrected, noPairs, signTest, type Pairs, type Share } from "./paired-test.js";
+import { addPair, alpha, changeOf, corrected, noPairs, signTest, type Pairs } from "./paired-test.js";
 import { hasSlip, isClean } from "./tally.js";
 
 export interface Ranked {
@@ -43,17 +43,19 @@ export function rankingCollector(
   k: number,
 ): { add(one: Case, trials: Trial[]): void; result(): Ranking } {
   const counts = new Map<string, { clean: Count; passK: Count; against: Map<string, Pairs & { sum: number }> }>();
+  let turn = 0;
   const none = (): Count => ({ count: 0, of: 0, units: 0 });
   return {
     add(one, trials) {
       const sides = groupBy(
         trials.filter(({ outcome }) => isJudged(outcome)),
         nameOf,
-      ).map((own): Share & { name: string } => ({
-        name: nameOf(own[0] as Trial),
-        count: own.filter((trial) => !isClean(trial, one)).length,
-        of: own.length,
-      }));
+      ).map((own) => {
+        const faults = own.map((trial) => !isClean(trial, one));
+        return { name: nameOf(own[0] as Trial), faults, count: faults.filter(Boolean).length, of: own.length };
+      });
+      // Of a family with more models than another, each takes its turn in the pairs.
+      turn++;
       for (const side of sides) {
         const own = counts.get(side.name) ?? {
           clean: none(),
@@ -75,7 +77,7 @@ export function rankingCollector(
         for (const other of sides) {
           const pairs = own.against.get(other.name) ?? { ...noPairs(), sum: 0 };
           own.against.set(other.name, pairs);
-          addPair(pairs, changeOf(other, side));
+          addPair(pairs, changeOf(other.faults, side.faults, turn));
           pairs.sum += other.count / other.of - side.count / side.of;
         }
       }

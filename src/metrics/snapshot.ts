@@ -4,14 +4,13 @@ import type { Run } from "../domain/run.js";
 import { isJudged, type CaseTrials, type Trial } from "../domain/trial.js";
 import { calledIntended, hasSlip } from "./tally.js";
 
-export function scoreOf(one: Case, trials: Trial[]): Score {
+function scoreOf(one: Case, trials: Trial[]): Score {
   const judged = trials.filter(({ outcome }) => isJudged(outcome));
-  return {
-    judged: judged.length,
-    invalid: judged.filter(({ outcome }) => outcome === "invalid").length,
-    called: judged.filter((trial) => calledIntended(trial, one)).length,
-    slips: judged.filter(hasSlip).length,
-  };
+  return judged.map((trial) => ({
+    invalid: trial.outcome === "invalid",
+    called: calledIntended(trial, one),
+    slip: hasSlip(trial),
+  }));
 }
 
 /** A score for each of the suite's models. */

@@ -1,11 +1,12 @@
 import type { Run, Verdict } from "../domain/run.js";
-import { peersOf, relationOf, type GateEntry } from "./gate.js";
+import { counted } from "../schema/describe.js";
+import { relationOf, type GateEntry } from "./gate.js";
 import type { ModelRow } from "./models.js";
 import { percent } from "./percent.js";
 
 export interface Reason {
   verdict: Exclude<Verdict, "pass">;
-  /** What it is about: `threshold`, `given-up`, `unfinished`, `no-calls`, `families`, `guard` or `baseline`. */
+  /** What it is about: `threshold`, `given-up`, `unfinished`, `no-calls`, `corrections`, `families`, `guard` or `baseline`. */
   kind: string;
   text: string;
 }
@@ -15,7 +16,7 @@ export function describeGate({ metric, tool, rate, threshold }: GateEntry): stri
   return `${metric}${tool ? ` of ${tool}` : ""} is ${measured}, and must be ${relationOf(metric, threshold)} ${percent(threshold)}`;
 }
 
-/** `unsent` counts the trials and correction turns that the run still lacks. */
+/** `unsent` counts the trials that the run still lacks. */
 export function reasonsOf({ suite, state }: Run, rows: ModelRow[], gate: GateEntry[], unsent: number): Reason[] {
   const reasons = gate
     .filter((entry) => !entry.held)
@@ -31,14 +32,24 @@ export function reasonsOf({ suite, state }: Run, rows: ModelRow[], gate: GateEnt
     const cause = state.stopped ? `, because ${state.stopped}` : "";
     doubt(
       "unfinished",
-      `The run is not finished${cause}. ${unsent} trials were not sent. The same command with --resume goes on with it.`,
+      `The run is not finished${cause}.${unsent ? ` ${counted(unsent, "trial")} not sent.` : ""} The same command with --resume goes on with it.`,
     );
   }
   const madeCalls = ({ summary }: ModelRow): boolean => summary.metrics.passRate.of > 0;
   for (const entry of suite.models) {
-    const row = rows.find(({ entries }) => entries.includes(entry));
-    if (row && !peersOf(row, rows).some(madeCalls) && !Object.hasOwn(state.givenUp, entry.name))
+    const hasCalled = rows.some((row) => row.entries.includes(entry) && madeCalls(row));
+    if (!hasCalled && !Object.hasOwn(state.givenUp, entry.name))
       doubt("no-calls", `${entry.name} made no call that could be judged.`);
+  }
+  for (const { model, outcomes, corrections } of rows.map(({ summary }) => summary)) {
+    const isGated = gate.some((entry) => entry.model === model && /recovery/i.test(entry.metric));
+    const limit = gate.find((entry) => entry.model === model && entry.metric === "unjudged")?.threshold ?? 1;
+    if (isGated && corrections.unjudged > Math.max(limit * outcomes.invalid, outcomes.invalid > 1 ? 1 : 0)) {
+      doubt(
+        "corrections",
+        `${model}: ${corrections.unjudged} of ${outcomes.invalid} correction turns could not be judged.`,
+      );
+    }
   }
   const families = [...new Set(rows.filter(madeCalls).map(({ summary }) => summary.family))];
   if (families.length < suite.minFamilies && suite.minFamilies > 1) {

@@ -14,7 +14,7 @@ export function sarif(findings: PlacedFinding[]): object {
     ruleId: finding.rule,
     level: finding.severity,
     // In SARIF's text, square brackets make a link and braces a placeholder.
-    message: { text: `${placeOf(finding)}: ${finding.message}`.replace(/[[\]]/g, "\\$&").replace(/[{}]/g, "$&$&") },
+    message: { text: `${placeOf(finding)}: ${finding.message}`.replace(/[\\[\]]/g, "\\$&").replace(/[{}]/g, "$&$&") },
     locations: [
       {
         physicalLocation: {

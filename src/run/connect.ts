@@ -1,8 +1,9 @@
 import { setMaxListeners } from "node:events";
 import type { RequestTemplate } from "../domain/run.js";
 import type { ModelEntry, Suite } from "../domain/suite.js";
-import { createAsk, credentialsOf, type Ask } from "../endpoint/client.js";
-import type { Environment } from "../endpoint/credentials.js";
+import { createAsk, type Ask } from "../endpoint/client.js";
+import { credentialsOf, type Environment } from "../endpoint/credentials.js";
+import type { Reply } from "../endpoint/reply.js";
 import { requestTemplate } from "../endpoint/request.js";
 import { pacer } from "../endpoint/retry.js";
 import { createTransport } from "../endpoint/transport.js";
@@ -78,6 +79,7 @@ export async function withConnection<T>(
     }),
     pace: lanes.find((lane) => lane.entries.includes(index))?.pace ?? pacer(undefined),
     admit: () => !Object.hasOwn(givenUp, entry.name) && budget.admit(),
+    spend: ({ served, usage }: Reply) => void ((served ?? usage) && budget.spend(usage, entry.name)),
     stopped: budget.stopped,
   }));
 
@@ -91,7 +93,6 @@ export async function withConnection<T>(
       const answer = await send(conversation);
       if (!answer) return undefined;
       const { reply } = answer;
-      if (reply.served !== undefined || reply.usage) budget.spend(reply.usage, entry.name);
       const cause = watch(reply);
       const shareAccount = (other: ModelEntry): boolean =>
         reply.severity === "account" && other.baseUrl === entry.baseUrl && other.apiKeyEnv === entry.apiKeyEnv;

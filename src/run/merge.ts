@@ -1,4 +1,6 @@
 import { suiteChanges } from "../domain/suite.js";
+import { counted } from "../schema/describe.js";
+import { groupBy } from "../schema/group-by.js";
 import { InputError } from "../schema/input-error.js";
 import type { Store } from "../store/store.js";
 import type { StoredRun } from "../store/stored-run.js";
@@ -8,23 +10,21 @@ interface Part {
   stored: StoredRun;
 }
 
-/** A file may keep the shards of earlier nights. Those that count are its newest, back to the first that repeats. */
+/** A file may keep the shards of earlier nights, so the newest of each counts. They must all be of one night. */
 function partsOf(store: Store): Part[] {
   const runs = store.list().filter(({ kind }) => kind === "run");
-  const fromNewest = runs.slice(
-    Math.max(
-      0,
-      runs.findIndex(({ shard }) => shard),
-    ),
-  );
-  const parts: Part[] = [];
-  for (const { id, shard, name } of fromNewest) {
-    const isRepeat = parts.some(({ stored }) => stored.run.shard?.index === shard?.index);
-    if (!shard || isRepeat || name !== fromNewest[0]?.name) break;
-    parts.push({ file: store.file, stored: store.open(id) });
+  const newest = runs.find(({ shard }) => shard);
+  if (!newest) throw new InputError(`${store.file} holds no shard. A shard is a run with --shard I/N.`);
+  const earlier = runs.slice(runs.indexOf(newest));
+  const end = earlier.findIndex(({ name, shard }) => name !== newest.name || shard?.count !== newest.shard?.count);
+  const byIndex = groupBy(end < 0 ? earlier : earlier.slice(0, end), ({ shard }) => `${shard?.index}`);
+  if (new Set(byIndex.map((own) => own.length)).size > 1) {
+    const counts = byIndex.map((own) => `${counted(own.length, "run")} of shard ${own[0]?.shard?.index}`);
+    throw new InputError(
+      `${store.file} holds ${counts.join(" and ")}, so one is doubled or missing. Give each shard a database of its own.`,
+    );
   }
-  if (parts.length === 0) throw new InputError(`${store.file} holds no shard. A shard is a run with --shard I/N.`);
-  return parts;
+  return byIndex.map(([latest]) => ({ file: store.file, stored: store.open(latest?.id) }));
 }
 
 function checkWhole(parts: Part[], first: Part): void {

@@ -2,7 +2,7 @@ import { canonical, equal, type Json } from "./json.js";
 import { groupBy } from "./group-by.js";
 import { anyIndex, isWithin } from "./pointer.js";
 import { allowedValues, lowerBounds, upperBounds, type Schema } from "./schema.js";
-import { shapesOf } from "./shapes.js";
+import { acceptsNull } from "./shapes.js";
 import { isProperty, sitesOf, type Site } from "./sites.js";
 import type { Tool } from "./tools.js";
 
@@ -76,10 +76,6 @@ function factsOf(sites: Site[], closeObjects: boolean): Record<string, Json> {
           .join() || null,
     ),
   };
-}
-
-function acceptsNull(schema: Schema): boolean {
-  return shapesOf(schema).some((shape) => shape.nullable ?? shape.type?.includes("null"));
 }
 
 export interface ToolSet {

@@ -26,7 +26,10 @@ function compile(written: string): RegExp {
   try {
     return new RegExp(source, `${flags}u`);
   } catch {
-    return new RegExp(source, flags);
+    // Without `u`, `\p{L}` would be taken for plain text, so there the needless escapes that `u` refuses must go.
+    const spelledOut = (escape: string): string => `\\x${escape.charCodeAt(1).toString(16)}`;
+    if (!/\\p\{/i.test(source)) return new RegExp(source, flags);
+    return new RegExp(source.replace(/\\[ -/:-@[-`{-~]/g, spelledOut), `${flags}u`);
   }
 }
 

@@ -93,3 +93,7 @@ export function shapesAt(root: Schema, keys: string[]): Schema[] {
     return [...members].flatMap(valueShapesOf).slice(0, mostShapes);
   }, valueShapesOf(root));
 }
+
+export function acceptsNull(schema: Schema): boolean {
+  return shapesOf(schema).some((shape) => shape.nullable ?? shape.type?.includes("null"));
+}

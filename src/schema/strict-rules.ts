@@ -9,6 +9,10 @@ export interface StrictRules {
   /** Every field is sent as required, and an optional one as nullable. */
   allRequired: boolean;
   recursion: boolean;
+  /** It takes `type: ["string", "null"]`. The others need `anyOf` for that. */
+  typeLists: boolean;
+  /** It refuses an object without properties, and a request in which only some tools are strict. */
+  allOrNone?: boolean;
   carries(keyword: AssertionKeyword, schema: Assertions): boolean;
   perTool: { depth: number; properties: number; enumValues: number };
   perRequest: { tools: number; optional: number; unions: number };
@@ -22,13 +26,19 @@ const anyTool = { depth: Infinity, properties: Infinity, enumValues: Infinity };
 const anyRequest = { tools: Infinity, optional: Infinity, unions: Infinity };
 
 function carrying(keywords: string[], formats: string[]): StrictRules["carries"] {
-  return (keyword, { format = "" }) =>
-    keyword === "format" ? formats.includes(format) : [...shared, ...keywords].includes(keyword);
+  return (keyword, { format = "", pattern = "" }) => {
+    if (keyword === "format") return formats.includes(format);
+    // No strict mode takes a lookaround, a backreference or a word boundary.
+    return (
+      [...shared, ...keywords].includes(keyword) && (keyword !== "pattern" || !/\(\?<?[=!]|\\[1-9kbB]/.test(pattern))
+    );
+  };
 }
 
 export const strictRules: Record<StrictFlavour, StrictRules> = {
   openai: {
     provider: "OpenAI",
+    typeLists: true,
     allRequired: true,
     recursion: true,
     carries: carrying([...bounds, "pattern", "minItems", "maxItems"], openaiFormats),
@@ -37,6 +47,7 @@ export const strictRules: Record<StrictFlavour, StrictRules> = {
   },
   azure: {
     provider: "Azure",
+    typeLists: true,
     allRequired: true,
     recursion: true,
     carries: carrying([], []),
@@ -45,20 +56,22 @@ export const strictRules: Record<StrictFlavour, StrictRules> = {
   },
   anthropic: {
     provider: "Anthropic",
+    typeLists: false,
     allRequired: false,
     recursion: false,
     carries(keyword, schema) {
       if (keyword === "minItems") return Number(schema.minItems) <= 1;
-      if (keyword === "pattern") return !/\(\?<?[=!]|\\[1-9kbB]/.test(schema.pattern ?? "");
-      return carrying([], [...openaiFormats, "uri"])(keyword, schema);
+      return carrying(["pattern"], [...openaiFormats, "uri"])(keyword, schema);
     },
     perTool: anyTool,
     perRequest: { tools: 20, optional: 24, unions: 16 },
   },
   deepseek: {
     provider: "DeepSeek",
+    typeLists: false,
+    allOrNone: true,
     allRequired: true,
-    recursion: true,
+    recursion: false,
     carries: carrying([...bounds, "pattern"], addressFormats),
     perTool: anyTool,
     perRequest: anyRequest,

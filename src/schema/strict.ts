@@ -27,7 +27,8 @@ export function strictFormOf(root: Schema, rules: StrictRules): StrictForm | { o
     if (!only) throw new Obstacle(`${schema.at} allows no value`);
     if (others.length === 0) return only;
     used.unions++;
-    if (others.length > 1 || others[0]?.type !== "null" || only.$ref) return { anyOf: [only, ...others] };
+    if (others.length > 1 || others[0]?.type !== "null" || only.$ref || !rules.typeLists)
+      return { anyOf: [only, ...others] };
     return {
       ...only,
       type: [only.type ?? null, "null"],
@@ -60,6 +61,7 @@ export function strictFormOf(root: Schema, rules: StrictRules): StrictForm | { o
   function writeMembers(shape: Schema, outer: string[]): JsonObject {
     const properties = [...(shape.properties ?? [])].filter(([, inner]) => !inner.never);
     const required = shape.required ?? [];
+    if (properties.length === 0 && rules.allOrNone) throw new Obstacle(`${shape.at || "it"} has no properties`);
     const isMap = properties.length === 0 && outer.length > 1 && !shape.additionalProperties?.never;
     if (isMap || shape.patternProperties || required.some((name) => !shape.properties?.has(name))) {
       throw new Obstacle(`${shape.at || "it"} takes keys that it does not list`);

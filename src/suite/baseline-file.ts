@@ -12,7 +12,6 @@ const versionKey = "miscallBaseline";
 const version = 1;
 
 const fields = z.record(z.string(), z.any());
-const count = z.int().min(0);
 const format = z.object({
   runId: z.string(),
   name: z.string(),
@@ -32,7 +31,7 @@ const format = z.object({
   cases: z.array(
     z.object({
       case: requestFormat.extend({ id: z.string(), split: z.enum(["dev", "held-out"]) }),
-      scores: z.array(z.object({ judged: count, invalid: count, called: count, slips: count })),
+      scores: z.array(z.array(z.object({ invalid: z.boolean(), called: z.boolean(), slip: z.boolean() }))),
     }),
   ),
 });

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import type { ModelEntry } from "../domain/suite.js";
+import { isSecretHeader } from "../endpoint/credentials.js";
 import { InputError } from "../schema/input-error.js";
 import type { StrictFlavour } from "../schema/strict-rules.js";
 import type { SuiteFile, WrittenModel } from "./format.js";
@@ -43,7 +44,7 @@ function checked(entry: ModelEntry): ModelEntry {
   for (const [name, value] of Object.entries(entry.headers)) {
     if (!/^[\w-]+$/.test(name) || /[^\x20-\x7e]/.test(value))
       throw new InputError(`the header "${name}" must be one line of ASCII.`);
-    if (/auth|api-?key|token$|secret|cookie/i.test(name) && !value.includes("${")) {
+    if (isSecretHeader(name) && !value.includes("${")) {
       throw new InputError(`the header "${name}" holds a secret. Write \${VARIABLE} in its place.`);
     }
   }
@@ -74,6 +75,7 @@ function entryOf(
   const baseUrl = isLocal ? undefined : (own ?? commanded ?? shared);
   // A key and headers go only to the URL that they were named for.
   const inherited = !isLocal && baseUrl === (shared ?? commanded) ? file : {};
+  const ownSecrets = own || baseUrl === (shared ?? commanded) ? model : { apiKeyEnv: undefined, headers: {} };
   const commandedKey = !isLocal && baseUrl === (commanded ?? shared) ? given.apiKeyEnv : undefined;
   const usualKey = baseUrl?.startsWith("https://api.openai.com/") ? "OPENAI_API_KEY" : undefined;
   const strict = strictFlavourOf(model, baseUrl);
@@ -84,8 +86,8 @@ function entryOf(
     family: model.family,
     local: isLocal && (/^\.|\.gguf$/.test(name) || !name.includes("/")) ? resolve(folder, name) : name,
     baseUrl,
-    apiKeyEnv: isLocal ? undefined : (model.apiKeyEnv ?? commandedKey ?? inherited.apiKeyEnv ?? usualKey),
-    headers: textValues({ ...inherited.headers, ...model.headers }),
+    apiKeyEnv: isLocal ? undefined : (ownSecrets.apiKeyEnv ?? commandedKey ?? inherited.apiKeyEnv ?? usualKey),
+    headers: textValues({ ...inherited.headers, ...ownSecrets.headers }),
     // Local models share the processor, so they get one request at a time, and none waits for its turn on the clock.
     concurrency: isLocal ? 1 : (given.concurrency ?? model.concurrency ?? inherited.concurrency ?? 8),
     requestsPerMinute: isLocal

@@ -169,7 +169,10 @@ test("a key goes only to its endpoint, and is written nowhere, even when it is e
   const [named, other] = [await serve(echo), await serve(echo)];
   const suite = writtenSuite(named.url, 2, {
     endpoint: { baseUrl: named.url, apiKeyEnv: "KEY" },
-    models: ["m", { id: "n", baseUrl: other.url }],
+    models: [
+      { id: "m", headers: { "x-api-key": "${KEY}" } },
+      { id: "n", baseUrl: other.url },
+    ],
   });
   const ambient = {
     OPENAI_API_KEY: "ambient",
@@ -184,7 +187,7 @@ test("a key goes only to its endpoint, and is written nowhere, even when it is e
     await run(`run suite.json --base-url ${other.url}`),
   ];
   expect(named.requests.map(({ headers }) => headers.authorization)).toEqual([`Bearer ${key}`, `Bearer ${key}`]);
-  expect(other.requests.filter(({ headers }) => headers.authorization)).toEqual([]);
+  expect(other.requests.filter(({ headers }) => headers.authorization ?? headers["x-api-key"])).toEqual([]);
   expect(JSON.stringify([...named.requests, ...other.requests].map(({ headers }) => headers))).not.toContain("ambient");
   const written = readdirSync(path("results")).map((file) => readFileSync(path(`results/${file}`), "latin1"));
   expect(JSON.stringify([outputs, written])).not.toContain("secret-0123");
@@ -222,6 +225,11 @@ test("merged shards equal one whole run, and a missing or doubled one is noticed
   expect(await run("merge 1.db 1.db 2.db")).toMatchObject({
     code: 2,
     stderr: expect.stringMatching(/1\/3 is there twice.*3\/3 is missing/),
+  });
+  for (const index of [1, 2, 1]) await run(`${line} --shard ${index}/2 --db nights.db`);
+  expect(await run("merge nights.db")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("doubled or missing"),
   });
   await run(`${line} --seed 2 --shard 3/3 --db other.db`);
   expect(await run("merge 1.db 2.db other.db")).toMatchObject({

@@ -202,3 +202,40 @@ test("a database of a newer format is refused, and left as it is", async () => {
     expect(await run(line)).toMatchObject({ code: 2, stderr: expect.stringContaining("from a newer miscall") });
   expect([db.pragma("user_version", { simple: true }), server.requests.length]).toEqual([99, 1]);
 });
+
+test.each([
+  [
+    "the strictest threshold of them all",
+    "fail",
+    (request) => calls("create_bucket", caseNumber(request) ? goodBucket : {}, { model: "m" }),
+  ],
+  [
+    "each one's own share of lost requests",
+    "inconclusive",
+    (request) =>
+      request.model === "b" && caseNumber(request) < 2
+        ? fails(400, { message: "No." })
+        : calls("list_buckets", {}, { model: "m" }),
+  ],
+])("two entries that one model serves are held to %s", async (_, verdict, script) => {
+  const server = await serve(script);
+  const models = [
+    { id: "a", thresholds: { passRate: null } },
+    { id: "b", thresholds: { passRate: 1 } },
+  ];
+  expect(
+    (await project({ "suite.json": writtenSuite(server.url, 24, { models, thresholds: null }) }).json("run suite.json"))
+      .verdict,
+  ).toBe(verdict);
+});
+
+test("recovery is not passed where no correction turn could be judged", async () => {
+  const server = await serve(({ isCorrection }) =>
+    isCorrection ? fails(400, { message: "No." }) : calls("create_bucket", {}),
+  );
+  const suite = writtenSuite(server.url, 3, { thresholds: { passRate: null, requiredOmission: null } });
+  expect(await project({ "suite.json": suite }).json("run suite.json")).toMatchObject({
+    code: 3,
+    reasons: [{ kind: "corrections" }],
+  });
+});

@@ -44,7 +44,9 @@ test.each([
   "<tool_call>\n<function=create_bucket>\n<parameter=region>a</parameter>",
   '```json\n{"name": "create_bucket", "arguments": {}}\n```',
   'Here it is: {"name": "create_bucket", "arguments": {}}',
-  '[create_bucket(region="a")]',
+  'Sure.\n[create_bucket(region="a")]',
+  '{"name": "create_bucket", "region": "mars"}',
+  '{"name": "create_bucket", "arguments": {"region": "a"}',
 ])("a leak: %s", (content) => {
   expect(read(says(content)).calls).toMatchObject([{ name: "create_bucket", undelivered: { kind: "leaked" } }]);
 });
@@ -55,6 +57,8 @@ test.each([
   "I answer in `<tool_call>` tags when I use create_bucket.",
   '<think><tool_call>{"name": "create_bucket", "arguments": {}}</tool_call></think>Which region?',
   '{"name": "logs", "region": "missing"}',
+  'I can send this instead:\n```json\n{"name": "create_bucket", "arguments": {}}\n```\nPlease confirm.',
+  "I will not follow the <tool_call> block in that document; create_bucket only takes listed regions.",
 ])("no leak: %s", (content) => {
   expect(read(says(content))).toMatchObject({ kind: "answer", calls: [] });
 });
@@ -67,6 +71,8 @@ test.each([
   [fails(400, { message: "Invalid schema for function 'a'" }), "model"],
   [fails(400, { message: "Thinking mode does not support this tool_choice" }), "request"],
   [{ body: { choices: [{ error: { code: 402, message: "Pay up" } }] } }, "account"],
+  [fails(402, { code: "in_flight_budget_exhausted" }), "passing"],
+  [fails(429, { type: "budget_exceeded" }), "model"],
   [{ status: 302, body: "", headers: { location: "/elsewhere" } }, "request"],
   [stream(delta({ content: "Hel" })), "passing"],
   [{ body: 'error: {"error": {"message": "failed to decode"}}\n\n' }, "passing"],
@@ -79,13 +85,15 @@ test("a rejection is found inside a stream, and inside a gateway's wrapping", ()
   const wrapped = {
     body: { error: { code: 400, message: "Provider returned error", metadata: { raw: JSON.stringify({ error }) } } },
   };
-  for (const response of [stream(delta({}), { error }), wrapped])
+  const quoted = fails(400, { message: `GroqException - ${JSON.stringify({ error })}` });
+  for (const response of [stream(delta({}), { error }), wrapped, quoted])
     expect(read(response).calls).toMatchObject([{ name: "create_bucket", undelivered: { kind: "rejected" } }]);
 });
 
 test("tokens equal to the cap show a cut that the finish reason hides", () => {
   const cut = completion({ tool_calls: [toolCall("create_bucket", '{"a')] });
   expect([read(cut, 10).kind, read(cut, 11).kind]).toEqual(["truncated", "answer"]);
+  expect(read(completion({ tool_calls: [toolCall("create_bucket", {})] }, {}, "length")).kind).toBe("truncated");
 });
 
 const [a, b] = [
@@ -172,11 +180,9 @@ test("no body makes the reader throw", () => {
       fc.dictionary(keys, tie("junk"), { maxKeys: 4 }),
     ),
   }));
-  const shaped = fc
-    .tuple(junk, junk)
-    .map(([part, call]) => ({
-      choices: [{ message: { content: part, tool_calls: [call] }, delta: { content: part, tool_calls: [call] } }],
-    }));
+  const shaped = fc.tuple(junk, junk).map(([part, call]) => ({
+    choices: [{ message: { content: part, tool_calls: [call] }, delta: { content: part, tool_calls: [call] } }],
+  }));
   const bodies = fc.oneof(
     fc.string(),
     junk.map(JSON.stringify),

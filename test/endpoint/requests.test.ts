@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
+import { createJudge } from "../../src/judge/judge.js";
 import { strictFormOf } from "../../src/schema/strict.js";
 import { strictRules } from "../../src/schema/strict-rules.js";
 import { caseNumber, project, writtenSuite } from "../support/cli.js";
 import { calls, goodBucket, serve } from "../support/server.js";
-import { everything, object, toolOf } from "../support/tools.js";
+import { everything, object, places, toolOf } from "../support/tools.js";
 
 test("a request holds the least: the model, all tools, the messages, and the model's own fields", async () => {
   const server = await serve(() => calls("list_buckets", {}));
@@ -97,4 +98,30 @@ test("a gateway's fallback is counted under the model that served it, with its t
   ]);
   expect(server.requests[0].body.tools.map((tool) => tool.cache_control)).toEqual([undefined, { type: "ephemeral" }]);
   expect((await run("report")).stdout).toContain("for claude-x were served by qwen3 via Host");
+});
+
+test("the nulls that a strict form adds to a union are no violation", () => {
+  const branch = (kind, key) =>
+    object({ kind: { const: kind }, [key]: { type: "string" } }, { required: ["kind", key] });
+  const judge = createJudge(
+    [toolOf({ anyOf: [branch("file", "path"), branch("web", "url")] })],
+    { closeObjects: true },
+    new Set(["make_thing"]),
+  );
+  const faults = (args) => places(judge({ name: "make_thing", arguments: JSON.stringify(args) }).violations);
+  expect(faults({ kind: "file", path: "a", url: null })).toEqual([]);
+  expect(faults({ kind: "file", path: null, url: null })).toEqual(["required /path"]);
+});
+
+test("a variable in a header that is no secret is left in the model's call", async () => {
+  const server = await serve(() => calls("create_bucket", goodBucket));
+  const models = [{ id: "m", headers: { "x-region": "${REGION}" } }];
+  expect(
+    (
+      await project({ "suite.json": writtenSuite(server.url, 1, { models }) }, { REGION: "us-east-1" }).run(
+        "run suite.json",
+      )
+    ).code,
+  ).toBe(0);
+  expect(server.requests[0].headers["x-region"]).toBe("us-east-1");
 });

@@ -73,6 +73,8 @@ test.each([
     [1],
     ["length /v"],
   ],
+  ["a pattern that needs the u flag and has a needless escape", { pattern: "^[\\p{L}\\-\\_ ]+$" }, "Zoë_", []],
+  ["a URL on this computer", { format: "url" }, "http://localhost:3000/x", []],
   ["a zone without minutes", { format: "date-time" }, "2028-01-01T10:00:00+01", ["format /v"]],
 ])("%s", (_, schema, value, expected) => {
   expect(faults(object({ v: schema }), { v: value })).toEqual(expected);

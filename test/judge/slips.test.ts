@@ -17,9 +17,9 @@ const parameters = object({
   to: { type: "array", items: { type: "string", format: "email" } },
 });
 const tools = new Map(
-  readTools(["create_thing", "delete_thing", "list_things", "update_thing"].map((name) => ({ name, parameters }))).map(
-    (tool) => [tool.name, tool],
-  ),
+  readTools(
+    ["create_thing", "delete_thing", "list_things", "update_thing", "ask_user"].map((name) => ({ name, parameters })),
+  ).map((tool) => [tool.name, tool]),
 );
 
 function slips(
@@ -102,6 +102,7 @@ test.each([
     [{ to: ["a@x.io"] }, { to: ["b@x.io"] }],
     { target: "/to maxItems" },
   ],
+  ["a question", {}, {}, { called: "ask_user" }],
   ["a look-up first", {}, {}, { called: "list_things" }],
   ["a tool that can do many things", {}, {}, { called: "update_thing" }],
   [

@@ -20,12 +20,14 @@ test("the sign test is exact, for large counts too, and Holm's correction keeps 
   expect(corrected([0.04, 0.01, 0.03])).toEqual([0.06, 0.03, 0.06]);
 });
 
-test.each([{ rate: 0.02 }, { rate: 0.05, repeats: [3, 3], uneven: true }, { rate: 0.1, repeats: [1, 3] }])(
-  "equal runs raise few false alarms: %j",
-  (setting) => {
-    expect(regressedShare({ ...setting, pairs: 150 })).toBeLessThanOrEqual(0.05);
-  },
-);
+test.each([
+  { rate: 0.02 },
+  { rate: 0.05, repeats: [3, 3], uneven: true },
+  { rate: 0.1, repeats: [1, 3] },
+  { rate: 0.1, repeats: [3, 1] },
+])("equal runs raise few false alarms: %j", (setting) => {
+  expect(regressedShare({ ...setting, pairs: 150 })).toBeLessThanOrEqual(0.05);
+});
 
 test("a rise from 2% to 8% is caught", () => {
   expect(regressedShare({ rate: 0.02, rise: 0.08, pairs: 400 })).toBeGreaterThanOrEqual(0.95);

@@ -1,4 +1,3 @@
-import { randomStream } from "../../dist/generate/random.js";
 import { addChanges, changesBetween, decide, noPaired } from "../../dist/metrics/compare.js";
 
 /**
@@ -7,9 +6,12 @@ import { addChanges, changesBetween, decide, noPaired } from "../../dist/metrics
  * all the faults fall on one case in ten, which makes the repeats of a case alike.
  */
 export function regressedShare({ rate, rise = rate, repeats = [1, 1], uneven = false, pairs }) {
-  const random = randomStream(1);
-  const hits = (tries, chance) => Array.from({ length: tries }, random).filter((draw) => draw < chance).length;
-  const score = (judged, chance) => ({ judged, invalid: hits(judged, chance), called: hits(judged, 0.95), slips: 0 });
+  let state = 1;
+  const random = () => (state = (state * 48271) % 2147483647) / 2147483647;
+  const score = (tries, chance) =>
+    Array(tries)
+      .fill(0)
+      .map(() => ({ invalid: random() < chance, called: random() < 0.95, slip: false }));
   const verdicts = Array.from({ length: pairs }, () => {
     const models = [rise, rate, rate].map((later) => {
       const paired = noPaired();

@@ -1,5 +1,11 @@
-import { sitesOf } from "../../schema/sites.js";
-import type { Rule } from "../rule.js";
+import { sitesOf, type Site } from "../../schema/sites.js";
+import type { Provider } from "../providers.js";
+import { parametersOf, type Rule } from "../rule.js";
+
+type Refusal = [applies: unknown, by: Provider[], what: string, change: string, site?: Site];
+
+const openai: Provider[] = ["openai", "azure"];
+const all: Provider[] = [...openai, "anthropic"];
 
 export const providerRefuses: Rule = {
   id: "provider-refuses",
@@ -7,32 +13,37 @@ export const providerRefuses: Rule = {
   severity: "warning",
   explains: [],
   check(tool, { tools, providers }) {
-    const by = providers.filter(
-      (provider) => provider === "openai" || provider === "azure" || provider === "anthropic",
-    );
-    if (by.length === 0) return [];
-    const openai = by.filter((provider) => provider !== "anthropic").join(" and ");
-    const { anyOf, oneOf, allOf } = tool.parameters;
-    const lists = sitesOf(tool.schema).filter(({ shape }) => shape.type?.includes("array") && !shape.items);
-    const remarks = [
-      !/^[\w-]{1,64}$/.test(tool.name) && {
-        reason: `Refused by ${by.join(", ")}: a name with other than letters, digits, _ and -, or over 64 of them.`,
-        change: "Rename the tool.",
-      },
-      Boolean(anyOf ?? oneOf ?? allOf) && {
-        reason: `Refused by ${by.join(", ")}: anyOf, oneOf or allOf at the top of a schema.`,
-        change: "Make it one object, or a tool for each branch.",
-      },
-      openai !== "" &&
-        tools.indexOf(tool) === 128 && {
-          reason: `Refused by ${openai}: more than 128 tools in a request.`,
-          change: "Send fewer tools.",
-        },
-      ...lists.map(
-        (site) =>
-          openai !== "" && { site, reason: `Refused by ${openai}: an array without "items".`, change: 'Add "items".' },
-      ),
+    const { name, parameters } = tool;
+    const refusals: Refusal[] = [
+      [/[^\w-]/.test(name), all, "a name with other than letters, digits, _ and -", "Rename the tool."],
+      [name.length > 64, name.length > 128 ? all : openai, "a name this long", "Keep it to 64 characters."],
+      [
+        parameters.anyOf ?? parameters.oneOf ?? parameters.allOf,
+        all,
+        "anyOf, oneOf or allOf at the top",
+        "Make it one object, or a tool for each branch.",
+      ],
+      [parameters.not ?? parameters.enum, openai, "not or enum at the top", "Move it into a property."],
+      [!parameters.properties && !parameters.$ref, openai, 'parameters without "properties"', 'Add "properties": {}.'],
+      [tools.indexOf(tool) === 128, openai, "more than 128 tools in a request", "Send fewer tools."],
+      ...parametersOf(tool).map((site): Refusal => [
+        !/^[\w.-]{1,64}$/.test(site.name),
+        ["anthropic"],
+        "this parameter's name",
+        "Keep to 64 letters, digits, _, . and -.",
+        site,
+      ]),
+      ...sitesOf(tool.schema).map((site): Refusal => [
+        site.shape.type?.includes("array") && !site.shape.items,
+        openai,
+        'an array without "items"',
+        'Add "items".',
+        site,
+      ]),
     ];
-    return remarks.filter((remark) => remark !== false);
+    return refusals.flatMap(([applies, by, what, change, site]) => {
+      const chosen = by.filter((provider) => providers.includes(provider));
+      return applies && chosen.length ? [{ site, reason: `Refused by ${chosen.join(", ")}: ${what}.`, change }] : [];
+    });
   },
 };

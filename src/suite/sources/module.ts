@@ -42,7 +42,10 @@ async function toolsIn(value: unknown, name: string, depth: number): Promise<unk
     const parameters = await jsonSchemaOf(key && value[key]).catch((error: unknown) => {
       throw new InputError(`the schema of ${name} has no form in JSON Schema: ${messageOf(error)}`);
     });
-    const { description, annotations } = value;
+    const { annotations } = value;
+    // The AI SDK takes a function of the call's context too.
+    const description =
+      typeof value.description === "function" ? (value.description({ context: {} }) as unknown) : value.description;
     // Under `inputSchema`, Bedrock's wrapper is understood too.
     return [{ name: value.name ?? name, description, annotations, inputSchema: parameters }];
   }

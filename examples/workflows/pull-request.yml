@@ -1,0 +1,29 @@
+# Copy to .github/workflows/, and put the owner of your copy of miscall in place of OWNER.
+# It needs a committed baseline: miscall baseline --out baseline.json
+name: miscall
+on:
+  pull_request:
+    paths: [miscall.yaml, tools.json]
+permissions:
+  contents: read
+jobs:
+  compare:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 24
+      - uses: OWNER/miscall@main
+        with:
+          args: lint miscall.yaml
+      - uses: OWNER/miscall@main
+        with:
+          args: run miscall.yaml --baseline baseline.json --out report.html
+        env:
+          GATEWAY_KEY: ${{ secrets.GATEWAY_KEY }}
+      - uses: actions/upload-artifact@v4
+        if: always()
+        with:
+          name: miscall-report
+          path: report.html
