@@ -57,6 +57,6 @@ export default defineConfig(
       "@typescript-eslint/no-misused-promises": "error",
     },
   },
-  { files: ["**/*.{js,mjs}"], languageOptions: { globals: { console: "readonly", process: "readonly" } } },
+  { files: ["**/*.{js,mjs,cjs}"], languageOptions: { globals: { console: "readonly", process: "readonly" } } },
   Object.entries(layers).map(layer),
 );

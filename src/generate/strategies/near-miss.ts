@@ -2,14 +2,18 @@ import { capitalCase, noCase } from "change-case";
 import { allowedValues } from "../../schema/schema.js";
 import type { Strategy } from "../strategy.js";
 
-function nearMiss(name: string, variants: (member: string) => string[], open = false): Strategy {
+function nearMiss(
+  name: string,
+  variants: (member: string) => string[],
+  isOpen?: (member: string) => boolean,
+): Strategy {
   return {
     name,
     moves({ shape }) {
       const members = (allowedValues(shape) ?? []).filter((value) => typeof value === "string").slice(0, 12);
       const keyword = shape.const === undefined ? "enum" : "const";
       return members.flatMap((means) =>
-        variants(means).map((value) => ({ keyword, value, note: open ? { open } : { means } })),
+        variants(means).map((value) => ({ keyword, value, note: isOpen?.(means) ? { open: true } : { means } })),
       );
     },
   };
@@ -27,19 +31,27 @@ export const enumSpacing = nearMiss("enum-spacing", (member) => {
   return [spaced, capitalCase(member), ...["_", "-", ""].map((joint) => spaced.replaceAll(" ", joint))];
 });
 
-const synonyms = `
+function table(pairs: string): Map<string, string> {
+  return new Map(pairs.split(";").map((pair) => pair.trim().split("=") as [string, string]));
+}
+
+/** Each can mean one member only, so a call with any other member is a slip. */
+const aliases = table(`
   us-east-1=North Virginia; us-west-2=Oregon; eu-central-1=Frankfurt; eu-west-1=Ireland; usd=US dollars; eur=euros;
-  gbp=pounds sterling; asc=ascending; desc=descending; ascending=A to Z; descending=Z to A; high=important; low=minor;
-  medium=moderate; normal=regular; urgent=critical; open=unresolved; closed=finished; all=everything; public=everyone;
-  private=only me; draft=unsent; paid=settled; overdue=late; cancelled=called off; pending=waiting; active=live;
-  required=mandatory; optional=nice to have; daily=every day; weekly=every week; monthly=every month; create=make;
-  update=edit; delete=remove; get=fetch; list=show all; add=append; created=creation date; updated=last modified;
-  celsius=centigrade; fahrenheit=°F; en=English; de=German; fr=French; jpeg=jpg; markdown=md; text=plain;
-  default=standard; standard=regular; error=failure; warning=warn; small=little; large=big; card=Visa; left=primary`;
-const synonymOf = new Map(synonyms.split(";").map((pair) => pair.trim().split("=") as [string, string]));
+  gbp=pounds sterling; asc=ascending; desc=descending; daily=every day; weekly=every week; monthly=every month;
+  celsius=centigrade; fahrenheit=°F; en=English; de=German; fr=French; jpeg=jpg; markdown=md`);
+
+/** Each might fairly be taken for another member too. */
+const synonyms = table(`
+  ascending=A to Z; descending=Z to A; high=important; low=minor; medium=moderate; normal=regular; urgent=critical;
+  open=unresolved; closed=finished; all=everything; public=everyone; private=only me; draft=unsent; paid=settled;
+  overdue=late; cancelled=called off; pending=waiting; active=live; required=mandatory; optional=nice to have;
+  create=make; update=edit; delete=remove; get=fetch; list=show all; add=append; created=creation date;
+  updated=last modified; text=plain; default=standard; standard=regular; error=failure; warning=warn; small=little;
+  large=big; card=Visa; left=primary`);
 
 export const enumSynonym = nearMiss(
   "enum-synonym",
-  (member) => [synonymOf.get(member.toLowerCase()) ?? []].flat(),
-  true,
+  (member) => [aliases.get(member.toLowerCase()) ?? synonyms.get(member.toLowerCase()) ?? []].flat(),
+  (member) => !aliases.has(member.toLowerCase()),
 );

@@ -1,6 +1,7 @@
+import { groupBy } from "../../schema/group-by.js";
 import { strictFlavours, strictRules } from "../../schema/strict-rules.js";
 import { strictFormOf } from "../../schema/strict.js";
-import type { Rule } from "../rule.js";
+import { parametersOf, type Rule } from "../rule.js";
 
 export const strictRefuses: Rule = {
   id: "strict-refuses",
@@ -14,12 +15,12 @@ export const strictRefuses: Rule = {
         const form = strictFormOf(tool.schema, strictRules[flavour]);
         return "obstacle" in form ? [{ flavour, obstacle: form.obstacle }] : [];
       });
-    return [...new Set(refusals.map(({ obstacle }) => obstacle))].map((obstacle) => ({
-      reason: `It cannot be strict on ${refusals
-        .filter((one) => one.obstacle === obstacle)
-        .map(({ flavour }) => flavour)
-        .join(", ")}: ${obstacle}.`,
-      change: "List every key with its type, or check this tool's calls yourself.",
-    }));
+    const reasons = groupBy(refusals, ({ obstacle }) => obstacle).map(
+      (own) => `It cannot be strict on ${own.map(({ flavour }) => flavour).join(", ")}: ${own[0]?.obstacle}.`,
+    );
+    const change = parametersOf(tool).length
+      ? "List every key with its type, or check this tool's calls yourself."
+      : "Leave strict mode off there, or give the tool a parameter.";
+    return reasons.length ? [{ reason: reasons.join(" "), change }] : [];
   },
 };
