@@ -80,7 +80,7 @@ if (wanted("volume") || wanted("scale")) {
   }
 }
 if (wanted("latency")) {
-  const [own] = await measure(["miscall", "sdk", "http"], 1500, { delay: 200 });
+  const [own] = await measure(["miscall", "sdk", "http"], 1500, { delay: 200, rounds: 3 });
   target("time, against the ideal", own.seconds / ((1500 / 32) * 0.2), 1.1);
 }
 if (wanted("throttled")) {

@@ -1,9 +1,13 @@
 #!/usr/bin/env node
 import { CommanderError } from "commander";
+import module from "node:module";
 import { printable } from "../report/text.js";
 import { InputError } from "../schema/input-error.js";
 import { exitCodes } from "./exit-codes.js";
 import { program } from "./program.js";
+
+// From Node 22 on, this spares compiling some 500 modules at each start.
+(module as { enableCompileCache?(): unknown }).enableCompileCache?.();
 
 // A reader such as `head` may close the pipe early. That is no fault, and the exit code still tells the verdict.
 for (const stream of [process.stdout, process.stderr]) {

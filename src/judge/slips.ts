@@ -95,7 +95,7 @@ function isMentioned(value: Json, text: string): boolean {
 
 function slipAtValidValue(path: string, asked: Json, reading: Reading): Slip | undefined {
   const given = valueAt(reading.given, path) ?? null;
-  if (given === null || typeof asked === "object" || typeof given === "object" || !isExactAt(path, reading))
+  if (given === asked || typeof asked === "object" || typeof given === "object" || !isExactAt(path, reading))
     return undefined;
   if (counterparts(path, reading.given).some((value) => sameValue(asked, value) || isDressedUp(asked, value)))
     return undefined;

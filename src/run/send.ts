@@ -3,6 +3,7 @@ import { slotsOf, type Slot } from "../domain/run.js";
 import type { FullTrial } from "../domain/trial.js";
 import type { Tool } from "../schema/tools.js";
 import { isStoreFailure } from "../store/database.js";
+import { groupCommit } from "../store/group-commit.js";
 import type { StoredRun } from "../store/stored-run.js";
 import type { Connection } from "./connect.js";
 import { drain } from "./drain.js";
@@ -52,22 +53,20 @@ export async function sendRun(
     observer.onPlan(run.id, due);
   }
 
-  function save(trial: FullTrial): void {
-    try {
-      stored.save(trial);
-    } catch (error) {
+  const write = groupCommit(stored);
+  const save = (trial: FullTrial): Promise<void> =>
+    write(trial).catch((error: unknown) => {
       if (!isStoreFailure(error)) throw error;
       budget.stop(`the database could not be written (${error.message})`);
-    }
-  }
+    });
 
   async function work(job: Job): Promise<void> {
     const subject = subjects[job.entry] as Subject;
     const first = job.stored ?? (await firstTurn(subject, job.case, job));
     if (!first) return;
-    if (!job.stored) save(first);
+    if (!job.stored) await save(first);
     const corrected = awaitsCorrection(first) ? await correctionTurn(subject, job.case, first) : undefined;
-    if (corrected) save(corrected);
+    if (corrected) await save(corrected);
     observer.onTrial?.(corrected ?? first, job.case, subject.entry.name);
   }
 

@@ -1,14 +1,12 @@
 import { isObject, type Json } from "./json.js";
 
 export function child(pointer: string, key: string | number): string {
-  return `${pointer}/${String(key).replaceAll("~", "~0").replaceAll("/", "~1")}`;
+  return `${pointer}/${String(key).replace(/[~/]/g, (sign) => (sign === "~" ? "~0" : "~1"))}`;
 }
 
 export function keysOf(pointer: string): string[] {
-  return pointer
-    .split("/")
-    .slice(1)
-    .map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
+  const keys = pointer.split("/").slice(1);
+  return pointer.includes("~") ? keys.map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~")) : keys;
 }
 
 export function parentOf(pointer: string): string {

@@ -8,6 +8,7 @@ import { planJob, runJob, type JobOptions } from "../../run/job.js";
 import { withStore } from "../../store/store.js";
 import { loadSuite } from "../../suite/load.js";
 import { exitCodes } from "../exit-codes.js";
+import { keepHeapSmall } from "../heap.js";
 import { hostOf, overridesOf, type SuiteFlags } from "../host.js";
 import { printResult } from "../output.js";
 import { progressOf } from "../progress.js";
@@ -47,6 +48,7 @@ export async function run(target: string, flags: Flags): Promise<number> {
     await printResult(flags, { models }, () => estimateBlocks(models));
     return exitCodes.pass;
   }
+  keepHeapSmall();
   return withStore(flags.db, { create: true }, async (store) => {
     const status = statusLine();
     const stored = await runJob(loaded, store, flags, { ...hostOf(flags, status), ...progressOf(status) }).finally(
