@@ -5,5 +5,5 @@ tools: tools/bucket.json
 models:
   - local:ibm-granite/granite-4.0-350m
   - local:HuggingFaceTB/SmolLM2-1.7B-Instruct
-generate: 20
+generate: 16
 minFamilies: 2

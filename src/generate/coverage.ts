@@ -30,13 +30,13 @@ function constraintsAt({ path, shape, holder }: Site, rules: Rules): [path: stri
   ];
 }
 
-function reasonFor(site: Site, keyword: string): string {
+function reasonFor(tool: Tool, site: Site, keyword: string): string {
   const { shape } = site;
   if (withoutStrategy.some((other) => other === keyword)) return "no strategy attacks this keyword";
   if (keyword === "format" && !isKnownFormat(shape.format ?? "")) return `the format ${shape.format} is not checked`;
   if (keyword === "maxLength" && Number(shape.maxLength) >= longestText) return "a longer text would not fit a prompt";
   if (keyword === "maxItems" && Number(shape.maxItems) >= longestList) return "a longer list would not fit a prompt";
-  if (!argumentsThrough(site)) return "no valid arguments could be made around it; add `examples`";
+  if (!argumentsThrough(site, tool.name)) return "no valid arguments could be made around it; add `examples`";
   return "no value was found that breaks it and nothing else";
 }
 
@@ -50,7 +50,7 @@ export function coverageOf(tool: Tool, probes: Probe[], rules: Rules): Coverage[
     for (const [path, keyword] of constraintsAt(site, rules)) {
       const constraint = { tool: tool.name, path: anyIndex(path), keyword };
       if (!all.has(constraintKey(constraint)))
-        all.set(constraintKey(constraint), { ...constraint, unattacked: reasonFor(site, keyword) });
+        all.set(constraintKey(constraint), { ...constraint, unattacked: reasonFor(tool, site, keyword) });
     }
   }
   if (sites.length >= limits.sites) {

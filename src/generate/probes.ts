@@ -68,7 +68,7 @@ function planOf(base: JsonObject, move: Move, site: Site, tool: Tool, strategy: 
 /** Every probe of a tool, in the order of the strategies. */
 export function probesOf(tool: Tool, tools: Tool[], judge: PlanJudge): Probe[] {
   const sites = sitesOf(tool.schema).flatMap((site) => {
-    const bases = argumentsThrough(site);
+    const bases = argumentsThrough(site, tool.name);
     return bases ? [{ site, bases, samples: fc.sample(bases, { seed: 1, numRuns: 6, unbiased: true }) }] : [];
   });
   const probes = new Map<string, Omit<Probe, "plans"> & { sources: fc.Arbitrary<Plan>[] }>();

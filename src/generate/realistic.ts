@@ -93,6 +93,12 @@ const byName: [RegExp, string | string[]][] = [
   [/(collection|table|database|fields?|columns?)( name)?$/, ["orders", "customers", "inventory"]],
 ];
 
+/** Some names take their meaning from the tool: the destination of `move_file` is no city. */
+export function nameWithin(tool: string, name: string): string {
+  const subject = wordsOf(tool).find((word) => /^(files?|directory|dir|folder)$/.test(word));
+  return subject && /^(source|destination|target|src|dest|path)$/i.test(name) ? `${name} ${subject}` : name;
+}
+
 /** Lists of candidates, the most fitting first. */
 export function realisticStrings(name: string, shape: Schema): string[][] {
   const words = wordsOf(name);

@@ -3,11 +3,13 @@ import { canonical, isObject, type Json, type JsonObject } from "../schema/json.
 import { allowedValues, type Schema } from "../schema/schema.js";
 import { mainType, memberSchema, valueShapesOf } from "../schema/shapes.js";
 import type { Site } from "../schema/sites.js";
+import { nameWithin } from "./realistic.js";
 import { fits, longestList, scalarsFor } from "./scalars.js";
 
 type Values = fc.Arbitrary<Json>;
 
 interface Place {
+  tool: string;
   name: string;
   depth: number;
   /** The sites, from here inwards, that the value must hold. */
@@ -25,19 +27,19 @@ const cache = new WeakMap<Site, fc.Arbitrary<JsonObject> | undefined>();
  * Whole arguments that reach a site, with what is required and a few optional values. They are valid part by part;
  * a rule across parts, such as `oneOf`, may still be broken, so callers check each draw.
  */
-export function argumentsThrough(site: Site): fc.Arbitrary<JsonObject> | undefined {
+export function argumentsThrough(site: Site, tool: string): fc.Arbitrary<JsonObject> | undefined {
   if (cache.has(site)) return cache.get(site);
   const route = [site];
   for (let outer = site.holder; outer; outer = outer.site.holder) route.unshift(outer.site);
   const [root = site, ...rest] = route;
-  const values = objectsFor(root.shape, { name: "", depth: 0, route: rest, budget: { places: 1000 } });
+  const values = objectsFor(root.shape, { tool, name: "", depth: 0, route: rest, budget: { places: 1000 } });
   cache.set(site, values);
   return values;
 }
 
 /** Up to `count` different valid values, the same ones every time. */
 export function someValues(schema: Schema, name: string, count: number): Json[] {
-  const values = valuesFor(schema, { name, depth: 1, route: [], budget: { places: 1000 } });
+  const values = valuesFor(schema, { tool: "", name, depth: 1, route: [], budget: { places: 1000 } });
   const drawn = values ? fc.sample(values, { seed: 1, numRuns: 8 * count, unbiased: true }) : [];
   const different = new Map(drawn.filter((value) => fits(schema, value)).map((value) => [identityOf(value), value]));
   return [...different.values()].slice(0, count);
@@ -62,14 +64,14 @@ function shapedValues(shape: Schema, place: Place): Values | undefined {
     if (place.depth > 12 || --place.budget.places < 0) return undefined;
     return type === "object" ? objectsFor(shape, place) : listsFor(shape, place);
   }
-  const scalars = scalarsFor(shape, place.name);
+  const scalars = scalarsFor(shape, nameWithin(place.tool, place.name));
   return scalars.length ? fc.constantFrom(...scalars) : undefined;
 }
 
 function memberValues(shape: Schema, key: string, place: Place): Values | undefined {
   const [next, ...route] = place.route;
   const name = mainType(shape) === "array" ? place.name : key;
-  const inner = { name, depth: place.depth + 1, route: [], budget: place.budget };
+  const inner = { ...place, name, depth: place.depth + 1, route: [] };
   if (next?.holder?.key === key) return shapedValues(next.shape, { ...inner, route });
   const schema = memberSchema(shape, key) ?? shape.contains ?? { at: shape.at };
   // What a list's description says about values, it says about its items.

@@ -67,7 +67,7 @@ export function stepsFor(found: Case, failure: Signature, { repertoire, tools, p
       .flatMap(({ schema }) => sitesOf(schema))
       .filter((site) => site.path === path);
     const valid = sites
-      .flatMap((site) => [argumentsThrough(site) ?? []].flat())
+      .flatMap((site) => [argumentsThrough(site, plan.tool) ?? []].flat())
       .flatMap((bases) => fc.sample(bases, { seed: 1, numRuns: 3 }));
     const choices = [undefined, ...valid.map((base) => valueAt(base, path))].map((value) => ({
       ...rest,

@@ -85,6 +85,16 @@ test("with many tools, each gets a case before any gets a second", () => {
   expect(new Set(casesOf(repertoire(tools), 40).map(({ tool }) => tool)).size).toBe(40);
 });
 
+test.each([
+  ["move_file", "destination", /^\/srv\/.+\.\w+$/],
+  ["create_directory", "path", /^\/srv\/[^.]+$/],
+  ["book_flight", "destination", /^[A-Z][a-z]+$/],
+])("the value for %s's %s suits the tool", (name, key, shape) => {
+  const parameters = { ...object({ [key]: { type: "string" } }), required: [key] };
+  const control = casesOf(repertoire([{ name, parameters }]), 10).find(({ strategy }) => strategy === "control");
+  expect(control.asked[key]).toMatch(shape);
+});
+
 test("a constraint that cannot be attacked is listed with the reason", () => {
   const parameters = object({ a: { type: "string", maxLength: 100_000, format: "colour" } });
   const reasons = repertoire([{ name: "t", parameters }]).coverage.flatMap(({ unattacked }) => unattacked ?? []);
