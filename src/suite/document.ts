@@ -43,8 +43,10 @@ export function readText(file: string, mostBytes: number = limits.fileBytes): st
 
 /** Reads YAML, or JSON with comments and trailing commas. */
 export function readDocument(file: string): Document {
-  const text = readText(file);
+  const text = readText(file).replace(/\r\n?/g, "\n");
   if (text.trim() === "") throw new InputError(`${file} is empty.`);
+  if (text.trimStart().startsWith("```"))
+    throw new InputError(`${file} is wrapped in a Markdown code fence. Delete the lines with \`\`\`.`);
   try {
     const { value, twice, offsetOf } =
       /\.ya?ml$/i.test(file) || !/^\s*[[{/]/.test(text) ? readYaml(text, file) : readJson(text, file);
@@ -102,7 +104,9 @@ function readYaml(text: string, file: string): Parsed {
   const [error] = document.errors;
   if (error) {
     const problem = error.code === "MULTIPLE_DOCS" ? "it holds more than one document" : error.message;
-    throw new InputError(`${file}:${lineCounter.linePos(error.pos[0]).line}: this is not YAML: ${problem}.`);
+    const { line } = lineCounter.linePos(error.pos[0]);
+    const unseen = text.split("\n")[line - 1]?.includes("\u00a0") ? " The line holds a no-break space." : "";
+    throw new InputError(`${file}:${line}: this is not YAML: ${problem}.${unseen}`);
   }
   const offsetOf: Parsed["offsetOf"] = (keys) => {
     const node = document.getIn(keys, true);

@@ -40,6 +40,7 @@ const clean = JSON.stringify(bucketTools, null, 2);
 test.each([
   ["a byte-order mark", `\ufeff${clean}`],
   ["CRLF", clean.replaceAll("\n", "\r\n")],
+  ["CR alone", stringify(bucketTools).replaceAll("\n", "\r")],
   ["comments", `// ours\n${clean.replace("{", "{ /* first */")}`],
   ["trailing commas", clean.replace(/\}\n\]$/, "},\n]")],
 ])("a file with %s gives the clean result", async (_, content) => {
@@ -53,6 +54,8 @@ const laughs = Array.from({ length: 9 }, (_, n) => `l${n}: &l${n} [${Array(9).fi
 test.each([
   ["tools: gone.json", "gone.json: there is no such file"],
   ["tools: tools.json\nmodels: [a\n", "s.yaml:3: this is not YAML"],
+  ["name:\u00a0s\ntools: tools.json", "The line holds a no-break space"],
+  ["```yaml\ntools: tools.json\n```", "a Markdown code fence"],
   ["tools: tools.json\nmodles: [a]", 's.yaml:2: unknown key "modles". Did you mean "models"?'],
   [
     "tools: tools.json\nmodels:\n  - id: a\n    base_url: x",
