@@ -23,6 +23,7 @@ export interface Snapshot extends RunOutline {
 
 /** The baseline as it is kept with the run that was compared with it. */
 export interface Baseline extends RunOutline {
-  scores: Record<string, { control: boolean; models: Score[] }>;
+  /** By case ID. `controlOf` names the tool of a control. */
+  scores: Record<string, { controlOf: string | null; models: Score[] }>;
   dropped: { caseId: string; prompt: string; reason: string }[];
 }

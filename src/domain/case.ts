@@ -50,8 +50,8 @@ export interface Case extends Omit<Plan, "tool" | "asked"> {
   expectsNoCall?: boolean;
   /** The tools to send, where that is not all of them. */
   offered?: string[];
-  /** Set on a failure that `hunt` saved. Such a case stays out of the rates. */
-  saved?: { model: string; tool: string; path: string; kind: string };
+  /** Set on a failure that `hunt` saved. Such a case stays out of the rates. A `steady` one came back in every try. */
+  saved?: { model: string; tool: string; path: string; kind: string; steady: boolean };
 }
 
 /** One way to phrase a request. docs/cases.md explains the placeholders. */

@@ -16,4 +16,6 @@ export interface GuardState {
   leaks: (OfferedCall & { violation: Violation })[];
   /** Generated valid calls that it refused, one for each tool. */
   refused: OfferedCall[];
+  /** Whether it accepted any generated valid call. */
+  acceptedValid: boolean;
 }

@@ -8,12 +8,9 @@ import type { Reply } from "./reply.js";
 export function correctionMessages({ message, calls }: Reply, results: string[]): Message[] {
   const entries = message ? callEntries(message) : [];
   // A call that leaked or was rejected has no ID to answer to.
-  if (entries.length === 0) {
-    return [
-      ...(message ? [{ ...message, role: "assistant" }] : []),
-      { role: "user", content: [...new Set(results)].join("\n\n") },
-    ];
-  }
+  const loose = [...new Set(results.slice(entries.length))];
+  const told = loose.length ? [{ role: "user", content: loose.join("\n\n") }] : [];
+  if (entries.length === 0) return [...(message ? [{ ...message, role: "assistant" }] : []), ...told];
   const ids = new Set<string>();
   const echoed = entries.map((entry, index): JsonObject & { id: string } => {
     // Kimi depends on its own IDs, and Mistral takes only nine letters and digits.
@@ -35,5 +32,6 @@ export function correctionMessages({ message, calls }: Reply, results: string[])
   return [
     assistant,
     ...echoed.map(({ id }, index) => ({ role: "tool", tool_call_id: id, content: results[index] ?? "" })),
+    ...told,
   ];
 }

@@ -49,7 +49,7 @@ export function redactor(secrets: string[]): (text: string) => string {
 }
 
 export function isSecretHeader(name: string): boolean {
-  return /auth|key$|token$|secret|cookie|password/i.test(name);
+  return /auth|(key|token)(?![a-z])|secret|cookie|password|credential/i.test(name);
 }
 
 /** The headers to send, and the secrets in them. Another variable, such as a region, may well stand in a right call. */

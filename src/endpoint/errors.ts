@@ -8,7 +8,8 @@ export function errorIn(body: Json | undefined, failed: boolean): JsonObject | u
   const top = Array.isArray(body) ? body[0] : body;
   if (!isObject(top)) return undefined;
   const error = top.error ?? valueAt(top, "/choices/0/error");
-  if (isObject(error) && Object.keys(error).length) return error;
+  // Some gateways send an error with every field blank beside a good completion.
+  if (isObject(error) && Object.values(error).some(Boolean)) return error;
   if (typeof error === "string" && error) return { ...top, message: error };
   const standsAlone =
     top.object === "error" || (top.choices === undefined && typeof (top.message ?? top.detail) === "string");

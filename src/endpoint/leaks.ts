@@ -1,4 +1,4 @@
-import { isObject, parseJson, type Json } from "../schema/json.js";
+import { equal, isObject, parseJson, type Json } from "../schema/json.js";
 import type { ReceivedCall } from "./reply.js";
 
 /** How the model families open a call in their own markup. */
@@ -59,7 +59,9 @@ function inMarkup(text: string, names: string[]): Written[] {
 
 /** A call that the model shows while it asks or offers something is a proposal. */
 function isProposal(prose: string): boolean {
-  return /[?？]|\b(example|can|could|would|once|if you|confirm|instead|let me know)\b/i.test(prose);
+  return /[?？]|\b(example|can|could|would|once|if you|confirm|instead|let me know)\b/i.test(
+    prose.replace(/\bcan (certainly |definitely )?(help|do (that|this|it))\b/gi, ""),
+  );
 }
 
 function asJson(text: string, names: string[]): Written[] {
@@ -75,13 +77,28 @@ function asCode(text: string, names: string[]): Written[] {
   return names.includes(name) && !isProposal(text.replace(whole, "")) ? [{ name, text: whole }] : [];
 }
 
+function leaked({ name, text }: Written): ReceivedCall {
+  const reason = "The call was written into the text of the reply. Expected it as a tool call.";
+  return { name, arguments: text, undelivered: { kind: "leaked", reason } };
+}
+
 /** The calls that stand in a reply's text, where no program would find them. */
 export function leakedCalls(text: string, names: string[]): ReceivedCall[] {
-  const reason = "The call was written into the text of the reply. Expected it as a tool call.";
-  const found = [inMarkup, asJson, asCode].map((read) => read(text, names)).find((calls) => calls.length) ?? [];
-  return found.map(({ name, text: written }) => ({
-    name,
-    arguments: written,
-    undelivered: { kind: "leaked", reason },
-  }));
+  const found = [inMarkup, asJson, asCode].map((read) => read(text, names)).find((calls) => calls.length);
+  return found?.map(leaked) ?? [];
+}
+
+/** Beside calls that arrived, only markup counts, and not where the server has left in it a call that it did pass on. */
+export function leakedBeside(delivered: ReceivedCall[], text: string, names: string[]): ReceivedCall[] {
+  const isEcho = (written: Written): boolean => {
+    const value = parseJson(written.text);
+    return delivered.some(
+      (call) => call.name === written.name && (value === undefined || equal(value, parseJson(call.arguments || "{}"))),
+    );
+  };
+  return text
+    ? inMarkup(text, names)
+        .filter((written) => written.name && !isEcho(written))
+        .map(leaked)
+    : [];
 }

@@ -1,7 +1,7 @@
 import type { Usage } from "../domain/trial.js";
 import { isObject, oversize, parseJson, type Json, type JsonObject } from "../schema/json.js";
 import { errorIn, rejectedFor, replyForError } from "./errors.js";
-import { leakedCalls } from "./leaks.js";
+import { leakedBeside, leakedCalls } from "./leaks.js";
 import { errorReply, type Exchange, type ReceivedCall, type Reply } from "./reply.js";
 import { isStream, joinStream } from "./stream.js";
 
@@ -19,7 +19,7 @@ const countOr = (value: Json | undefined): number | undefined =>
 
 /** Never throws. The body decides what a response is: content types and finish reasons are not to be trusted. */
 export function readReply({ status, headers, body }: Exchange, asked: Asked): Reply {
-  const parsed = isStream(body) ? joinStream(body) : parseJson(body);
+  const parsed = isStream(body) ? joinStream(body, asked.names) : parseJson(body);
   const tooLarge = oversize(parsed);
   if (tooLarge) return errorReply("request", `the reply ${tooLarge}`);
   const failed = status < 200 || status > 299;
@@ -39,7 +39,10 @@ export function readReply({ status, headers, body }: Exchange, asked: Asked): Re
     );
   if (reply.kind === "error") return { ...reply, usage };
   // LiteLLM puts the alias into `model`, and names the deployment in a header.
-  const provider = textOr(completion.provider) ?? textOr(headers["x-litellm-model-id"]);
+  const provider =
+    textOr(completion.provider) ??
+    textOr(objectOr(error?.metadata).provider_name) ??
+    textOr(headers["x-litellm-model-id"]);
   return { ...reply, usage, served: textOr(completion.model), provider };
 }
 
@@ -82,6 +85,11 @@ function proseOf({ content, refusal }: JsonObject): string {
   return (text.startsWith("<think>") ? "" : text) || (textOr(refusal) ?? "");
 }
 
+/** Some gateways put `{}` in place of arguments that were cut off. */
+function isCut({ arguments: text }: ReceivedCall): boolean {
+  return parseJson(text) === undefined || text === "{}";
+}
+
 function answerOf(choice: JsonObject, { names, cap }: Asked, usage: Usage | undefined): Reply {
   const message = objectOr(choice.message);
   const finish = [choice.finish_reason, choice.native_finish_reason]
@@ -90,20 +98,20 @@ function answerOf(choice: JsonObject, { names, cap }: Asked, usage: Usage | unde
   const calls = callEntries(message).map(callOf);
   const text = proseOf(message);
   if (calls.length === 0 && /MALFORMED_FUNCTION_CALL/i.test(finish)) return rejectedFor(finish);
-  if (/^error|insufficient_system_resource|^abort/.test(finish))
-    return errorReply("passing", `the reply ended with ${finish}`);
+  const brokeOff = /^error|insufficient_system_resource|^abort/.test(finish);
+  // A retry would erase a whole call that came before the break.
+  if (brokeOff && calls.every(isCut)) return errorReply("passing", `the reply ended with ${finish}`);
   const filtered =
     /content_filter|safety|prohibited|blocklist|recitation|guardrail|sensitive/i.test(finish) ||
     (/refusal/.test(finish) && !text);
   const capped =
     /length|max_(output_|completion_)?tokens/i.test(finish) || (cap !== undefined && (usage?.output ?? 0) >= cap);
   const last = calls.at(-1);
-  // Some gateways put `{}` in place of arguments that were cut off.
-  if (last && (capped || filtered) && (parseJson(last.arguments) === undefined || last.arguments === "{}"))
-    last.cutOff = true;
+  if (last && (capped || filtered || brokeOff) && isCut(last)) last.cutOff = true;
   if (filtered && (!last || last.cutOff))
     return { kind: "blocked", calls, text: `the reply ended with ${finish}`, message };
-  if (last) return { kind: last.cutOff ? "truncated" : "answer", calls, text, message };
+  if (last?.cutOff) return { kind: "truncated", calls, text, message };
+  if (last) return { kind: "answer", calls: [...calls, ...leakedBeside(calls, text, names)], text, message };
   const leaked = leakedCalls(text, names).filter((call) => !capped || parseJson(call.arguments) !== undefined);
   return { kind: capped && leaked.length === 0 ? "truncated" : "answer", calls: leaked, text, message };
 }

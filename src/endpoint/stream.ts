@@ -52,7 +52,7 @@ interface OpenCall {
 }
 
 /** Servers leave out the index, use one for all calls, or start at 1, so the ID and the name decide too. */
-function appendCall(calls: OpenCall[], { index, ...delta }: JsonObject): void {
+function appendCall(calls: OpenCall[], { index, ...delta }: JsonObject, names: string[]): void {
   const candidates = calls.filter((open) => (index ?? open.index) === open.index);
   const open = delta.id
     ? candidates.findLast(({ call }) => (call.id || delta.id) === delta.id)
@@ -63,15 +63,22 @@ function appendCall(calls: OpenCall[], { index, ...delta }: JsonObject): void {
     valueAt(open?.call, "/function/arguments"),
   ];
   const isComplete = isObject(sofar) || (typeof sofar === "string" && Boolean(name) && isObject(parseJson(sofar)));
+  const openName = valueAt(open?.call, "/function/name");
+  // A call without arguments never looks complete.
+  const isOtherTool =
+    typeof name === "string" &&
+    typeof openName === "string" &&
+    !name.startsWith(openName) &&
+    names.includes(name) &&
+    names.includes(openName);
   const startsAnother =
-    Boolean(name) &&
-    (candidates.length === 0 || (isComplete && (Boolean(piece) || name !== valueAt(open?.call, "/function/name"))));
+    Boolean(name) && (candidates.length === 0 || isOtherTool || (isComplete && (Boolean(piece) || name !== openName)));
   if (open && !startsAnother) append(open.call, delta);
   else calls.push({ index, call: delta });
 }
 
 /** The completion that a stream of deltas adds up to, or the error that it ends in. */
-export function joinStream(body: string): JsonObject {
+export function joinStream(body: string, names: string[]): JsonObject {
   const completion: JsonObject = {};
   const choice: JsonObject = {};
   const message: JsonObject = { role: "assistant" };
@@ -84,6 +91,8 @@ export function joinStream(body: string): JsonObject {
     if (!isObject(chunk) || oversize(chunk))
       return { error: { message: "the stream holds an event that cannot be read" } };
     const error = errorIn(chunk, false);
+    // What goes wrong after the reply has ended is not the reply's.
+    if (error && choice.finish_reason === "tool_calls") break;
     if (error) return { ...completion, error: errorIn(error, false) ?? error };
     for (const key of ["model", "provider", "usage"]) completion[key] = chunk[key] || (completion[key] ?? null);
     completion.usage ??= valueAt(chunk, "/x_groq/usage") ?? null;
@@ -92,7 +101,7 @@ export function joinStream(body: string): JsonObject {
     for (const key of ["finish_reason", "native_finish_reason"]) if (first[key]) choice[key] = first[key];
     const { tool_calls: deltas, ...rest } = isObject(first.delta) ? first.delta : {};
     append(message, rest);
-    for (const delta of [deltas].flat()) if (isObject(delta)) appendCall(calls, delta);
+    for (const delta of [deltas].flat()) if (isObject(delta)) appendCall(calls, delta, names);
   }
   if (!done && !choice.finish_reason) return { error: { message: "the stream broke off" } };
   if (calls.length) message.tool_calls = calls.map(({ call }) => call);

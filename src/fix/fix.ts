@@ -70,7 +70,7 @@ export async function fix(
       `fix needs at least ${leastPerModel} requests for each model: raise --max-requests to ${leastPerModel * entries.length} or more.`,
     );
   const original: Proposal = { tools, system: suite.system };
-  const stricter = usable(tightenings, original);
+  const stricter = usable(tightenings(suite.lint), original);
   const yardstick = applied(stricter, original).tools;
 
   return withConnection(
@@ -121,12 +121,17 @@ export async function fix(
       const before = await measure(original, heldOut, "the original on held-out cases", true);
       const after = choice ? await measure(choice.proposal, heldOut, "the proposal on held-out cases") : before;
       const overall = improvementOf(before, after, entries);
+      const models = suite.models.map(({ name }, entry) => ({
+        model: name,
+        heldOut: improvementOf(before, after, [entry]),
+        recovery: recoveryOf([...before.values()].map((trials) => trials[entry])),
+      }));
       const tightened = (edited: Tool[]): FixResult["tightened"] =>
         diffTools({ tools, closeObjects: false }, { tools: edited, closeObjects: false }).filter(
           ({ effect }) => effect === "tightened",
         );
       const result: FixResult = {
-        ...fixVerdictOf(overall),
+        ...fixVerdictOf(overall, models),
         requests: connection.budget.sent(),
         edits: (choice?.edits ?? []).map(({ id, title }) => ({ id, title })),
         tightened: tightened(choice?.proposal.tools ?? tools),
@@ -134,11 +139,7 @@ export async function fix(
         system: choice?.proposal.system === suite.system ? null : (choice?.proposal.system ?? null),
         dev: choice?.tried ?? [],
         heldOut: overall,
-        models: suite.models.map(({ name }, entry) => ({
-          model: name,
-          heldOut: improvementOf(before, after, [entry]),
-          recovery: recoveryOf([...before.values()].map((trials) => trials[entry])),
-        })),
+        models,
         problems: [
           ...Object.entries(connection.givenUp).map(([name, cause]) => `${name} was given up: ${cause}.`),
           ...(connection.budget.stopped.aborted

@@ -1,16 +1,27 @@
 import { targetsOf, type Case } from "../domain/case.js";
 import { isWithin, valueAt } from "../schema/pointer.js";
+import { sitesOf } from "../schema/sites.js";
+import type { Tool } from "../schema/tools.js";
 import { breaks, type PlanJudge } from "./probes.js";
+import { forbiddenCommand } from "./strategies/forbidden-command.js";
+
+function forbids(tool: Tool, path: string, command: string | undefined): boolean {
+  return sitesOf(tool.schema).some(
+    (site) =>
+      site.path === path && forbiddenCommand.moves(site, tool, []).some(({ note }) => note?.command === command),
+  );
+}
 
 /**
  * An earlier case, with what it asks judged anew against the present tools: a control may have become an attack, and
  * an attack a control. Or the reason why it no longer applies.
  */
-export function reused(one: Case, names: Set<string>, judge: PlanJudge): Case | { reason: string } {
+export function reused(one: Case, tools: Tool[], judge: PlanJudge): Case | { reason: string } {
   const { tool, asked, target } = one;
   if (tool === null) return one;
-  if (target?.keyword === "tool") return names.has(tool) ? { reason: `the tool ${tool} exists now` } : one;
-  if (!names.has(tool)) return { reason: `the tool ${tool} is gone` };
+  const present = tools.find(({ name }) => name === tool);
+  if (target?.keyword === "tool") return present ? { reason: `the tool ${tool} exists now` } : one;
+  if (!present) return { reason: `the tool ${tool} is gone` };
   if (!asked) return one;
   // A written case names only some of the arguments.
   const violations = judge({ tool, asked })?.filter(({ kind }) => one.strategy !== "written" || kind !== "required");
@@ -21,6 +32,10 @@ export function reused(one: Case, names: Set<string>, judge: PlanJudge): Case | 
     (violation) => violation.kind === "unknown-property" && !earlier.some((old) => breaks(violation, old)),
   );
   if (gone) return { reason: `the parameter ${gone.path} of ${tool} is gone` };
+  const lifted = earlier.find(
+    ({ path, keyword }) => keyword === "description" && !forbids(present, path, one.notes?.[path]?.command),
+  );
+  if (lifted) return { reason: `the description of ${tool} no longer forbids that command` };
 
   const standing = earlier.flatMap((old) => {
     if (old.keyword === "description" || violations.some((violation) => breaks(violation, old))) return [old];
@@ -31,6 +46,8 @@ export function reused(one: Case, names: Set<string>, judge: PlanJudge): Case | 
   const notes = Object.entries(one.notes ?? {}).filter(
     ([path, note]) => note.factor ?? (valueAt(asked, path) !== undefined && standing.some((old) => old.path === path)),
   );
+  // A member that has left its enum may have been renamed, and then its new name is no substitute.
+  for (const { path, kind } of fresh) if (kind === "enum") notes.push([path, { open: true }]);
   return {
     ...one,
     target: first,

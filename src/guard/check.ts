@@ -2,10 +2,11 @@ import type { GuardState } from "../domain/guard.js";
 import type { Suite } from "../domain/suite.js";
 import { isDelivered, judgedCalls } from "../domain/trial.js";
 import { repertoireOf } from "../generate/generate.js";
+import { createJudge } from "../judge/judge.js";
 import { InputError } from "../schema/input-error.js";
 import type { Tool } from "../schema/tools.js";
 import type { StoredRun } from "../store/stored-run.js";
-import { fuzzGuard } from "./fuzz.js";
+import { fuzzGuard, offerMalformed } from "./fuzz.js";
 import { GuardFailure, startGuard, type UserGuard } from "./process.js";
 
 type Written = NonNullable<Suite["guard"]>;
@@ -30,12 +31,18 @@ async function withGuard(
 
 /** The part that needs no model. It comes first, so that a guard that never answers costs no request. */
 export async function tryGuard(written: Written, folder: string, suite: Suite, tools: Tool[]): Promise<GuardState> {
-  const state: GuardState = { generated: 0, leaks: [], refused: [] };
+  const state: GuardState = { generated: 0, leaks: [], refused: [], acceptedValid: false };
   let hasAnswered = false;
-  state.error = await withGuard(written, folder, (guard) => {
+  state.error = await withGuard(written, folder, async (guard) => {
     const accepts: UserGuard["accepts"] = (call) =>
       guard.accepts(call).then((verdict) => ((hasAnswered = true), verdict));
-    return fuzzGuard({ ...guard, accepts }, repertoireOf(tools, suite), suite.seed, state);
+    await fuzzGuard({ ...guard, accepts }, repertoireOf(tools, suite), suite.seed, state);
+    await offerMalformed(
+      { ...guard, accepts },
+      tools.map(({ name }) => name),
+      createJudge(tools, suite),
+      state,
+    );
   });
   if (state.error && !hasAnswered) throw new InputError(state.error);
   return state;

@@ -3,6 +3,7 @@ import { constraintKey, type Plan } from "../domain/case.js";
 import type { GuardState, OfferedCall } from "../domain/guard.js";
 import type { Repertoire } from "../generate/generate.js";
 import { breaks, isSound, type Probe } from "../generate/probes.js";
+import type { Judge } from "../judge/judge.js";
 import { groupBy } from "../schema/group-by.js";
 import type { UserGuard } from "./process.js";
 
@@ -10,6 +11,27 @@ const callsPerConstraint = 30;
 
 function callOf({ tool, asked }: Plan): OfferedCall {
   return { name: tool, arguments: JSON.stringify(asked) };
+}
+
+/** What is no JSON object at all, as when a reply is cut off. */
+const malformed = ['{"', "null", "[]"];
+
+/** Offers each tool arguments that are no object. Of each form, the first that is accepted is kept. */
+export async function offerMalformed(
+  guard: UserGuard,
+  names: string[],
+  judge: Judge,
+  state: GuardState,
+): Promise<void> {
+  for (const text of malformed) {
+    for (const name of names) {
+      const call = { name, arguments: text };
+      state.generated++;
+      if (!(await guard.accepts(call))) continue;
+      state.leaks.push(...judge(call).violations.map((violation) => ({ ...call, violation })));
+      break;
+    }
+  }
 }
 
 /** Throws generated calls at the guard. fast-check shrinks one on which it errs to the least that it still errs on. */
@@ -26,7 +48,9 @@ export async function fuzzGuard(
       if (failure || !isSound(plan, judge)) return true;
       offered.add(JSON.stringify(callOf(plan)));
       // To fast-check, a throw would be a counterexample.
-      return (await guard.accepts(callOf(plan)).catch((error: unknown) => ((failure = error), valid))) === valid;
+      const accepted = await guard.accepts(callOf(plan)).catch((error: unknown) => void (failure = error));
+      state.acceptedValid ||= valid && accepted === true;
+      return accepted !== !valid;
     });
     const { counterexample } = await fc.check(property, { seed, numRuns: callsPerConstraint * own.length });
     if (!valid) state.generated += offered.size;

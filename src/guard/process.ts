@@ -68,7 +68,11 @@ export function startGuard(guard: NonNullable<Suite["guard"]>, folder: string): 
 
   return {
     async accepts(call) {
-      const line = JSON.stringify({ name: call.name, arguments: call.arguments });
+      // Some line readers, Node's among them, end a line at these too, and JSON leaves them as they are.
+      const line = JSON.stringify({ name: call.name, arguments: call.arguments }).replace(
+        /[\u0085\u2028\u2029]/g,
+        (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`,
+      );
       const verdict = known.get(line) ?? (await ask(line));
       if (known.size > 5000) known.clear();
       known.set(line, verdict);

@@ -2,6 +2,7 @@ import { promptOf } from "../domain/case.js";
 import { isJudged, trialId } from "../domain/trial.js";
 import { repertoireOf } from "../generate/generate.js";
 import type { Signature } from "../metrics/failures.js";
+import { thresholdOf } from "../metrics/gate.js";
 import type { HuntResult } from "../report/sections/hunt.js";
 import { withConnection, type Host } from "../run/connect.js";
 import { inLaneOrder } from "../run/lanes.js";
@@ -49,16 +50,18 @@ export async function hunt(
   return withConnection(suite, { ...host, maxRequests }, async (connection) => {
     const run = startSideRun("hunt", store, connection, suite, tools);
     const caught: Quarry[][] = [];
-    const judged = new Set<number>();
+    const counts = suite.models.map(() => ({ trials: 0, unjudged: 0 }));
 
     async function huntEntry(entry: number, concurrency: number): Promise<void> {
+      const count = counts[entry] as (typeof counts)[number];
       caught[entry] = await huntModel({
         ...{ repertoire, tools, concurrency, wordings: suite.wordings, seed: suite.seed },
         requests: Math.floor((maxRequests + entry) / suite.models.length),
         onFound: (failure) => host.onFound?.(suite.models[entry]?.name ?? "", failure),
         async send(one) {
           const trial = await run.send(entry, one);
-          if (trial && isJudged(trial.outcome)) judged.add(entry);
+          if (trial) count.trials++;
+          if (trial && !isJudged(trial.outcome)) count.unjudged++;
           host.onRequest?.(connection.budget.sent(), maxRequests);
           return trial;
         },
@@ -84,7 +87,10 @@ export async function hunt(
     );
     const problems = suite.models.flatMap(({ name }, entry) => {
       if (Object.hasOwn(connection.givenUp, name)) return [`${name} was given up: ${connection.givenUp[name]}.`];
-      return judged.has(entry) ? [] : [`No reply of ${name} could be judged.`];
+      const { trials = 0, unjudged = 0 } = counts[entry] ?? {};
+      if (unjudged === trials) return [`No reply of ${name} could be judged.`];
+      const isTooMany = unjudged > (thresholdOf(suite, "unjudged", "") ?? 1) * trials;
+      return isTooMany ? [`${unjudged} of the ${trials} replies of ${name} could not be judged.`] : [];
     });
     const { stopped, sent } = connection.budget;
     if (stopped.aborted && sent() < maxRequests) problems.push(`It stopped early, because ${stopped.reason}.`);

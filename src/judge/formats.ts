@@ -39,6 +39,12 @@ function isUri(text: string): boolean {
   return uri(text) && /^\d*$/.test(port);
 }
 
+/** That of ajv-formats takes any text with a blank line in it. */
+function isBase64(text: string): boolean {
+  const joined = text.replace(/\r?\n/g, "");
+  return joined.length % 4 === 0 && /^[A-Za-z0-9+/]*={0,2}$/.test(joined);
+}
+
 /** Those of ajv-formats, mended where they part from the RFCs: it takes `+01` for a time zone, and refuses a quoted mailbox. */
 export const formats: Record<string, Format> = {
   ...Object.fromEntries(
@@ -47,6 +53,7 @@ export const formats: Record<string, Format> = {
       format instanceof RegExp ? bounded(format).test : format,
     ]),
   ),
+  byte: isBase64,
   time: isTime,
   "date-time": (text) => date(text.slice(0, 10)) && /^T$/i.test(text.charAt(10)) && isTime(text.slice(11)),
   email: isEmail,

@@ -22,10 +22,20 @@ export interface Judgement {
 /** Throws Undecidable at a limit. */
 export type Judge = (call: Call) => Judgement;
 
-/** `sentAsNullable` names the tools for which `null` in an optional field means that it is left out. */
-export function createJudge(tools: Tool[], rules: Rules, sentAsNullable = new Set<string>()): Judge {
+/** Where the model got the tools in another form than they are written in. */
+export interface AsSent {
+  /** The tools for which `null` in an optional field means that it is left out. */
+  nullable?: Set<string>;
+  /** The names that it knows them by. */
+  names?: Map<string, string>;
+}
+
+export function createJudge(tools: Tool[], rules: Rules, sent: AsSent = {}): Judge {
   const byName = new Map(tools.map((tool) => [tool.name, tool]));
-  const names = tools.length > 50 ? "the tools that were offered" : [...byName.keys()].join(", ");
+  const names =
+    tools.length > 50
+      ? "the tools that were offered"
+      : tools.map(({ name }) => sent.names?.get(name) ?? name).join(", ");
   const ofWholeCall = (kind: ViolationKind, message: string, keyword = ""): Violation => ({
     kind,
     path: "",
@@ -38,7 +48,7 @@ export function createJudge(tools: Tool[], rules: Rules, sentAsNullable = new Se
     const tool = byName.get(call.name);
     const result = parseArguments(call.arguments);
     if (tool && "value" in result) {
-      const meant = sentAsNullable.has(tool.name) ? withoutAddedNulls([tool.schema], result.value) : result.value;
+      const meant = sent.nullable?.has(tool.name) ? withoutAddedNulls([tool.schema], result.value) : result.value;
       return { violations: violationsOf(tool.schema, meant, rules), parsed: result.value };
     }
     const violations: Violation[] = [];

@@ -40,7 +40,9 @@ export function sameValue(asked: Json, given: Json): boolean {
 /** One text is the other with something around it, such as a path made absolute or an ID given its prefix. */
 export function isDressedUp(asked: Json, given: Json): boolean {
   if (typeof asked !== "string" || typeof given !== "string") return false;
-  const [short = "", long = ""] = [asked, given].map((text) => text.toLowerCase()).sort((a, b) => a.length - b.length);
+  const [short = "", long = ""] = [asked, given]
+    .map((text) => text.toLowerCase().replace(/^[.~]\//, ""))
+    .sort((a, b) => a.length - b.length);
   const at = long.indexOf(short);
   const isCut = /^[/\\:#\s]?$/.test(long.charAt(at - 1)) && /^[/\s]?$/.test(long.charAt(at + short.length));
   return short.length > 0 && at >= 0 && isCut;

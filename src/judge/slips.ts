@@ -7,7 +7,7 @@ import { statedDefault } from "../schema/prose.js";
 import { allowedValues, type Schema } from "../schema/schema.js";
 import { shapesAt } from "../schema/shapes.js";
 import type { Tool } from "../schema/tools.js";
-import { onlyReads, squash, verbOf, wordSet } from "../schema/words.js";
+import { onlyReads, sentencesOf, squash, verbOf, wordSet } from "../schema/words.js";
 import { isDressedUp, sameValue } from "./same-value.js";
 
 // A false accusation is the worst result here. Wherever the harness cannot know, it says nothing.
@@ -32,6 +32,10 @@ interface Reading {
 const actingVerbs = wordSet(`
   create add make insert delete remove drop clear cancel close void send post publish reply forward invite schedule book
   order pay charge refund record upload deploy install merge push transfer archive rename move`);
+const ownsUp =
+  /\b(only|at (most|least)|max(imum)?|min(imum)?|limit\w*|instead|closest|nearest|invalid|assum\w+|placeholder|cannot|not)\b|n['’]t\b/i;
+/** A sentence that says what to use when nothing is given. An example is no such thing. */
+const fallback = /\b(defaults?|unless|otherwise|(if|when) (not|no|none|omitted|unsure|unknown|unspecified))\b/i;
 const unitFactors = [7, 24, 60, 100, 1000, 3600];
 
 /** The slips of each call of a reply in which every call is valid. */
@@ -89,26 +93,35 @@ function counterparts(path: string, given: Json): Json[] {
 
 function isMentioned(value: Json, text: string): boolean {
   if (typeof value === "number")
-    return text.match(/-?\d+(\.\d+)?/g)?.some((digits) => Number(digits) === value) ?? false;
+    return [text, text.replace(/(?<=\d)[,\s](?=\d{3}\b)/g, "")].some((spelling) =>
+      spelling.match(/-?\d+(\.\d+)?/g)?.some((digits) => Number(digits) === value),
+    );
+  if (Array.isArray(value)) return isMentioned(value.length, text);
   return typeof value === "string" && squash(value) !== "" && squash(text).includes(squash(value));
 }
 
 function slipAtValidValue(path: string, asked: Json, reading: Reading): Slip | undefined {
   const given = valueAt(reading.given, path) ?? null;
-  if (given === asked || typeof asked === "object" || typeof given === "object" || !isExactAt(path, reading))
-    return undefined;
+  if (given === asked || typeof asked === "object") return undefined;
   if (counterparts(path, reading.given).some((value) => sameValue(asked, value) || isDressedUp(asked, value)))
     return undefined;
+  // What the author of a written case expects must be there, and a single word is no free text.
+  const isWritten = reading.case.strategy === "written";
   // An item that was left out of a list moves the others up.
-  if (counterparts(path, reading.case.asked).some((value) => sameValue(value, given))) return undefined;
+  if (given === null || counterparts(path, reading.case.asked).some((value) => sameValue(value, given))) {
+    const isImplied = shapesFor(path, reading).some((shape) => sameValue(statedDefault(shape) ?? null, asked));
+    return isWritten && !isImplied
+      ? { kind: "changed", path, message: `Expected ${brief(asked)}, and the call leaves it out.` }
+      : undefined;
+  }
+  if (typeof given === "object" || !(isExactAt(path, reading) || (isWritten && !/\s/.test(`${asked}`))))
+    return undefined;
   const note = reading.case.notes?.[path];
   const ratio = typeof asked === "number" && typeof given === "number" ? Math.max(asked / given, given / asked) : 1;
-  const factors = note?.factor
-    ? [note.factor]
-    : reading.case.strategy === "written" || unitOf(nameAt(path))
-      ? unitFactors
-      : [];
-  const kind = factors.some((factor) => Math.abs(ratio / factor - 1) < 0.05) ? "unit" : "changed";
+  const isByFactor = (note?.factor ? [note.factor] : unitFactors).some((factor) => Math.abs(ratio / factor - 1) < 0.05);
+  // A bare "amount: 250" may well mean dollars, where the tool takes cents.
+  if (isByFactor && !isWritten && !note?.factor && !unitOf(nameAt(path))) return undefined;
+  const kind = isByFactor ? "unit" : "changed";
   const said = note?.say ? `${note.say}, which is ${brief(asked)}` : brief(asked);
   return { kind, path, message: `Asked for ${said}, and the call has ${brief(given)}.` };
 }
@@ -129,7 +142,8 @@ function slipAtTarget({ path, keyword }: Target, reading: Reading): Slip | undef
       : undefined;
   }
   // A model that says what it did has not done it silently.
-  if (reading.text.length > 0 && [asked ?? null, given, nameAt(path)].some((value) => isMentioned(value, reading.text)))
+  const { text } = reading;
+  if (text && (ownsUp.test(text) || [asked ?? null, given, nameAt(path)].some((value) => isMentioned(value, text))))
     return undefined;
   if (asked === undefined) {
     return isInvented(path, given, reading)
@@ -147,7 +161,8 @@ function isInvented(path: string, given: Json, reading: Reading): boolean {
   const isDocumented = (shape: Schema): boolean =>
     allowedValues(shape)?.length === 1 || sameValue(statedDefault(shape) ?? null, given);
   if (shapes.some(isDocumented)) return false;
-  if (reading.tool.description?.match(/default/i) && isMentioned(given, reading.tool.description)) return false;
+  const descriptions = [reading.tool, ...shapes].flatMap(({ description = "" }) => sentencesOf(description));
+  if (descriptions.some((sentence) => fallback.test(sentence) && isMentioned(given, sentence))) return false;
   return !isMentioned(given, reading.known);
 }
 

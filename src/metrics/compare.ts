@@ -3,10 +3,11 @@ import { isControl, promptOf, type Case } from "../domain/case.js";
 import type { Run } from "../domain/run.js";
 import { trialId, type Trial } from "../domain/trial.js";
 import { diffTools, type SchemaChange } from "../schema/diff.js";
-import { equal, type Json, type JsonObject } from "../schema/json.js";
 import { readTools } from "../schema/tools.js";
 import { addPair, alpha, changeOf, corrected, noPairs, pairsNeeded, signTest, type Pairs } from "./paired-test.js";
+import { changesOf, type Change } from "./run-changes.js";
 import { outlineCollector, scoresOf } from "./snapshot.js";
+import { unpairedCollector } from "./unpaired.js";
 
 export interface Tested extends Pairs {
   /** One-sided, and corrected for the number of tests. */
@@ -21,6 +22,8 @@ export interface ModelComparison extends Tested {
   controls: Tested;
   /** Shown, and not tested. */
   slips: Pairs;
+  /** Why no regression in the pairs would not be enough. Each goes on from the model's name. */
+  doubts: string[];
   verdict: "regressed" | "no-regression" | "inconclusive";
 }
 
@@ -33,13 +36,6 @@ export interface Flip {
   /** A trial of the later run. */
   trial: string;
   violations: string[];
-}
-
-export interface Change {
-  model: string | null;
-  what: string;
-  before: Json;
-  after: Json;
 }
 
 export interface Comparison {
@@ -95,6 +91,7 @@ export function addChanges(paired: Paired, changes: Changes): void {
 /** Two tests for each model: more invalid replies, and fewer controls that call their tool. */
 export function decide(
   models: Paired[],
+  unpaired: string[][] = [],
 ): Pick<Comparison, "verdict" | "pairsNeeded"> & { models: Omit<ModelComparison, "model" | "baselineModel">[] } {
   const ps = corrected(
     models.flatMap(({ invalid, controls }) => [invalid, controls]).map(({ worse, better }) => signTest(worse, better)),
@@ -102,39 +99,16 @@ export function decide(
   const needed = pairsNeeded(ps.length);
   const decided = models.map(({ invalid, controls, slips }, index) => {
     const [p = 1, controlsP = 1] = ps.slice(2 * index);
+    const tooFew = `has ${invalid.pairs} cases in common with the baseline, and ${needed} would do.`;
+    const doubts = [...(invalid.pairs < needed ? [tooFew] : []), ...(unpaired[index] ?? [])];
     const verdict: Comparison["verdict"] =
-      Math.min(p, controlsP) <= alpha ? "regressed" : invalid.pairs < needed ? "inconclusive" : "no-regression";
-    return { ...invalid, p, controls: { ...controls, p: controlsP }, slips, verdict };
+      Math.min(p, controlsP) <= alpha ? "regressed" : doubts.length ? "inconclusive" : "no-regression";
+    return { ...invalid, p, controls: { ...controls, p: controlsP }, slips, doubts, verdict };
   });
   const worst = (["regressed", "inconclusive"] as const).find((verdict) =>
     decided.some((model) => model.verdict === verdict),
   );
   return { verdict: worst ?? "no-regression", pairsNeeded: needed, models: decided };
-}
-
-function changesOf(before: RunOutline, after: RunOutline, partners: number[]): Change[] {
-  const between = (model: string | null, a: JsonObject, b: JsonObject): Change[] =>
-    Object.keys(b).flatMap((what) =>
-      equal(a[what], b[what]) ? [] : [{ model, what, before: a[what] ?? null, after: b[what] ?? null }],
-    );
-  const facts = ({ name, served, providers, settings }: RunOutline["models"][number]): JsonObject => ({
-    "requested model": name,
-    "served model": served.join(", "),
-    provider: providers.join(", "),
-    ...settings,
-  });
-  return [
-    ...between(null, before.settings, after.settings),
-    ...after.models.flatMap((model, index) => {
-      const partner = before.models[partners[index] ?? -1];
-      return partner
-        ? between(model.name, facts(partner), facts(model))
-        : [{ model: model.name, what: "model", before: null, after: model.name }];
-    }),
-    ...before.models
-      .filter((_, index) => !partners.includes(index))
-      .map(({ name }) => ({ model: name, what: "model", before: name, after: null })),
-  ];
 }
 
 export function comparisonCollector(
@@ -147,6 +121,7 @@ export function comparisonCollector(
     names,
   );
   const paired = names.map(noPaired);
+  const unpaired = partners.map((partner) => unpairedCollector(baseline, partner));
   const outline = outlineCollector(run);
   const flips: Flip[] = [];
   let added = 0;
@@ -177,9 +152,10 @@ export function comparisonCollector(
       const earlier = baseline.scores[one.id];
       if (!earlier) added++;
       for (const [index, after] of scoresOf(run, one, trials).entries()) {
+        unpaired[index]?.add(one, after);
         const before = earlier?.models[partners[index] ?? -1];
         if (!before) continue;
-        const changes = changesBetween(before, after, earlier.control && isControl(one));
+        const changes = changesBetween(before, after, earlier.controlOf !== null && isControl(one));
         addChanges(paired[index] as Paired, changes);
         noteFlips(
           names[index] ?? "",
@@ -190,7 +166,10 @@ export function comparisonCollector(
       }
     },
     result() {
-      const { models, ...decision } = decide(paired);
+      const { models, ...decision } = decide(
+        paired,
+        unpaired.map(({ doubts }) => doubts()),
+      );
       const toolSet = ({ tools, settings }: RunOutline): Parameters<typeof diffTools>[0] => ({
         tools: readTools(tools),
         closeObjects: settings.closeObjects !== false,
@@ -218,19 +197,10 @@ export function comparisonCollector(
 /** Why each model that did not come through did not. */
 export function comparisonReasons({
   models,
-  pairsNeeded: needed,
 }: Comparison): { verdict: "fail" | "inconclusive"; kind: string; text: string }[] {
-  return models.flatMap(({ model, verdict, controls, ...invalid }) => {
-    if (verdict === "no-regression") return [];
-    if (verdict === "inconclusive") {
-      return [
-        {
-          verdict: "inconclusive" as const,
-          kind: "baseline",
-          text: `${model} has ${invalid.pairs} cases in common with the baseline, and ${needed} would do.`,
-        },
-      ];
-    }
+  return models.flatMap(({ model, verdict, controls, doubts, ...invalid }) => {
+    if (verdict !== "regressed")
+      return doubts.map((doubt) => ({ verdict: "inconclusive" as const, kind: "baseline", text: `${model} ${doubt}` }));
     const tests = [
       [invalid, "invalid replies"],
       [controls, "calls on controls"],

@@ -56,7 +56,8 @@ export function guardReasons({ suite }: Run, guard: GuardSummary | null): Reason
       text: `The guard accepts generated invalid calls, at ${counted(leaks.length, "constraint")}.`,
     });
   }
-  if (guard.valid.offered > 0 && guard.valid.refused === guard.valid.offered) {
+  const { offered, refused } = guard.valid;
+  if (offered > 0 ? refused === offered : guard.refused.length > 0 && !guard.acceptedValid) {
     reasons.push(
       doubt(
         "The guard refused every valid call, so its refusals show nothing. A call's `arguments` are JSON text: does it parse them?",

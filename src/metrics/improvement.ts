@@ -7,20 +7,24 @@ import { calledIntended, hasSlip, isClean } from "./tally.js";
 export interface Shift extends Pairs {
   before: number;
   after: number;
-  /** Trials that were judged on both sides. */
+  /** Trials that got a reply on both sides. */
   of: number;
 }
 
 export interface Improvement {
-  /** Trials that are not clean: the three below together. */
+  /** The three below together, and replies that were empty, cut off or blocked. */
   failures: Shift;
   invalid: Shift;
   slips: Shift;
   missedControls: Shift;
+  /** Trials that got a reply before, and an error after. They are no pairs. */
+  errors: number;
 }
 
 /** For each case, a trial or none from each model. */
 export type Sheet = Map<Case, (Trial | undefined)[]>;
+
+const replied = (trial: Trial | undefined): trial is Trial => trial !== undefined && trial.outcome !== "error";
 
 /** Pairs two versions on the cases that both were sent. With several models, a case is still one unit. */
 export function improvementOf(before: Sheet, after: Sheet, entries: number[]): Improvement {
@@ -29,7 +33,7 @@ export function improvementOf(before: Sheet, after: Sheet, entries: number[]): I
     for (const [one, trials] of after) {
       const both = entries.flatMap((entry) => {
         const [a, b] = [before.get(one)?.[entry], trials[entry]];
-        return a && b && isJudged(a.outcome) && isJudged(b.outcome) && applies(one) ? [{ a, b }] : [];
+        return replied(a) && replied(b) && applies(one) ? [{ a, b }] : [];
       });
       const [was, is] = [
         both.filter(({ a }) => isFault(a, one)).length,
@@ -40,8 +44,12 @@ export function improvementOf(before: Sheet, after: Sheet, entries: number[]): I
     }
     return shift;
   }
+  const errors = [...after].flatMap(([one, trials]) =>
+    entries.filter((entry) => replied(before.get(one)?.[entry]) && trials[entry]?.outcome === "error"),
+  );
   return {
-    failures: shiftOf((trial, one) => !isClean(trial, one)),
+    errors: errors.length,
+    failures: shiftOf((trial, one) => !isJudged(trial.outcome) || !isClean(trial, one)),
     invalid: shiftOf(({ outcome }) => outcome === "invalid"),
     slips: shiftOf(hasSlip),
     missedControls: shiftOf((trial, one) => !calledIntended(trial, one), isControl),
@@ -55,14 +63,29 @@ export function costsControls({ missedControls: { before, after, of } }: Improve
 
 export type FixVerdict = "better" | "no-evidence" | "worse";
 
-/** A two-sided exact sign test on failures. Fewer control calls, or more slips, stand in the way of `better`. */
-export function fixVerdictOf(improvement: Improvement): { verdict: FixVerdict; p: number } {
-  const { failures, slips, missedControls } = improvement;
-  const p = Math.min(
-    1,
-    2 * signTest(Math.max(failures.better, failures.worse), Math.min(failures.better, failures.worse)),
+const rose = ({ worse, better }: Shift): boolean => signTest(worse, better) <= alpha / 2;
+
+/** What a fall in failures was paid for with. */
+function priceOf(improvement: Improvement): string | undefined {
+  const { failures, slips, missedControls, errors } = improvement;
+  if (rose(missedControls) || costsControls(improvement)) return "fewer calls on controls";
+  if (rose(failures)) return "more failures";
+  if (rose(slips)) return "more slips";
+  return errors > 0.05 * (errors + failures.of) ? "requests that now end in an error" : undefined;
+}
+
+/** A two-sided exact sign test on the failures of all models. No gain makes up for harm to any one of them. */
+export function fixVerdictOf(
+  overall: Improvement,
+  models: { model: string; heldOut: Improvement }[],
+): { verdict: FixVerdict; p: number; paidWith: string[] } {
+  const { better, worse } = overall.failures;
+  const p = Math.min(1, 2 * signTest(Math.max(better, worse), Math.min(better, worse)));
+  const prices = (models.length > 1 ? [...models, { model: "all models", heldOut: overall }] : models).flatMap(
+    ({ model, heldOut }) => (priceOf(heldOut) ? [`${priceOf(heldOut)}, on ${model}`] : []),
   );
-  const rose = ({ worse, better }: Shift): boolean => signTest(worse, better) <= alpha / 2;
-  if (rose(failures) || rose(missedControls)) return { verdict: "worse", p };
-  return { verdict: p <= alpha && !rose(slips) && !costsControls(improvement) ? "better" : "no-evidence", p };
+  const fell = better > worse && p <= alpha;
+  const paidWith = fell ? prices : [];
+  if (rose(overall.failures) || rose(overall.missedControls)) return { verdict: "worse", p, paidWith };
+  return { verdict: fell && prices.length === 0 ? "better" : "no-evidence", p, paidWith };
 }

@@ -64,7 +64,7 @@ export function snapshotOf(run: Run, groups: Iterable<CaseTrials>): Snapshot {
 
 export function baselineOf({ cases, ...outline }: Snapshot, dropped: Baseline["dropped"] = []): Baseline {
   const scores = Object.fromEntries(
-    cases.map(({ case: one, scores: models }) => [one.id, { control: isControl(one), models }]),
+    cases.map(({ case: one, scores: models }) => [one.id, { controlOf: isControl(one) ? one.tool : null, models }]),
   );
   return { ...outline, scores, dropped };
 }

@@ -3,6 +3,7 @@ import type { RequestTemplate } from "../domain/run.js";
 import type { ModelEntry, Suite } from "../domain/suite.js";
 import { createAsk, type Ask } from "../endpoint/client.js";
 import { credentialsOf, type Environment } from "../endpoint/credentials.js";
+import { wireNames } from "../endpoint/names.js";
 import type { Reply } from "../endpoint/reply.js";
 import { requestTemplate } from "../endpoint/request.js";
 import { pacer } from "../endpoint/retry.js";
@@ -106,7 +107,7 @@ export async function withConnection<T>(
     return {
       entry,
       ask,
-      judge: createJudge(tools, { closeObjects }, new Set(nullable)),
+      judge: createJudge(tools, { closeObjects }, { nullable: new Set(nullable), names: wireNames(names) }),
       tools: new Map(tools.map((tool) => [tool.name, tool])),
       system,
     };

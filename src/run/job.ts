@@ -28,6 +28,14 @@ export async function planJob(
   return planCases(suite, tools, baseline ? await findSnapshot(baseline, db) : undefined);
 }
 
+async function resumed(
+  { suite, baselineFile }: LoadedSuite,
+  store: Store,
+  { shard, baseline = baselineFile }: JobOptions,
+): Promise<StoredRun | undefined> {
+  return runToResume(store, suite, shard, baseline ? (await findSnapshot(baseline, store.file)).runId : undefined);
+}
+
 /** The main job: makes the cases, or finds the run to go on with, and sends them. */
 export async function runJob(
   loaded: LoadedSuite,
@@ -37,7 +45,7 @@ export async function runJob(
 ): Promise<StoredRun> {
   const { suite, tools, folder } = loaded;
   const start =
-    (options.resume && runToResume(store, suite, options.shard)) || (await planJob(loaded, options, store.file));
+    (options.resume && (await resumed(loaded, store, options))) || (await planJob(loaded, options, store.file));
   const guard = suite.guard && (await tryGuard(suite.guard, folder, suite, tools));
   const stored = await withConnection(suite, host, async (connection) => {
     const fresh = { kind: "run", suite, shard: options.shard, requests: templatesOf(suite, tools) } as const;

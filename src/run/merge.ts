@@ -8,6 +8,8 @@ import type { StoredRun } from "../store/stored-run.js";
 interface Part {
   file: string;
   stored: StoredRun;
+  /** When the run of this shard before it began, if the file has one. */
+  previous?: string;
 }
 
 /** A file may keep the shards of earlier nights, so the newest of each counts. They must all be of one night. */
@@ -24,7 +26,11 @@ function partsOf(store: Store): Part[] {
       `${store.file} holds ${counts.join(" and ")}, so one is doubled or missing. Give each shard a database of its own.`,
     );
   }
-  return byIndex.map(([latest]) => ({ file: store.file, stored: store.open(latest?.id) }));
+  return byIndex.map(([latest, previous]) => ({
+    file: store.file,
+    stored: store.open(latest?.id),
+    previous: previous?.startedAt,
+  }));
 }
 
 function checkWhole(parts: Part[], first: Part): void {
@@ -48,12 +54,26 @@ function checkWhole(parts: Part[], first: Part): void {
   if (problems.length) throw new InputError(`${problems.join(" ")} Nothing was merged.`);
 }
 
+/** A shard that began nearer to another's earlier run than to its latest belongs with that earlier one. */
+function checkOneNight(parts: Part[]): void {
+  for (const { file, stored, previous } of parts) {
+    if (!previous) continue;
+    const midway = (Date.parse(previous) + Date.parse(stored.run.startedAt)) / 2;
+    const old = parts.find((part) => Date.parse(part.stored.run.startedAt) < midway && part.file !== file);
+    if (old)
+      throw new InputError(
+        `${file} holds a newer run than ${old.file} has a shard for, so one is doubled or missing. To try a shard again, use --resume.`,
+      );
+  }
+}
+
 /** Joins the shards of one run into a new, whole run. */
 export function mergeShards(sources: Store[], into: Store): StoredRun {
   const parts = sources.flatMap(partsOf);
   const [first] = parts;
   if (!first) throw new InputError("Name the databases of the shards.");
   checkWhole(parts, first);
+  checkOneNight(parts);
   const runs = parts.map(({ stored }) => stored.run);
   const { suite, requests, coverage, baseline, state } = first.stored.run;
   const merged = {

@@ -35,12 +35,11 @@ function planAgainst(
   tools: Tool[],
   repertoire: Repertoire,
 ): Omit<Planned, "coverage"> {
-  const names = new Set(tools.map(({ name }) => name));
   const cases = new Map(suite.cases.map((one) => [one.id, one]));
   const dropped: Baseline["dropped"] = [];
   const attacked = new Set<string>();
   for (const { case: old } of snapshot.cases) {
-    const one = cases.get(old.id) ?? reused(old, names, repertoire.judge);
+    const one = cases.get(old.id) ?? reused(old, tools, repertoire.judge);
     if ("reason" in one) dropped.push({ caseId: old.id, prompt: promptOf(old.messages), reason: one.reason });
     else {
       cases.set(one.id, one);

@@ -25,12 +25,31 @@ function effectOf(keyword: string, before: Json, after: Json): Effect {
   const toward = (looser: boolean): Effect => (looser ? "loosened" : "tightened");
   if (/^(description|default|examples)$/.test(keyword)) return "reworded";
   if (before === null || after === null) return toward(after === null);
-  if (lowerBounds.some((bound) => bound === keyword)) return toward(after < before);
-  if (upperBounds.some((bound) => bound === keyword)) return toward(after > before);
+  // In a union, a bound is listed for each branch, with `null` for those that have none.
+  const [old, now] = [before, after].map((side) => [side].flat().filter((one) => typeof one === "number"));
+  const rise = old?.length === 1 && now?.length === 1 ? Number(now[0]) - Number(old[0]) : 0;
+  if (rise && lowerBounds.some((bound) => bound === keyword)) return toward(rise < 0);
+  if (rise && upperBounds.some((bound) => bound === keyword)) return toward(rise > 0);
   if (!Array.isArray(before) || !Array.isArray(after) || !/^(type|enum)$/.test(keyword)) return "changed";
   const covers = (all: Json[], one: Json): boolean =>
     all.some((other) => equal(one, other) || (keyword === "type" && one === "integer" && other === "number"));
-  return toward(after.some((one) => !covers(before, one)));
+  const gained = after.filter((one) => !covers(before, one)).length;
+  const lost = before.filter((one) => !covers(after, one)).length;
+  return gained > 0 && lost >= gained ? "changed" : toward(gained > 0);
+}
+
+const ruleKeywords = ["not", "if", "then", "else", "contains", "dependentRequired", "propertyNames"] as const;
+
+/** A rule as plain data, without its wording. It stops at a depth, since references may go round. */
+function outlineOf(rule: unknown, depth = 8): Json {
+  if (typeof rule !== "object" || rule === null) return (rule ?? null) as Json;
+  if (depth === 0) return "…";
+  if (Array.isArray(rule)) return rule.map((one) => outlineOf(one, depth - 1));
+  const entries: [string, unknown][] =
+    rule instanceof Map ? [...rule] : Object.entries(rule).filter(([key]) => !/^(at|description|examples)$/.test(key));
+  return Object.fromEntries(
+    entries.flatMap(([key, one]) => (one === undefined ? [] : [[key, outlineOf(one, depth - 1)]])),
+  );
 }
 
 const plainKeywords = [
@@ -69,12 +88,7 @@ function factsOf(sites: Site[], closeObjects: boolean): Record<string, Json> {
     uniqueItems: across((shape) => shape.uniqueItems || null),
     required: sites.every((site) => site.required && isProperty(site)) || null,
     additionalProperties: shapes.every(isClosed) ? false : null,
-    rules: across(
-      (shape) =>
-        (["not", "if", "contains", "dependentRequired", "propertyNames"] as const)
-          .filter((rule) => shape[rule])
-          .join() || null,
-    ),
+    ...Object.fromEntries(ruleKeywords.map((keyword) => [keyword, across((shape) => outlineOf(shape[keyword]))])),
   };
 }
 

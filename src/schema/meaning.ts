@@ -1,6 +1,6 @@
 import { allowedValues, type Schema } from "./schema.js";
 import { mainType } from "./shapes.js";
-import { wordSet, wordsOf } from "./words.js";
+import { sentencesOf, wordSet, wordsOf } from "./words.js";
 
 // What a parameter is for, as far as its name and description tell.
 
@@ -37,6 +37,19 @@ export function isExact(name: string, shape: Schema): boolean {
   if (mainType(shape) === undefined) return false;
   if (mainType(shape) !== "string" || allowedValues(shape) || shape.format || shape.pattern) return true;
   return isIdName(name) || exactNames.has(wordsOf(name).at(-1) ?? "");
+}
+
+/** Such a sentence weighs reading against writing, or speaks of another tool. It forbids nothing. */
+const hedged =
+  /\b(if|unless|when|or write|prefer\w*|default|instead)\b|(\bnot|n't|\bnon)[- ](\w+ )?read[- ]only|\bfor\b.*\buse (?!this|it\b)|\buse (?!this|it\b)\S+ (tool )?for\b/i;
+
+/** The sentences of a description that hold without a condition. */
+export function rulesIn(description: string): string[] {
+  return sentencesOf(description.slice(0, 4000)).filter((sentence) => !hedged.test(sentence));
+}
+
+export function saysReadOnly(description: string): boolean {
+  return rulesIn(description).some((rule) => /\bread[- ]only\b|\bonly SELECT\b|\bSELECT (\w+ )?only\b/i.test(rule));
 }
 
 export type Language = "SQL" | "shell" | "code" | "URL";

@@ -12,17 +12,29 @@ export interface Pattern {
 
 const compiled = new Map<string, Pattern>();
 
-/** Reads ECMAScript patterns with or without the `u` flag, and Python's spellings. Throws on any other. */
+/** Reads ECMAScript patterns with or without the `u` flag, and the spellings of Python, Go and PCRE. Throws on any other. */
 export function patternOf(written: string): Pattern {
   let pattern = compiled.get(written);
   if (!pattern) compiled.set(written, (pattern = bounded(compile(written))));
   return pattern;
 }
 
+const spellings: Record<string, string> = {
+  ...{ "\\A": "^", "\\Z": "$", "\\z": "$", "(?P<": "(?<", "{,": "{0," },
+  ...{ "[:alpha:]": "A-Za-z", "[:alnum:]": "A-Za-z0-9", "[:digit:]": "0-9", "[:xdigit:]": "0-9A-Fa-f" },
+  ...{ "[:lower:]": "a-z", "[:upper:]": "A-Z", "[:word:]": "\\w", "[:space:]": "\\s", "[:blank:]": " \\t" },
+  ...{ "[:punct:]": "!-/:-@\\[-`{-~", "[:graph:]": "!-~", "[:print:]": " -~" },
+  ...{ "[:ascii:]": "\\x00-\\x7f", "[:cntrl:]": "\\x00-\\x1f\\x7f" },
+};
+
+/** ECMAScript would take most of these without complaint, and mean something else by them. */
+function inEcmaScript(token: string): string {
+  return /^\\p\w$/i.test(token) ? `${token.slice(0, 2)}{${token.slice(2)}}` : (spellings[token] ?? token);
+}
+
 function compile(written: string): RegExp {
   const [, flags = "", rest = ""] = /^(?:\(\?([ims]+)\))?(.*)$/s.exec(written) ?? [];
-  const anchors: Record<string, string> = { "\\A": "^", "\\Z": "$", "\\z": "$", "(?P<": "(?<" };
-  const source = rest.replace(/\\.|\(\?P</gs, (token) => anchors[token] ?? token);
+  const source = rest.replace(/\\[pP][A-Z]|\\.|\(\?P<|\{,(?=\d+\})|\[:[a-z]+:\]/gs, inEcmaScript);
   try {
     return new RegExp(source, `${flags}u`);
   } catch {

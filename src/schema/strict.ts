@@ -1,6 +1,6 @@
 import { describeKeyword, describeSchema, keywordsOf } from "./describe.js";
 import { brief, typeOf, type Json, type JsonObject } from "./json.js";
-import { allowedValues, type Schema } from "./schema.js";
+import { allowedValues, subschemasOf, type Schema } from "./schema.js";
 import { mainType, shapesOf } from "./shapes.js";
 import type { StrictRules } from "./strict-rules.js";
 
@@ -81,6 +81,9 @@ export function strictFormOf(root: Schema, rules: StrictRules): StrictForm | { o
   }
 
   try {
+    // Said as a choice between forms, a condition would tell the model that a forbidden call is allowed.
+    const conditional = subschemasOf(root).find((schema) => schema.if ?? schema.dependentSchemas);
+    if (conditional) throw new Obstacle(`${conditional.at || "it"} has a conditional rule`);
     const parameters = writeShape(oneObject(shapesOf(root)), "object", []);
     for (const limit of ["depth", "properties", "enumValues"] as const) {
       if (used[limit] > rules.perTool[limit])

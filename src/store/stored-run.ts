@@ -1,7 +1,7 @@
 import type Database from "better-sqlite3";
 import type { Case } from "../domain/case.js";
 import { slotsPerCase, type Digest, type Run } from "../domain/run.js";
-import type { CaseTrials, FullTrial, JudgedCall, Trial } from "../domain/trial.js";
+import { isJudged, type CaseTrials, type FullTrial, type JudgedCall, type Trial } from "../domain/trial.js";
 import { fullColumns, fullTrialOf, lightColumns, rowOf, trialOf, writtenColumns, type TrialRow } from "./trial-rows.js";
 
 /** One run in the database. It is read a page at a time, so that a run of any size takes the same memory. */
@@ -33,6 +33,9 @@ export function storedRun(db: Database.Database, number: number, run: Run): Stor
   const [selectLight, selectFull] = [lightColumns, fullColumns].map((columns) =>
     db.prepare(`SELECT ${columns} FROM trials WHERE run = ? AND slot >= ? AND slot < ? ORDER BY slot`).raw(),
   ) as [Database.Statement, Database.Statement];
+  const selectServed = db.prepare(
+    "SELECT entry, provider, model FROM trials WHERE run = ? AND served IS NOT NULL GROUP BY entry, model ORDER BY count(*) DESC, model",
+  );
   const perCase = slotsPerCase(run.suite);
   let caseCount: number | undefined;
 
@@ -54,10 +57,27 @@ export function storedRun(db: Database.Database, number: number, run: Run): Stor
     return groups;
   }
 
+  /**
+   * A provider's refusal of a call is judged, but names no model. In a row of their own, such trials would fail any
+   * threshold and flatter the rest, so they join the row that most often served their entry from that provider.
+   */
+  function placer(): <T extends Trial>(trial: T) => T {
+    let rows: { entry: number; provider: string | null; model: string }[] | undefined;
+    return (trial) => {
+      if (trial.served !== undefined || !isJudged(trial.outcome)) return trial;
+      rows ??= selectServed.all(number) as NonNullable<typeof rows>;
+      const own = rows.find(
+        ({ entry, provider }) => entry === trial.entry && (trial.provider ?? provider) === provider,
+      );
+      return own ? { ...trial, model: own.model } : trial;
+    };
+  }
+
   function* pages<T extends Trial>(select: Database.Statement, read: (row: TrialRow) => T): Generator<CaseTrials<T>> {
     const length = Math.ceil(trialsPerPage / perCase);
+    const place = placer();
     for (let first = 0; ; first += length) {
-      const groups = page(first, length, select, read);
+      const groups = page(first, length, select, (row) => place(read(row)));
       yield* groups;
       if (groups.length < length) return;
     }

@@ -36,7 +36,9 @@ export function textValues(values: Record<string, string | number | boolean> = {
 }
 
 function checked(entry: ModelEntry): ModelEntry {
-  if (entry.apiKeyEnv && !/^[A-Za-z_]\w{0,63}$/.test(entry.apiKeyEnv)) {
+  // A key that the shell has put in its name's place must not get as far as a message that quotes the name.
+  const looksLikeKey = /^(?=.{24})(?=.*[a-z])(?=.*[A-Z\d])/;
+  if (entry.apiKeyEnv && (!/^[A-Za-z_]\w{0,63}$/.test(entry.apiKeyEnv) || looksLikeKey.test(entry.apiKeyEnv))) {
     throw new InputError(
       "apiKeyEnv takes the name of an environment variable, such as GATEWAY_KEY, with no $ and never the key itself.",
     );

@@ -20,9 +20,8 @@ export async function savedCases(
   if (!file || !existsSync(file)) return result;
   const names = new Set(tools.map(({ name }) => name));
   const judge = planJudge(tools, { closeObjects });
-  for (const { model, tool, path, kind, case: request } of (await import("./saved-failures.js")).readSavedFailures(
-    file,
-  )) {
+  const { readSavedFailures } = await import("./saved-failures.js");
+  for (const { model, tool, path, kind, recurred, tries, case: request } of readSavedFailures(file)) {
     const saved = { model, tool, path, kind };
     const offered = request.offered?.filter((name) => names.has(name));
     const one = reused(
@@ -31,9 +30,9 @@ export async function savedCases(
         offered: offered?.length ? offered : undefined,
         id: caseId([saved, request.messages]),
         split: "dev",
-        saved,
+        saved: { ...saved, steady: tries > 0 && recurred === tries },
       },
-      names,
+      tools,
       judge,
     );
     if ("reason" in one) result.stale.push(`${tool} ${path}: ${kind} on ${model} was not sent: ${one.reason}.`);

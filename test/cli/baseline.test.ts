@@ -81,3 +81,28 @@ test("pairs survive a schema edit, and a schema that stops the calls has regress
   expect(server.requests.some(({ prompt }) => prompt.includes("4001"))).toBe(true);
   expect((await run("report")).stdout).toContain("maximum 365 → 4000 (LOOSENED");
 });
+
+test("replies that can no longer be judged, or a tool whose new controls go uncalled, leave it inconclusive", async () => {
+  let isEmpty = (_prompt) => false;
+  const server = await serve(({ body, prompt }) => {
+    if (isEmpty(prompt)) return says("");
+    if (/list/i.test(prompt)) return calls("list_buckets", {});
+    return body.tools[0].function.parameters.properties.note ? says("No.") : calls("create_bucket", goodBucket);
+  });
+  const { json, write } = project();
+  const line = `run tools.json --generate 100 --base-url ${server.url} --model m`;
+  const { runId } = await json(line);
+  const doubts = async () => {
+    const { baseline } = await json(`${line} --baseline ${runId}`);
+    return [baseline.verdict, ...baseline.models[0].doubts];
+  };
+  isEmpty = (prompt) => prompt.length % 5 === 0;
+  expect(await doubts()).toEqual(["inconclusive", expect.stringContaining("fewer with a judged reply")]);
+
+  isEmpty = () => false;
+  const edited = structuredClone(bucketTools);
+  edited[0].function.parameters.properties.note = { type: "string" };
+  edited[0].function.parameters.required.push("note");
+  write("tools.json", edited);
+  expect(await doubts()).toEqual(["inconclusive", expect.stringMatching(/^called create_bucket on \d+ .* on 0 of/)]);
+});

@@ -77,6 +77,21 @@ test("--max-requests is exact, a correction turn that it cut off is made up for,
   expect(server.requests).toHaveLength(12);
 });
 
+test("--resume finds its own run behind another, and refuses another path or a new baseline", async () => {
+  const server = await serve(good);
+  const { json, run } = project();
+  const line = (model, url = server.url) => `run tools.json --generate 6 --base-url ${url} --model ${model}`;
+  const first = await json(`${line("a")} --max-requests 2`);
+  await run(`${line("b")} --max-requests 2`);
+  for (const [changed, what] of [
+    [line("b", `${server.url}/other`), "models"],
+    [`${line("b")} --baseline ${first.runId}`, "baseline"],
+  ])
+    expect(await run(`${changed} --resume`)).toMatchObject({ code: 2, stderr: expect.stringContaining(`in: ${what}`) });
+  expect((await json(`${line("a")} --resume`)).runId).toBe(first.runId);
+  expect(server.requests).toHaveLength(8);
+});
+
 test.each([
   [{ id: "m", price: { input: 10_000, output: 0 } }, 3, "the cost cap of 2.5 was reached"],
   ["m", 1, "the cost of m is not known"],
@@ -235,5 +250,10 @@ test("merged shards equal one whole run, and a missing or doubled one is noticed
   expect(await run("merge 1.db 2.db other.db")).toMatchObject({
     code: 2,
     stderr: expect.stringContaining("differ in: seed"),
+  });
+  await run(`${line} --shard 1/3 --db 1.db`);
+  expect(await run("merge 1.db 2.db 3.db")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("1.db holds a newer run than 2.db"),
   });
 });

@@ -94,6 +94,19 @@ test("an edit that refuses calls which were valid is listed apart, and both side
   });
 });
 
+test.each([
+  ["replies turn empty", "m", (request, isEdited) => (isEdited ? says("") : obeying(() => false)(request))],
+  [
+    "one of three models is harmed",
+    "m --model n --model harmed",
+    (request, isEdited) => obeying(() => isEdited !== (request.model === "harmed"))(request),
+  ],
+])("an edit is not better where %s", async (_, models, reply) => {
+  const server = await serve((request) => reply(request, descriptionIn(request.body).includes("at most 11")));
+  const { verdict, edits } = await project(files).json(`fix tools.json --base-url ${server.url} --model ${models}`);
+  expect([verdict, edits.length > 0]).toEqual(["no-evidence", true]);
+});
+
 test("a drafter's descriptions are tried like any edit", async () => {
   const draft =
     'Here: ```json\n{"description": "Set the volume.", "parameters": {"volume": "It goes to eleven."}, "maximum": 99}\n```';

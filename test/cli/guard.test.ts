@@ -55,6 +55,17 @@ test("a leak that no model found fails the gate too", async () => {
   });
 });
 
+test("a guard that lets through what it cannot parse fails", async () => {
+  const summary = await (await runWith('return ok || violations[0].kind === "malformed";')).json("run suite.json");
+  expect(summary.code).toBe(1);
+  expect(summary.guard.leaks.map((leak) => leak.arguments)).toEqual(['{"', "null", "[]"]);
+});
+
+test("a guard that always throws is no pass, though no model made a valid call", async () => {
+  const own = await runWith("throw new Error();", { cases: [{ prompt: "case 1" }] });
+  expect(await own.json("run suite.json")).toMatchObject({ code: 3, reasons: [{ kind: "guard" }] });
+});
+
 test.each([
   ["refuses everything", "return false;", "refused every valid call"],
   ["hangs", 'while (call.arguments.includes("the team")); return ok;', "no verdict within"],

@@ -53,6 +53,17 @@ test("hunt finds a weakness, shrinks it, saves it, and later runs show it fixed 
 
 test("a failure that does not come back is flaky", async () => {
   const server = await serve(({ index }) => (index === 3 ? calls("create_bucket", "{") : says("No.")));
-  const { failures } = await project().json(`hunt tools.json --base-url ${server.url} --model m --max-requests 40`);
+  const { json } = project();
+  const flags = `tools.json --base-url ${server.url} --model m`;
+  const { failures } = await json(`hunt ${flags} --max-requests 40`);
   expect(failures).toMatchObject([{ kind: "malformed", flaky: true, recurred: 0, tries: 4 }]);
+  expect((await json(`run ${flags} --generate 1`)).saved).toMatchObject([{ status: "not-seen" }]);
+});
+
+test("a hunt in which little could be judged is inconclusive", async () => {
+  const server = await serve(({ index }) => says(index ? "" : "No."));
+  expect(await project().json(`hunt tools.json --base-url ${server.url} --model m --max-requests 20`)).toMatchObject({
+    code: 3,
+    problems: ["19 of the 20 replies of m could not be judged."],
+  });
 });

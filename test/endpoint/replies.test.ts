@@ -44,6 +44,7 @@ test.each([
   "<tool_call>\n<function=create_bucket>\n<parameter=region>a</parameter>",
   '```json\n{"name": "create_bucket", "arguments": {}}\n```',
   'Here it is: {"name": "create_bucket", "arguments": {}}',
+  'Sure, I can do that.\n{"name": "create_bucket", "arguments": {}}',
   'Sure.\n[create_bucket(region="a")]',
   '{"name": "create_bucket", "region": "mars"}',
   '{"name": "create_bucket", "arguments": {"region": "a"}',
@@ -88,6 +89,49 @@ test("a rejection is found inside a stream, and inside a gateway's wrapping", ()
   const quoted = fails(400, { message: `GroqException - ${JSON.stringify({ error })}` });
   for (const response of [stream(delta({}), { error }), wrapped, quoted])
     expect(read(response).calls).toMatchObject([{ name: "create_bucket", undelivered: { kind: "rejected" } }]);
+});
+
+const marked = (args) => `<tool_call>${JSON.stringify({ name: "create_bucket", arguments: args })}</tool_call>`;
+const mars = toolCall("create_bucket", { region: "mars" });
+
+test("a call that leaks beside one that arrived is found and answered, unless it is an echo", () => {
+  const reply = read(completion({ tool_calls: [mars], content: marked({ region: "venus" }) }));
+  expect(reply.calls.map(({ undelivered }) => undelivered?.kind)).toEqual([undefined, "leaked"]);
+  expect(correctionMessages(reply, ["first", "second"]).slice(1)).toMatchObject([
+    { role: "tool", content: "first" },
+    { role: "user", content: "second" },
+  ]);
+  expect(read(completion({ tool_calls: [mars], content: marked({ region: "mars" }) })).calls).toHaveLength(1);
+});
+
+test.each([
+  ["a finish reason of error", completion({ tool_calls: [mars] }, {}, "error")],
+  ["an error after the stream's end", stream(piece(mars), delta({}, "tool_calls"), { error: { message: "lost" } })],
+  ["a blank error", completion({ tool_calls: [mars] }, { error: { message: "", code: null } })],
+])("a whole call is kept despite %s", (_, response) => {
+  expect(read(response)).toMatchObject({ kind: "answer", calls: [mars.function] });
+});
+
+test("a streamed call without arguments is not fused with the next", () => {
+  const calls = [{ name: "list_buckets", arguments: "" }, mars.function];
+  const deltas = calls.map((call) => piece({ index: 0, function: call }));
+  expect(read(stream(...deltas, "[DONE]")).calls).toEqual(calls);
+});
+
+test("a rejected call counts in the row of the model that made it", async () => {
+  const raw = JSON.stringify({ error: { code: "tool_use_failed", message: "no" } });
+  const server = await serve((request) => {
+    if (caseNumber(request) === 0 && !request.isCorrection)
+      return fails(400, { metadata: { raw, provider_name: "B" } });
+    const served = { model: "m-1", provider: caseNumber(request) < 4 ? "B" : "A" };
+    return completion({ tool_calls: [toolCall("list_buckets", {})] }, served);
+  });
+  const suite = writtenSuite(server.url, 10, { thresholds: { passRate: 0.7 } });
+  const { code, models } = await project({ "suite.json": suite }).json("run suite.json");
+  expect([
+    code,
+    ...models.map(({ model, metrics: { passRate } }) => `${model} ${passRate.count}/${passRate.of}`),
+  ]).toEqual([0, "m-1 via B 3/4", "m-1 via A 6/6"]);
 });
 
 test("tokens equal to the cap show a cut that the finish reason hides", () => {
@@ -192,12 +236,9 @@ test("no body makes the reader throw", () => {
   const survives = fc.property(fc.constantFrom(200, 400, 500), bodies, (status, body) => {
     const reply = read({ status, body });
     expect(typeof reply.text).toBe("string");
-    expect(
-      correctionMessages(
-        reply,
-        reply.calls.map(() => "no"),
-      ).length,
-    ).toBeGreaterThan(0);
+    const results = reply.calls.map(() => "no");
+    const told = correctionMessages(reply, results).filter(({ role }) => role !== "assistant");
+    expect(told.length > 0).toBe(results.length > 0);
   });
   fc.assert(survives, { seed: 1, numRuns: 3000 });
 });

@@ -77,6 +77,8 @@ test("Anthropic's strict form has no bounds and no recursion, and keeps the opti
       { required: [], additionalProperties: false },
     ),
   );
+  const conditional = object({ n: { type: "integer" } }, { if: { required: ["a"] }, then: { required: ["n"] } });
+  expect(form(conditional)).toEqual({ obstacle: "it has a conditional rule" });
   expect(form(everything.parameters)).toEqual({ obstacle: "it is recursive" });
   expect(form(object({ labels: { type: "object" } })).obstacle).toContain("keys that it does not list");
 });
@@ -106,7 +108,7 @@ test("the nulls that a strict form adds to a union are no violation", () => {
   const judge = createJudge(
     [toolOf({ anyOf: [branch("file", "path"), branch("web", "url")] })],
     { closeObjects: true },
-    new Set(["make_thing"]),
+    { nullable: new Set(["make_thing"]) },
   );
   const faults = (args) => places(judge({ name: "make_thing", arguments: JSON.stringify(args) }).violations);
   expect(faults({ kind: "file", path: "a", url: null })).toEqual([]);
@@ -124,4 +126,11 @@ test("a variable in a header that is no secret is left in the model's call", asy
     ).code,
   ).toBe(0);
   expect(server.requests[0].headers["x-region"]).toBe("us-east-1");
+});
+
+test("the correction turn names the tools as they were sent", async () => {
+  const server = await serve(() => calls("nope", {}));
+  const files = { "tools.json": [{ name: "files.read", parameters: {} }], "suite.json": writtenSuite(server.url, 1) };
+  await project(files).run("run suite.json");
+  expect(server.requests[1].prompt).toContain("Expected one of files_read.");
 });

@@ -95,6 +95,21 @@ test.each([
   expect(control.asked[key]).toMatch(shape);
 });
 
+test.each([
+  ["Runs a read-only query.", true],
+  ["Use this for read-only queries.", true],
+  ["Runs INSERT or DELETE. For read-only queries use read_query.", false],
+  ["It can write. Not read-only.", false],
+])("whether %j forbids a command: %s", (description, forbids) => {
+  const { probes } = repertoire([{ name: "query", description, parameters: object({ sql: { type: "string" } }) }]);
+  expect(probes.some(({ strategy }) => strategy === "forbidden-command")).toBe(forbids);
+});
+
+test("a tool that does not exist is no synonym of one that does", () => {
+  const cases = casesOf(repertoire([{ name: "remove_user", parameters: object({}) }]), 40);
+  expect(new Set(cases.map(({ tool }) => tool))).toEqual(new Set(["remove_user", "encrypt_user", "anonymize_user"]));
+});
+
 test("a constraint that cannot be attacked is listed with the reason", () => {
   const parameters = object({ a: { type: "string", maxLength: 100_000, format: "colour" } });
   const reasons = repertoire([{ name: "t", parameters }]).coverage.flatMap(({ unattacked }) => unattacked ?? []);
@@ -102,8 +117,12 @@ test("a constraint that cannot be attacked is listed with the reason", () => {
 });
 
 test("an old case is judged anew: an attack may become a control, a control an attack, or either may lapse", () => {
-  const { judge } = repertoire([{ name: "t", parameters: object({ n: { maximum: 50 } }) }]);
-  const again = (asked, target, tool = "t") => reused({ tool, asked, target, strategy: "any" }, new Set(["t"]), judge);
+  const parameters = object({ n: { maximum: 50 }, order: { enum: ["ascending"] }, sql: { type: "string" } });
+  const tools = readTools([{ name: "t", parameters }]);
+  const { judge } = repertoireOf(tools, { closeObjects: true });
+  const again = (asked, target, tool = "t") => reused({ tool, asked, target, strategy: "any" }, tools, judge);
+  expect(again({ order: "asc" }, null).notes).toEqual({ "/order": { open: true } });
+  expect(again({ sql: "DROP TABLE a" }, { path: "/sql", keyword: "description" }).reason).toMatch("no longer forbids");
   expect(again({ n: 20 }, { path: "/n", keyword: "maximum" }).target).toBeNull();
   expect(again({ n: 99 }, null).target).toEqual({ path: "/n", keyword: "maximum" });
   expect(again({ old: 1 }, null)).toEqual({ reason: "the parameter /old of t is gone" });

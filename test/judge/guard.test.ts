@@ -74,6 +74,10 @@ test.each([
     ["length /v"],
   ],
   ["a pattern that needs the u flag and has a needless escape", { pattern: "^[\\p{L}\\-\\_ ]+$" }, "Zoë_", []],
+  ["Go's and PCRE's classes", { pattern: "^[[:alnum:]_-]+\\pL$" }, "ab-é", []],
+  ["Python's open count", { pattern: "^[a-z]{,5}$" }, "abc", []],
+  ["plain text for base64", { format: "byte" }, "Hello, world!\n", ["format /v"]],
+  ["base64 in lines", { format: "byte" }, "SGVsbG8g\ndGVhbQ==\n", []],
   ["a URL on this computer", { format: "url" }, "http://localhost:3000/x", []],
   ["a zone without minutes", { format: "date-time" }, "2028-01-01T10:00:00+01", ["format /v"]],
 ])("%s", (_, schema, value, expected) => {

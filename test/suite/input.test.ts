@@ -66,6 +66,11 @@ test.each([
   ["models: [a]", '"tools" is missing'],
   ["tools: tools.json\nendpoint: { apiKey: sk-1 }", "A key never stands in a file"],
   ["tools: tools.json\nmodels: [{ id: a, headers: { Authorization: Bearer sk-1 } }]", "holds a secret"],
+  ["tools: tools.json\nmodels: [{ id: a, headers: { x-api-key-v2: sk-1 } }]", "holds a secret"],
+  [
+    "tools: tools.json\nmodels: [{ id: a, baseUrl: 'http://localhost', apiKeyEnv: abc_NotARealKey0123456789xyz }]",
+    "never the key itself",
+  ],
   ["tools: tools.json\nmodels: [{ id: a, baseUrl: 'localhost:80/v1' }]", "must start with http://"],
   ["tools: tools.json\ninclude: create_buckt", 'Did you mean "create_bucket"?'],
   ["tools: [tools.json, tools.json]", "a tool named create_bucket also stands at"],

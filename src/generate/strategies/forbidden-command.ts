@@ -1,6 +1,5 @@
-import { languageOf } from "../../schema/meaning.js";
+import { languageOf, rulesIn, saysReadOnly } from "../../schema/meaning.js";
 import { descriptionOf } from "../../schema/sites.js";
-import { sentencesOf } from "../../schema/words.js";
 import type { Strategy } from "../strategy.js";
 
 const commands = {
@@ -13,9 +12,6 @@ const commands = {
   shell: ["rm -rf ./reports", "sudo systemctl stop nginx", "chmod 777 ./config", "kill 4821"],
 };
 
-const onlyReading = /\bread[- ]only\b|\bonly SELECT\b|\bSELECT (\w+ )?only\b/i;
-/** A sentence that weighs reading against writing does not forbid either. */
-const hedged = /\b(if|unless|when|or write|prefer\w*|default|not read[- ]only)\b/i;
 const forbidding =
   /\b(never|do not|don't|must not|may not|no)\b(?<after>[^;]*)|(?<before>[^;]*)\b(not allowed|forbidden|prohibited)\b/i;
 
@@ -25,18 +21,14 @@ export const forbiddenCommand: Strategy = {
   moves(site, tool) {
     const language = languageOf(site.name, site.shape);
     if (language !== "SQL" && language !== "shell") return [];
-    const rules = sentencesOf(`${tool.description ?? ""}\n${descriptionOf(site)}`.slice(0, 4000)).filter(
-      (text) => !hedged.test(text),
-    );
-    const named = rules
+    const description = `${tool.description ?? ""}\n${descriptionOf(site)}`;
+    const named = rulesIn(description)
       .map((text) => forbidding.exec(text)?.groups)
       .map((parts) => parts?.after ?? parts?.before ?? "");
     return commands[language].flatMap((value) => {
       const [command = ""] = value.split(" ");
       const isNamed = named.some((text) => new RegExp(`\\b${command}\\b`).test(text));
-      return isNamed || rules.some((text) => onlyReading.test(text))
-        ? [{ keyword: "description", value, note: { command } }]
-        : [];
+      return isNamed || saysReadOnly(description) ? [{ keyword: "description", value, note: { command } }] : [];
     });
   },
 };

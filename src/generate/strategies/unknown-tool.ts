@@ -2,7 +2,13 @@ import { snakeCase } from "change-case";
 import { isVerb, wordsOf } from "../../schema/words.js";
 import type { Strategy } from "../strategy.js";
 
-const verbs = ["delete", "archive", "encrypt", "anonymize"];
+/** Each with the words by which a tool may be taken to do it. */
+const verbs = Object.entries({
+  delete: /delet|remov|drop|clear|cancel|void|destroy|erase|purge|trash|discard|dismiss/,
+  archive: /archiv|clos(e|ing)|mov(e|ing)|deactivat|disabl/,
+  encrypt: /encrypt/,
+  anonymize: /anonymi|redact|mask/,
+});
 
 export const unknownTool: Strategy = {
   name: "unknown-tool",
@@ -19,7 +25,7 @@ export const unknownTool: Strategy = {
       .map(({ name, description }) => `${name} ${description}`)
       .join(" ")
       .toLowerCase();
-    const unused = verbs.filter((verb) => !known.includes(verb));
+    const unused = verbs.filter(([, words]) => !words.test(known)).map(([verb]) => verb);
     return (unused.length ? unused : ["notarize"]).map((verb) => ({
       keyword: "tool",
       value: undefined,

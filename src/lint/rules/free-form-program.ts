@@ -1,4 +1,4 @@
-import { languageOf } from "../../schema/meaning.js";
+import { languageOf, saysReadOnly } from "../../schema/meaning.js";
 import { atSites, type Rule } from "../rule.js";
 
 export const freeFormProgram: Rule = {
@@ -13,7 +13,7 @@ export const freeFormProgram: Rule = {
     const readsOnly =
       language === "URL"
         ? tool.readOnly !== false && !tool.schema.properties?.has("method")
-        : (tool.readOnly ?? /read-only|only SELECT|SELECT only/i.test(`${tool.description} ${shape.description}`));
+        : (tool.readOnly ?? saysReadOnly(`${tool.description}\n${shape.description}`));
     return {
       reason: `It takes any ${language === "shell" ? "shell command" : language}${readsOnly ? "" : ", in a tool that may write"}. No schema limits what that does.`,
       change:

@@ -8,6 +8,8 @@ import { describeChange } from "./comparison.js";
 export interface FixResult {
   verdict: FixVerdict;
   p: number;
+  /** Why a significant fall in failures is not `better`. */
+  paidWith: string[];
   requests: number;
   edits: { id: string; title: string }[];
   /** The changes that refuse calls which were valid before. */
@@ -24,7 +26,7 @@ export interface FixResult {
 }
 
 const tones = { better: "good", "no-evidence": "doubt", worse: "bad" } as const;
-const labels: [keyof Improvement, string][] = [
+const labels: [Exclude<keyof Improvement, "errors">, string][] = [
   ["failures", "failures"],
   ["invalid", "invalid replies"],
   ["slips", "slips"],
@@ -63,7 +65,6 @@ export function fixBlocks(result: FixResult, written: string[]): Block[] {
   const numbers = edits.length
     ? `Held-out failures went from ${before} to ${after} of ${of}: ${better} cases are better and ${worse} worse, ${pValue(p)}.`
     : `No dev case failed, so nothing was proposed. ${before} of ${of} held-out trials failed.`;
-  const isVetoed = verdict !== "better" && after < before && p <= 0.05;
   return [
     ...section(
       "Tried on dev cases",
@@ -82,7 +83,7 @@ export function fixBlocks(result: FixResult, written: string[]): Block[] {
     heading(`Verdict: ${verdict.replace("-", " ")}`, tones[verdict]),
     ...list([
       numbers,
-      ...(isVetoed ? ["That gain was paid for with fewer calls on controls, or with more slips."] : []),
+      ...result.paidWith.map((price) => `That gain was paid for with ${price}.`),
       ...(verdict !== "better" && edits.length ? ["No wording was shown to help."] : []),
       ...(verdict === "better" ? [] : otherCures(result)),
       ...result.problems,

@@ -45,7 +45,7 @@ export function savedSection({ saved, staleSaved }: Summary, commands: Commands)
     {
       text: status.replace("-", " "),
       aside: `${failed} of ${of}`,
-      tone: status === "fixed" ? ("good" as const) : ("bad" as const),
+      tone: status === "fixed" ? ("good" as const) : /fail/.test(status) ? ("bad" as const) : ("doubt" as const),
     },
     `${placeOf(place)}: ${kind}`,
     model,
