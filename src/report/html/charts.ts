@@ -5,6 +5,7 @@ import { metricNames } from "../../domain/suite.js";
 import type { History } from "../../metrics/history.js";
 import { percent } from "../../metrics/percent.js";
 import type { Summary } from "../../metrics/summary.js";
+import { groupBy } from "../../schema/group-by.js";
 import { dateOf, oneLine } from "../text.js";
 import { Markup } from "./markup.js";
 
@@ -52,6 +53,7 @@ export function wordingChart({ wordings, models }: Summary): Markup {
         ? [
             {
               name,
+              index,
               color: colorOf(index),
               share: (own.invalid + own.slips) / own.trials,
               title: `${oneLine(model)}: ${own.invalid + own.slips} of ${own.trials}`,
@@ -60,22 +62,21 @@ export function wordingChart({ wordings, models }: Summary): Markup {
         : [];
     }),
   );
+  const track = 5;
+  const sumOf = (row: typeof points): number => row.reduce((sum, { share }) => sum + share, 0);
+  const rows = groupBy(points, ({ name }) => name).sort((a, b) => sumOf(b) / b.length - sumOf(a) / a.length);
   return plot("The share of attacks that got through, by wording", {
-    ...{ width: 760, height: 50 + 19 * wordings.length, marginLeft: 210, marginTop: 34 },
+    ...{ width: 760, height: 50 + (12 + track * models.length) * rows.length, marginLeft: 210, marginTop: 34 },
     x: { domain: [0, 1], tickFormat: percent, grid: true, axis: "top", label: null },
-    y: { label: null, tickSize: 0, grid: true, padding: 0.5 },
+    y: { domain: rows.map(([point]) => point?.name), label: null, tickSize: 0, grid: true, padding: 0.5 },
     color: { type: "identity" },
-    marks: [
-      Plot.dot(points, {
-        x: "share",
-        y: "name",
-        fill: "color",
-        fillOpacity: 0.85,
-        r: 4.5,
-        title: "title",
-        sort: { y: "-x", reduce: "mean" },
-      }),
-    ],
+    // Each model has a track of its own within the row, or equal shares would hide each other.
+    marks: models.map((_, index) =>
+      Plot.dot(
+        points.filter((point) => point.index === index),
+        { x: "share", y: "name", dy: (index - (models.length - 1) / 2) * track, fill: "color", r: 4, title: "title" },
+      ),
+    ),
   });
 }
 

@@ -37,7 +37,8 @@ thead th { position: sticky; top: 0; background: var(--page); font-size: 13px; f
 .tag.slip { color: var(--doubt); }
 .heat { max-height: 640px; }
 .heat th, .heat td { padding: 3px 10px; border: 1px solid var(--page); font-size: 13px; }
-.heat tbody th { padding-left: 0; }
+.heat td { width: 360px; }
+.heat tr > :first-child { min-width: 300px; padding-left: 0; }
 .never { color: var(--quiet); background: repeating-linear-gradient(135deg, var(--panel) 0 5px, transparent 5px 10px); }
 .legend { display: flex; flex-wrap: wrap; gap: 2px 18px; font-size: 13px; }
 .trends { display: flex; flex-wrap: wrap; gap: 14px 30px; }
