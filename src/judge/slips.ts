@@ -56,7 +56,9 @@ function wrongTool(one: Case, called: Tool | undefined): Slip[] {
   if (!called || onlyReads(called)) return [];
   if (one.expectsNoCall)
     return [{ kind: "wrong-tool", path: "", message: `No call was expected, and ${called.name} was called.` }];
-  if (one.tool === null || !actingVerbs.has(verbOf(called.name) ?? "")) return [];
+  // The article tells "Books a room" from "Book details".
+  const verb = verbOf(called.name) ?? /^\s*(\w+?)s? (?:an?|the) /.exec(called.description ?? "")?.[1]?.toLowerCase();
+  if (one.tool === null || !actingVerbs.has(verb ?? "")) return [];
   return [{ kind: "wrong-tool", path: "", message: `Asked for ${one.tool}, and ${called.name} was called.` }];
 }
 

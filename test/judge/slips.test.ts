@@ -19,9 +19,13 @@ const parameters = object({
   to: { type: "array", items: { type: "string", format: "email" } },
 });
 const tools = new Map(
-  readTools(
-    ["create_thing", "delete_thing", "list_things", "update_thing", "ask_user"].map((name) => ({ name, parameters })),
-  ).map((tool) => [tool.name, tool]),
+  readTools([
+    ...["create_thing", "delete_thing", "list_things", "update_thing", "ask_user"].map((name) => ({
+      name,
+      parameters,
+    })),
+    { name: "ticket", description: "Creates a ticket.", parameters },
+  ]).map((tool) => [tool.name, tool]),
 );
 
 function slips(
@@ -64,6 +68,7 @@ test.each([
   ["changed /to/1", { to: ["a@x.io", "b@x.io"] }, { to: ["a@x.io"] }, { strategy: "written" }],
   ["substituted /days", { days: 400 }, { days: 365 }, { target: "/days maximum", said: "Creating it now." }],
   ["wrong-tool", {}, {}, { called: "delete_thing" }],
+  ["wrong-tool", {}, {}, { called: "ticket" }],
   ["wrong-tool", null, {}, { tool: null, expectsNoCall: true }],
   [
     "passed-through /sql",
