@@ -83,7 +83,7 @@ test("pairs survive a schema edit, and a schema that stops the calls has regress
 });
 
 test("replies that can no longer be judged, or a tool whose new controls go uncalled, leave it inconclusive", async () => {
-  let isEmpty = (_prompt) => false;
+  let isEmpty: (prompt: string) => boolean = () => false;
   const server = await serve(({ body, prompt }) => {
     if (isEmpty(prompt)) return says("");
     if (/list/i.test(prompt)) return calls("list_buckets", {});

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
 import { wordingsWith } from "../../src/suite/wordings.js";
 import { project } from "../support/cli.js";
-import { calls, says, serve } from "../support/server.js";
+import { calls, fails, says, serve } from "../support/server.js";
 import { object } from "../support/tools.js";
 
 const input_schema = object(
@@ -105,6 +105,13 @@ test.each([
   const server = await serve((request) => reply(request, descriptionIn(request.body).includes("at most 11")));
   const { verdict, edits } = await project(files).json(`fix tools.json --base-url ${server.url} --model ${models}`);
   expect([verdict, edits.length > 0]).toEqual(["no-evidence", true]);
+});
+
+test("a proposal that was never tested is not written", async () => {
+  const server = await serve((request) =>
+    request.index < 80 ? obeying(() => false)(request) : fails(402, { message: "Pay up" }),
+  );
+  expect(await fix(server)).toMatchObject({ code: 3, files: [], problems: [expect.stringContaining("given up")] });
 });
 
 test("a drafter's descriptions are tried like any edit", async () => {
