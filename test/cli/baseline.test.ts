@@ -104,5 +104,27 @@ test("replies that can no longer be judged, or a tool whose new controls go unca
   edited[0].function.parameters.properties.note = { type: "string" };
   edited[0].function.parameters.required.push("note");
   write("tools.json", edited);
-  expect(await doubts()).toEqual(["inconclusive", expect.stringMatching(/^called create_bucket on \d+ .* on 0 of/)]);
+  expect(await doubts()).toEqual([
+    "inconclusive",
+    expect.stringMatching(/^made a valid call on 0 of \d+ new controls for create_bucket/),
+  ]);
+});
+
+test("a renamed tool whose calls all break is no pass, though the other tool gives pairs enough", async () => {
+  let renamedCall = goodBucket;
+  const server = await serve(({ prompt }) => {
+    const verb = /(create|update|make)[ _](\w+ )?bucket/i.exec(prompt)?.[1].toLowerCase();
+    return !verb ? says("I cannot.") : calls(`${verb}_bucket`, verb === "make" ? renamedCall : goodBucket);
+  });
+  const named = (...names) => names.map((name) => ({ name, parameters: bucketTools[0].function.parameters }));
+  const { json, write } = project({ "tools.json": named("create_bucket", "update_bucket") });
+  const line = `run tools.json --generate 200 --base-url ${server.url} --model m`;
+  const { runId } = await json(line);
+  write("tools.json", named("make_bucket", "update_bucket"));
+  const doubts = async () => (await json(`${line} --baseline ${runId}`)).baseline.models[0].doubts;
+  expect(await doubts()).toEqual([]);
+  renamedCall = { ...goodBucket, region: "mars" };
+  expect(await doubts()).toEqual(
+    ["controls", "attacks"].map((kind) => expect.stringContaining(`new ${kind} for make_bucket`)),
+  );
 });
