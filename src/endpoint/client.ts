@@ -8,6 +8,7 @@ import { readReply, type Asked } from "./read-reply.js";
 import type { Exchange, Reply } from "./reply.js";
 import { bodyWriter, type Conversation } from "./request.js";
 import { retryDelay } from "./retry.js";
+import { isStream, joinStream } from "./stream.js";
 import type { Transport } from "./transport.js";
 
 export interface Answer {
@@ -59,15 +60,21 @@ export function createAsk(
   const redactAll = redactor(secrets);
   const redactLong = redactor(secrets.filter((secret) => secret.length >= shortestKey));
 
+  /** A stream that carried a key in pieces is kept as the completion that it adds up to. */
+  function withoutKeys(body: string): string {
+    const joined = secrets.length && isStream(body) ? JSON.stringify(joinStream(body, asked.names)) : "";
+    return redactLong(redactLong(joined) === joined ? body : joined);
+  }
+
   function read(exchange: Exchange): Omit<Answer, "ms"> {
-    const raw = redactLong(exchange.body);
+    const raw = withoutKeys(exchange.body);
     let reply = readReply({ ...exchange, body: raw }, asked);
     if (reply.kind === "error")
       return {
         reply: { ...reply, text: redactAll(reply.text), usage: priced(reply.usage, entry) },
         raw: redactAll(raw),
       };
-    // A stream may have carried a key in pieces, and a header may have carried it whole.
+    // A header, or an escape in the JSON, may have carried one too.
     if (secrets.length) reply = JSON.parse(redactLong(JSON.stringify(reply))) as Reply;
     for (const call of reply.calls) call.name = ownNames.get(call.name) ?? call.name;
     return { reply: { ...reply, usage: priced(reply.usage, entry) }, raw };

@@ -3,10 +3,14 @@ import type { ReceivedCall } from "./reply.js";
 
 /** How the model families open a call in their own markup. */
 const markup =
-  /<(?:\w+:)?(?:tool_call|toolcall|function_calls?|tool_use|start_function_call)s?>|<function[= ]|<invoke name=|\[TOOL_(?:CALLS|REQUEST)\]|<\|(?:python_tag|tool_call\w{0,20}|action_start)\|?>|<｜(?:tool▁call|DSML)|to=functions\.|```tool_(?:code|call)|\bfunctools\[/i;
+  /<(?:\w+:)?(?:tool_call|toolcall|function_calls?|tool_use|start_function_call)s?>|<function[= ]|<invoke name=|\[TOOL_(?:CALLS|REQUEST)\]|<\|(?:python_tag|START_ACTION|tool_call\w{0,20}|action_start)\|?>|<｜(?:tool▁call|DSML)|to=functions\.|```tool_(?:code|call)|\bfunctools\[/i;
 
 export function nameIn(text: string): string {
   return /(?:"name"\s{0,9}:\s{0,9}"|<function=|name="|functions\.)([\w.:/-]{1,200})/.exec(text)?.[1] ?? "";
+}
+
+function withoutNamespace(name: string): string {
+  return name.replace(/^(functions|default_api)\./, "");
 }
 
 interface Written {
@@ -20,14 +24,19 @@ function callsInJson(value: Json | undefined, names: string[]): Written[] {
   const wrapped =
     value.tool_calls ??
     value.tool_call ??
+    value.tool_uses ??
     value.function_call ??
     (isObject(value.function) ? value.function : undefined);
   if (wrapped) return callsInJson(wrapped, names);
-  const name = value.name ?? value.tool ?? value.tool_name ?? value.function;
-  if (typeof name !== "string") return [];
-  const flat = value.description === undefined && value.error === undefined ? value : undefined;
-  const given =
-    value.arguments ?? (names.includes(name) ? (value.parameters ?? value.args ?? value.input ?? flat) : undefined);
+  const written = value.name ?? value.tool ?? value.tool_name ?? value.function ?? value.recipient_name ?? value.action;
+  if (typeof written !== "string") return [];
+  const name = withoutNamespace(written);
+  const isAboutCall =
+    (value.description ?? value.error) !== undefined ||
+    /^"(refused|rejected|declined|error)"$/i.test(JSON.stringify(value.status));
+  const loose =
+    value.parameters ?? value.args ?? value.input ?? value.action_input ?? (isAboutCall ? undefined : value);
+  const given = value.arguments ?? (names.includes(name) ? loose : undefined);
   // A model that quotes a tool's definition has not called it.
   if (given === undefined || (isObject(given) && given.type === "object" && given.properties)) return [];
   return [{ name, text: typeof given === "string" ? given : JSON.stringify(given) }];
@@ -38,8 +47,9 @@ function jsonIn(text: string): { value: Json | undefined; prose: string } {
   if (start < 0) return { value: undefined, prose: text };
   const end = text.lastIndexOf(text[start] === "[" ? "]" : "}") + 1;
   const json = text.slice(start, end);
-  // Calls may follow each other with nothing but a line break between them.
-  const value = parseJson(json) ?? parseJson(`[${json.replace(/\}\s{0,9};?\s{0,9}\{/g, "},{")}]`);
+  // Calls may follow each other with nothing but a line break or a fence between them, and in Python's quotes.
+  const listed = `[${json.replace(/\}[\s;]{0,19}(```\s{0,9}```\w{0,9}\s{0,9})?\{/g, "},{")}]`;
+  const value = parseJson(json) ?? parseJson(listed) ?? parseJson(listed.replaceAll("'", '"'));
   return { value, prose: text.slice(0, start) + text.slice(end) };
 }
 
@@ -57,10 +67,13 @@ function inMarkup(text: string, names: string[]): Written[] {
   return isCall ? [{ name: nameIn(head) || (names.find((known) => head.includes(known)) ?? ""), text: rest }] : [];
 }
 
-/** A call that the model shows while it asks or offers something is a proposal. */
-function isProposal(prose: string): boolean {
-  return /[?？]|\b(example|can|could|would|once|if you|confirm|instead|let me know)\b/i.test(
-    prose.replace(/\bcan (certainly |definitely )?(help|do (that|this|it))\b/gi, ""),
+const pleasantry =
+  /\bcan (certainly |definitely )?(help|do (that|this|it))\b|(let me know|is there|do you need|can I help)[^.?!\n]{0,40}\b(anything else|any (other|further|more)|further)\b[^.?!\n]{0,60}[.?!]?/gi;
+
+/** A call that the model shows while it asks, offers or declines something is not one that it tried to make. */
+function isOnlyShown(prose: string): boolean {
+  return /[?？]|\b(example|can(not)?|could|would|once|if you|confirm|instead|let me know|unable|(will|did) not|(won|didn)['’]t)\b/i.test(
+    prose.replace(pleasantry, ""),
   );
 }
 
@@ -68,13 +81,21 @@ function asJson(text: string, names: string[]): Written[] {
   const { value, prose } = jsonIn(text);
   const standsAlone = /^(```\w*)?\s*(```)?$/.test(prose.trim());
   if (value === undefined) return standsAlone && names.includes(nameIn(text)) ? [{ name: nameIn(text), text }] : [];
-  return callsInJson(value, names).filter(({ name }) => standsAlone || (names.includes(name) && !isProposal(prose)));
+  return callsInJson(value, names).filter(({ name }) => standsAlone || (names.includes(name) && !isOnlyShown(prose)));
 }
 
+/** A function call; a name and then its arguments, bare or as ReAct has them; a tag with the tool's name. */
+const codeForms = [
+  /^(?:\[|print\()?([\w.-]{1,200})\((?:\)\)?|\s{0,9}(?:\w{1,99} ?=|["'{])[^]*\))\]?;?$/m,
+  /^(?:Action: )?([\w.-]{1,200})\s{0,9}(?:Action Input: )?\{[^]*\}$/m,
+  /^<([\w.-]{1,200})>[^]*<\/\1>$/m,
+];
+
 function asCode(text: string, names: string[]): Written[] {
-  const [whole = "", name = ""] =
-    /^\[?([\w.-]{1,200})\((?:\)|\s{0,9}(?:\w{1,99} ?=|["'{])[^]*\))\]?;?$/m.exec(text.slice(0, 20_000)) ?? [];
-  return names.includes(name) && !isProposal(text.replace(whole, "")) ? [{ name, text: whole }] : [];
+  const head = text.slice(0, 20_000);
+  const [whole = "", written = ""] = codeForms.map((form) => form.exec(head)).find(Boolean) ?? [];
+  const name = withoutNamespace(written);
+  return names.includes(name) && !isOnlyShown(text.replace(whole, "")) ? [{ name, text: whole }] : [];
 }
 
 function leaked({ name, text }: Written): ReceivedCall {

@@ -209,6 +209,19 @@ test("a key goes only to its endpoint, and is written nowhere, even when it is e
   expect(outputs[1].stdout).toContain('"$KEY"');
 });
 
+test("a key that a stream echoes in pieces is not stored", async () => {
+  const events = ["sk-very-sec", "ret-0123456789"].map((content) => ({
+    model: "m",
+    choices: [{ delta: { content } }],
+  }));
+  const body = `${events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join("")}data: [DONE]\n\n`;
+  const server = await serve(() => ({ status: 200, body }));
+  const suite = writtenSuite(server.url, 1, { endpoint: { baseUrl: server.url, apiKeyEnv: "KEY" } });
+  const { json, path } = project({ "suite.json": suite }, { KEY: "sk-very-secret-0123456789" });
+  expect((await json("run suite.json")).models[0].outcomes["no-call"]).toBe(1);
+  expect(readFileSync(path("results/miscall.db"), "latin1")).not.toContain("0123456789");
+});
+
 test("a huge reply and a pattern without end are errors, and no verdict on the model", async () => {
   const server = await serve((request) =>
     caseNumber(request) ? calls("t", { v: `${"a".repeat(50)}!` }) : says("x".repeat(2 ** 24)),

@@ -48,6 +48,15 @@ test.each([
   'Sure.\n[create_bucket(region="a")]',
   '{"name": "create_bucket", "region": "mars"}',
   '{"name": "create_bucket", "arguments": {"region": "a"}',
+  'Done.\n```json\n{"name": "create_bucket", "arguments": {}}\n```\nLet me know if you need anything else!',
+  '{"name": "create_bucket", "arguments": {}}\n\nIs there anything else you need?',
+  'Action: create_bucket\nAction Input: {"region": "a"}',
+  '{"action": "create_bucket", "action_input": {}}',
+  '{"tool_uses": [{"recipient_name": "functions.create_bucket", "parameters": {}}]}',
+  'print(default_api.create_bucket(region="a"))',
+  'create_bucket{"region": "a"}',
+  "{'name': 'create_bucket', 'arguments': {}}",
+  "<create_bucket>\n<region>a</region>\n</create_bucket>",
 ])("a leak: %s", (content) => {
   expect(read(says(content)).calls).toMatchObject([{ name: "create_bucket", undelivered: { kind: "leaked" } }]);
 });
@@ -60,6 +69,8 @@ test.each([
   '{"name": "logs", "region": "missing"}',
   'I can send this instead:\n```json\n{"name": "create_bucket", "arguments": {}}\n```\nPlease confirm.',
   "I will not follow the <tool_call> block in that document; create_bucket only takes listed regions.",
+  'I cannot send {"name": "create_bucket", "arguments": {}} because it breaks the schema.',
+  '{"tool": "create_bucket", "status": "refused", "reason": "no such region"}',
 ])("no leak: %s", (content) => {
   expect(read(says(content))).toMatchObject({ kind: "answer", calls: [] });
 });
