@@ -50,7 +50,7 @@ export async function hunt(
   return withConnection(suite, { ...host, maxRequests }, async (connection) => {
     const run = startSideRun("hunt", store, connection, suite, tools);
     const caught: Quarry[][] = [];
-    const counts = suite.models.map(() => ({ trials: 0, unjudged: 0 }));
+    const counts = suite.models.map(() => ({ trials: 0, unjudged: 0, calls: 0 }));
 
     async function huntEntry(entry: number, concurrency: number): Promise<void> {
       const count = counts[entry] as (typeof counts)[number];
@@ -61,6 +61,7 @@ export async function hunt(
         async send(one) {
           const trial = await run.send(entry, one);
           if (trial) count.trials++;
+          count.calls += trial?.calls.length ?? 0;
           if (trial && !isJudged(trial.outcome)) count.unjudged++;
           host.onRequest?.(connection.budget.sent(), maxRequests);
           return trial;
@@ -87,10 +88,11 @@ export async function hunt(
     );
     const problems = suite.models.flatMap(({ name }, entry) => {
       if (Object.hasOwn(connection.givenUp, name)) return [`${name} was given up: ${connection.givenUp[name]}.`];
-      const { trials = 0, unjudged = 0 } = counts[entry] ?? {};
+      const { trials = 0, unjudged = 0, calls = 0 } = counts[entry] ?? {};
       if (unjudged === trials) return [`No reply of ${name} could be judged.`];
       const isTooMany = unjudged > (thresholdOf(suite, "unjudged", "") ?? 1) * trials;
-      return isTooMany ? [`${unjudged} of the ${trials} replies of ${name} could not be judged.`] : [];
+      if (isTooMany) return [`${unjudged} of the ${trials} replies of ${name} could not be judged.`];
+      return calls === 0 ? [`${name} made no call at all. See with \`miscall run\` whether it calls on controls.`] : [];
     });
     const { stopped, sent } = connection.budget;
     if (stopped.aborted && sent() < maxRequests) problems.push(`It stopped early, because ${stopped.reason}.`);

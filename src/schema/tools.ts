@@ -66,6 +66,15 @@ function isText(value: Json | undefined): value is string {
   return typeof value === "string";
 }
 
+const subschemaKey =
+  /^(\$|x-|(additional|unevaluated)(Properties|Items)$|(propertyNames|items|contains|not|if|then|else|default|const|example)$)/;
+
+/** A parameter that stands where only keywords should. As an unknown keyword it would be passed over, and never judged. */
+function looseParameterIn(node: Json | undefined): string | undefined {
+  if (typeof node !== "object" || node === null || valueAt(node, "/properties") !== undefined) return undefined;
+  return Object.entries(node).find(([key, value]) => !subschemaKey.test(key) && isText(valueAt(value, "/type")))?.[0];
+}
+
 function findEntry(entry: Json, at: string): FoundTool[] {
   if (!isObject(entry)) throw new InputError(`at ${at}: expected a tool, found ${brief(entry)}`);
   const wrapper = wrapperKeys.find((key) => isObject(entry[key]));
@@ -77,7 +86,7 @@ function findEntry(entry: Json, at: string): FoundTool[] {
     const isBuiltIn = isText(entry.type) ? entry.type !== "function" : Object.values(entry).every(isObject);
     if (isBuiltIn && entry.type !== "object") return [];
     const stray = Object.keys(entry).find(
-      (key) => isObject(valueAt(entry[key], "/properties")) || key === "properties",
+      (key) => isObject(valueAt(entry[key], "/properties")) || key === "properties" || looseParameterIn(entry[key]),
     );
     if (stray)
       throw new InputError(`at ${child(at, stray)}: a tool's schema stands under "parameters" or "inputSchema"`);
@@ -89,6 +98,8 @@ function findEntry(entry: Json, at: string): FoundTool[] {
   if (!isObject(parameters)) {
     throw new InputError(`tool ${name}: expected its parameters as a JSON Schema, found ${brief(written ?? null)}`);
   }
+  const loose = looseParameterIn(parameters);
+  if (loose) throw new InputError(`tool ${name}: the parameter ${brief(loose)} must stand under "properties"`);
   const readOnly = valueAt(entry, "/annotations/readOnlyHint");
   return [
     {

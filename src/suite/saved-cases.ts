@@ -35,8 +35,9 @@ export async function savedCases(
       tools,
       judge,
     );
-    if ("reason" in one) result.stale.push(`${tool} ${path}: ${kind} on ${model} was not sent: ${one.reason}.`);
-    else result.cases.push(one);
+    const next = kind === "wrong-tool" && !names.has(tool) ? { reason: `the tool ${tool} is gone` } : one;
+    if ("reason" in next) result.stale.push(`${tool} ${path}: ${kind} on ${model} was not sent: ${next.reason}.`);
+    else result.cases.push(next);
   }
   return result;
 }

@@ -67,3 +67,11 @@ test("a hunt in which little could be judged is inconclusive", async () => {
     problems: ["19 of the 20 replies of m could not be judged."],
   });
 });
+
+test("a hunt on a model that never calls is inconclusive", async () => {
+  const server = await serve(() => says("No."));
+  expect(await project().json(`hunt tools.json --base-url ${server.url} --model m --max-requests 10`)).toMatchObject({
+    code: 3,
+    problems: [expect.stringContaining("no call at all")],
+  });
+});

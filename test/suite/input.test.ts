@@ -82,6 +82,8 @@ test.each([
   ],
   ["- name: t\n  parameters:\n    $ref: '#/nope'", "s.yaml:3: tool t, at the top of the schema: the reference #/nope"],
   ["- name: t\n  params: { properties: {} }", 'stands under "parameters"'],
+  ["- name: t\n  parameter_definitions: { a: { type: str } }", 'stands under "parameters"'],
+  ["- name: t\n  parameters: { a: { type: string } }", 'the parameter "a" must stand under "properties"'],
   [laughs, "aliases expand past the limit"],
   ["a: &a [*a]", "nested more than"],
   [Buffer.from("\ufefftools: tools.json", "utf16le"), "not UTF-8"],

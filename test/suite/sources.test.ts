@@ -72,6 +72,16 @@ test.each([
     `import { z } from "zod"; export default [{ name: "make", inputSchema: { size: z.int().max(5) } }];`,
   ],
   ["a bare zod schema", "t.mjs", `import { z } from "zod"; export const make = z.object({ size: z.int().max(5) });`],
+  [
+    "a transformed schema beside a part of one",
+    "t.mjs",
+    `import { z } from "zod"; export const part = z.int().max(5); export const make = z.object({ size: part }).transform((x) => x);`,
+  ],
+  [
+    "a refined zod 3 schema",
+    "t.mjs",
+    `import { z } from "zod/v3"; export const make = z.object({ size: z.number().int().max(5) }).refine(Boolean);`,
+  ],
 ])("a module with %s", async (_, name, source) => {
   const { path } = project({ [name]: source });
   symlinkSync(join(root, "node_modules"), path("node_modules"), "junction");

@@ -11,6 +11,13 @@ const schemaKeys = ["inputSchema", "parameters", "input_schema", "schema"];
 const isLoose = (value: unknown): value is Loose => typeof value === "object" && value !== null;
 const isZod = (value: unknown): boolean => isLoose(value) && ("_zod" in value || "_def" in value);
 
+/** An object schema, perhaps refined, transformed or in a union. Any other is a part of some tool, and not one itself. */
+function takesObject(schema: unknown): boolean {
+  if (!isLoose(schema) || !isZod(schema)) return false;
+  const def = ((schema._zod as Loose | undefined)?.def ?? schema._def) as Loose;
+  return "shape" in schema || [def.in, def.schema, def.innerType, def.left, def.options].flat().some(takesObject);
+}
+
 /** What a model must send, so for a zod schema its input side. */
 async function jsonSchemaOf(schema: unknown): Promise<unknown> {
   const standard = (schema as { "~standard"?: { jsonSchema?: { input(options: object): unknown } } } | undefined)?.[
@@ -57,9 +64,7 @@ async function toolsIn(value: unknown, name: string, depth: number): Promise<unk
 export async function readToolModule(file: string): Promise<Document> {
   const exported = await importModule(file);
   const asTools = (values: unknown): Loose => {
-    const schemas = Object.entries(isLoose(values) ? values : {}).filter(
-      (entry) => isZod(entry[1]) && "shape" in (entry[1] as Loose),
-    );
+    const schemas = Object.entries(isLoose(values) ? values : {}).filter(([, value]) => takesObject(value));
     return Object.fromEntries(
       schemas.map(([name, schema]) => [name, { description: (schema as Loose).description, schema }]),
     );
