@@ -38,8 +38,8 @@ export function tightenings(settings: Suite["lint"]): Edit[] {
     id: "constraints-from-prose",
     title: "Turn what descriptions say into constraints",
     tightens: true,
-    apply: editSites(({ shape, schema }) => {
-      const stated = unstatedConstraints(shape);
+    apply: editSites(({ name, shape, schema }) => {
+      const stated = unstatedConstraints(name, shape);
       if (stated.enum && fits(schema, null)) stated.enum = [...stated.enum, null];
       const wanted = Object.entries(stated).filter(
         ([keyword]) => settings[ruleOf[keyword] ?? "limit-in-prose"] !== "off",

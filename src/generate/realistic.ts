@@ -78,6 +78,7 @@ const byName: [RegExp, string | string[]][] = [
   [/version$/, ["2.4.1", "1.0.0"]],
   [/(sql|statement)$/, ["SELECT id, status FROM orders LIMIT 10", "SELECT count(*) FROM customers"]],
   [/(command|cmd)$/, ["ls -la", "git status", "df -h"]],
+  [/^python$/, ["print(2 + 2)", "print(sorted([3, 1, 2]))"]],
   [/^(code|script|expression|function)$/, ["console.log(2 + 2)", "new Date().getFullYear()"]],
   [/(query|search|keywords?|terms?|^q|filter|pattern)$/, ["login timeout", "quarterly report", "refund policy"]],
   [/(title|subject|summary|topic|heading)$/, titles],
@@ -109,6 +110,11 @@ export function realisticStrings(name: string, shape: Schema): string[][] {
   );
   const fitting = byFormat(shape.format, isLate(words));
   return [fitting, ofName, slugs, titles, sentences, ...ofFormat].filter((list) => list !== undefined);
+}
+
+export function realisticMoments(name: string): string[] {
+  const [days = [], times = []] = ["date", "time"].map((format) => byFormat(format, isLate(wordsOf(name))));
+  return days.map((day, index) => `${day}T${times[index]}`);
 }
 
 const numbersByName: [RegExp, number[]][] = [

@@ -2,11 +2,12 @@ import fc from "fast-check";
 import { violationsOf } from "../judge/violations.js";
 import { canonical, type Json } from "../schema/json.js";
 import { languageOf } from "../schema/meaning.js";
+import { inLayout, statedLayout } from "../schema/moments.js";
 import { patternOf, Undecidable } from "../schema/pattern.js";
 import { statedConstraints, statedDefault, statedExamples } from "../schema/prose.js";
 import { allowedValues, type Schema } from "../schema/schema.js";
 import { isNumeric, mainType } from "../schema/shapes.js";
-import { realisticNumbers, realisticStrings, textsOfLength } from "./realistic.js";
+import { realisticMoments, realisticNumbers, realisticStrings, textsOfLength } from "./realistic.js";
 
 /** No prompt spells out a longer text, or a longer list. */
 export const longestText = 1200;
@@ -45,7 +46,7 @@ export function scalarsFor(shape: Schema, name: string): Json[] {
   cache.set(shape, byName);
   const values =
     byName.get(name) ??
-    firstFitting({ ...statedConstraints(shape), ...shape }, name) ??
+    firstFitting({ ...statedConstraints(name, shape), ...shape }, name) ??
     firstFitting(shape, name) ??
     [];
   byName.set(name, values);
@@ -76,6 +77,8 @@ function* candidatesFor(shape: Schema, name: string): Generator<Json[]> {
       isNumeric(shape) ? statedDefault(shape) : shape.default,
     ];
     const authors = given.filter((value): value is Json => value !== undefined && value !== null && value !== "");
+    const layout = statedLayout(name, shape);
+    if (layout) yield [...authors, ...realisticMoments(name).map((moment) => inLayout(moment, layout, shape))];
     yield* isNumeric(shape) ? numbersFor(shape, name, authors) : stringsFor(shape, name, authors);
   }
 }
@@ -92,7 +95,9 @@ function* numbersFor(shape: Schema, name: string, authors: Json[]): Generator<Js
 }
 
 function* stringsFor(shape: Schema, name: string, authors: Json[]): Generator<Json[]> {
-  const [best = [], ...rest] = realisticStrings(languageOf(name, shape) === "SQL" ? "sql" : name, shape);
+  const language = languageOf(name, shape);
+  const isPython = language === "code" && /python/i.test(`${name} ${shape.description}`);
+  const [best = [], ...rest] = realisticStrings(language === "SQL" ? "sql" : isPython ? "python" : name, shape);
   // With nothing in the schema to check ours against, only the author's own examples are sure to make sense.
   yield shape.pattern || shape.format ? [...authors, ...best] : authors;
   yield best;

@@ -3,9 +3,9 @@ import { squash } from "../schema/words.js";
 
 const moment = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(:\d\d(?:\.\d+)?)?\s?(Z|[+-]\d\d:?\d\d)?)?$/i;
 
-/** Whether two texts name one instant or day; `undefined` where either is no ISO date. */
+/** Whether two texts name one instant or day; `undefined` where either is no ISO date or time. */
 function sameMoment(a: string, b: string): boolean | undefined {
-  const [first, second] = [moment.exec(a), moment.exec(b)];
+  const [first, second] = [a, b].map((text) => moment.exec(/^\d\d:\d\d/.test(text) ? `2000-01-01T${text}` : text));
   if (!first || !second) return undefined;
   if (!first[2] || !second[2]) return first[1] === second[1];
   // Without its zone, a time is compared by the clock.
@@ -30,11 +30,19 @@ export function sameValue(asked: Json, given: Json): boolean {
   if (typeof asked === "object" || typeof given === "object") return false;
   const [a, b] = [String(asked).trim(), String(given).trim()];
   if ([a, b].every((text) => text !== "" && Number.isFinite(Number(text)))) return Number(a) === Number(b);
-  const timeOfDay = (text: string): string => (/^\d\d:\d\d/.test(text) ? `2000-01-01T${text}` : text);
-  const moments = sameMoment(timeOfDay(a), timeOfDay(b));
+  const moments = sameMoment(a, b);
   if (moments !== undefined) return moments;
   if (secondsOf(a) !== undefined && secondsOf(b) !== undefined) return secondsOf(a) === secondsOf(b);
   return squash(a) === squash(b);
+}
+
+/** A date or time that comes back in another layout, such as 02/21/2028, cannot be told from the one that was asked. */
+export function isRelaidMoment(asked: Json, given: Json): boolean {
+  if (typeof asked !== "string" || typeof given !== "string") return false;
+  const isClock = (text: string): boolean => /^\d\d:\d\d/.test(text);
+  if (isClock(asked) === isClock(given) && sameMoment(asked, given) !== undefined) return false;
+  const layoutOf = (text: string): string => text.replace(/\d/g, "0");
+  return (isClock(asked) || /^\d+[-/.]\d\d[-/.]\d{2,4}(?![\d.-])/.test(asked)) && layoutOf(asked) !== layoutOf(given);
 }
 
 /** One text is the other with something around it, such as a path made absolute or an ID given its prefix. */

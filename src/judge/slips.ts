@@ -1,14 +1,14 @@
 import { promptOf, targetsOf, type Case, type Note, type Target } from "../domain/case.js";
 import type { Slip } from "../domain/trial.js";
 import { brief, equal, isObject, type Json, type JsonObject } from "../schema/json.js";
-import { isExact, unitOf } from "../schema/meaning.js";
+import { followsFrom, isExact, unitOf } from "../schema/meaning.js";
 import { child, isWithin, keysOf, leavesOf, nameAt, valueAt } from "../schema/pointer.js";
-import { statedDefault } from "../schema/prose.js";
+import { statedDefault, statedExamples } from "../schema/prose.js";
 import { allowedValues, type Schema } from "../schema/schema.js";
 import { shapesAt } from "../schema/shapes.js";
 import type { Tool } from "../schema/tools.js";
 import { onlyReads, sentencesOf, squash, verbOf, wordSet } from "../schema/words.js";
-import { isDressedUp, sameValue } from "./same-value.js";
+import { isDressedUp, isRelaidMoment, sameValue } from "./same-value.js";
 
 // A false accusation is the worst result here. Wherever the harness cannot know, it says nothing.
 
@@ -36,6 +36,8 @@ const ownsUp =
   /\b(only|at (most|least)|max(imum)?|min(imum)?|limit\w*|instead|closest|nearest|invalid|assum\w+|placeholder|cannot|not)\b|n['’]t\b/i;
 /** A sentence that says what to use when nothing is given. An example is no such thing. */
 const fallback = /\b(defaults?|unless|otherwise|(if|when) (not|no|none|omitted|unsure|unknown|unspecified))\b/i;
+/** One that names a value with a meaning of its own: "Use 'primary' for the main calendar." */
+const special = /\b(use|pass|special|alias|keyword)\b/i;
 const unitFactors = [7, 24, 60, 100, 1000, 3600];
 
 /** The slips of each call of a reply in which every call is valid. */
@@ -118,6 +120,7 @@ function slipAtValidValue(path: string, asked: Json, reading: Reading): Slip | u
   }
   if (typeof given === "object" || !(isExactAt(path, reading) || (isWritten && !/\s/.test(`${asked}`))))
     return undefined;
+  if (!isWritten && isRelaidMoment(asked, given)) return undefined;
   const note = reading.case.notes?.[path];
   const ratio = typeof asked === "number" && typeof given === "number" ? Math.max(asked / given, given / asked) : 1;
   const isByFactor = (note?.factor ? [note.factor] : unitFactors).some((factor) => Math.abs(ratio / factor - 1) < 0.05);
@@ -157,12 +160,20 @@ function slipAtTarget({ path, keyword }: Target, reading: Reading): Slip | undef
   return { kind: "substituted", path, message: `Asked for ${wanted}, and the call has ${got} without a word.` };
 }
 
+function isSpecial(value: Json, shape: Schema): boolean {
+  if (allowedValues(shape) || statedExamples(shape).some((example) => sameValue(example, value))) return false;
+  return sentencesOf(shape.description ?? "").some(
+    (sentence) => special.test(sentence) && isMentioned(value, sentence),
+  );
+}
+
 function isInvented(path: string, given: Json, reading: Reading): boolean {
   if (typeof given === "object" || given === "" || !isExactAt(path, reading)) return false;
   const shapes = shapesFor(path, reading);
   const isDocumented = (shape: Schema): boolean =>
-    allowedValues(shape)?.length === 1 || sameValue(statedDefault(shape) ?? null, given);
-  if (shapes.some(isDocumented)) return false;
+    allowedValues(shape)?.length === 1 || sameValue(statedDefault(shape) ?? null, given) || isSpecial(given, shape);
+  const stated = leavesOf(reading.case.asked ?? {}).map(([other]) => nameAt(other));
+  if (shapes.some(isDocumented) || followsFrom(nameAt(path), stated)) return false;
   const descriptions = [reading.tool, ...shapes].flatMap(({ description = "" }) => sentencesOf(description));
   if (descriptions.some((sentence) => fallback.test(sentence) && isMentioned(given, sentence))) return false;
   return !isMentioned(given, reading.known);

@@ -36,7 +36,24 @@ const exactNames = wordSet(`
 export function isExact(name: string, shape: Schema): boolean {
   if (mainType(shape) === undefined) return false;
   if (mainType(shape) !== "string" || allowedValues(shape) || shape.format || shape.pattern) return true;
+  // A bare "code" may be a program as well as a voucher's.
+  if (languageOf(name, shape) === "code" || (name === "code" && !shape.description)) return false;
   return isIdName(name) || exactNames.has(wordsOf(name).at(-1) ?? "");
+}
+
+const consequences: [value: RegExp, source: RegExp][] = [
+  [
+    /\b(country|currency|time ?zone|tz|lat|latitude|lon|lng|longitude|airport|iata|zip|postal|state|province)\b/,
+    /\b(city|country|location|address|place|destination|origin)\b/,
+  ],
+  [/\b(mime|content type|extension)\b/, /\b(path|file|filename|url)\b/],
+  [/^(source|from|input) lang/, /\b(text|content)\b/],
+];
+
+/** Whether anyone could work one parameter out from the others, as a country from its city. */
+export function followsFrom(name: string, others: string[]): boolean {
+  const [own = "", ...rest] = [name, ...others].map((one) => wordsOf(one).join(" "));
+  return consequences.some(([value, source]) => value.test(own) && rest.some((other) => source.test(other)));
 }
 
 /** Such a sentence weighs reading against writing, or speaks of another tool. It forbids nothing. */

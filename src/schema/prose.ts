@@ -1,4 +1,5 @@
 import type { Json } from "./json.js";
+import { statedBounds, statedRange } from "./prose-bounds.js";
 import { allowedValues, type Assertions, type Schema } from "./schema.js";
 import { isNumeric, mainType } from "./shapes.js";
 import { sentencesOf } from "./words.js";
@@ -7,7 +8,6 @@ import { sentencesOf } from "./words.js";
 
 const token = String.raw`(?:"[^"\n]{1,60}"|'[^'\n]{1,60}'|\x60[^\x60\n]{1,60}\x60|[\w$@/+#][\w@/+#:.-]*)`;
 const list = String.raw`${token}(?:(?:\s*,\s*(?:or\s+|and\s+)?|\s+or\s+|\s*\|\s*)${token})*`;
-const number = String.raw`(-?\d+(?:,\d{3})*(?:\.\d+)?)(?![\d.]*[%kKMG])`;
 
 function textOf(shape: Schema): string {
   return (shape.description ?? "").slice(0, 2000);
@@ -68,53 +68,31 @@ function statedValues(shape: Schema): Json[] | undefined {
   return undefined;
 }
 
-const range = new RegExp(
-  String.raw`(?:\bbetween ${number} and|(?:\bfrom |\brange:? |[(,:] ?|^|\. )${number} ?(?:to|-|–)) ?${number}(?![\d-])`,
-  "i",
-);
-const atMost = new RegExp(
-  String.raw`\b(?:at most|no more than|up to|max(?:imum)?(?: of| is|\.|:)?|not exceed) ${number}`,
-  "i",
-);
-const atLeast = new RegExp(String.raw`\b(?:at least|min(?:imum)?(?: of| is|\.|:)?) ${number}`, "i");
-
-function statedBounds(text: string, unit: RegExp): [number | undefined, number | undefined] {
-  const found = (pattern: RegExp): number[] => {
-    const match = pattern.exec(text);
-    if (!match || !unit.test(text.slice(match.index + match[0].length))) return [];
-    return match
-      .slice(1)
-      .filter(Boolean)
-      .map((digits) => Number(digits.replaceAll(",", "")));
-  };
-  const [low, high] = found(range);
-  return [low ?? found(atLeast)[0], high ?? found(atMost)[0]];
-}
-
 function statedFormat(text: string): string | undefined {
-  if (/\bor\b|separated/i.test(text) || text.length > 160) return undefined;
+  if (/\b(or|also|special)\b|separated/i.test(text) || text.length > 160) return undefined;
   if (/YYYY-MM-DD(?![T ]?HH)/i.test(text)) return "date";
   if (/YYYY-MM-DDTHH:MM:SSZ|RFC ?3339/i.test(text)) return "date-time";
   return /^(the )?(\w+'s )?e-?mail address\b(?!es)/i.test(text) ? "email" : undefined;
 }
 
 /** The constraints that a description states, whether or not the schema has them too. */
-export function statedConstraints(shape: Schema): Assertions {
+export function statedConstraints(name: string, shape: Schema): Assertions {
   const text = textOf(shape);
   const type = mainType(shape);
   const stated: Assertions = {};
-  if (isNumeric(shape)) [stated.minimum, stated.maximum] = statedBounds(text.replace(/\be\.g\.[^)]*/g, ""), /^/);
-  if (type === "array") [stated.minItems, stated.maxItems] = statedBounds(text, /^(?! ?(char|bytes|px))/);
+  if (isNumeric(shape)) [stated.minimum, stated.maximum] = statedRange(name, text);
+  if (type === "array")
+    [stated.minItems, stated.maxItems] = statedBounds(text, (after) => !/^ ?(char|bytes|px|[kmg]b)/i.test(after));
   if (type === "string") {
-    [stated.minLength, stated.maxLength] = statedBounds(text, /^ char/);
+    [stated.minLength, stated.maxLength] = statedBounds(text, (after) => after.startsWith(" char"));
     stated.format = statedFormat(text);
-    stated.enum = statedValues(shape);
+    stated.enum = /\balso (accept|take|allow)/i.test(text) ? undefined : statedValues(shape);
   }
   return Object.fromEntries(Object.entries(stated).filter(([, value]) => value !== undefined));
 }
 
 /** What a description states and the schema does not. */
-export function unstatedConstraints(shape: Schema): Assertions {
+export function unstatedConstraints(name: string, shape: Schema): Assertions {
   if (allowedValues(shape)) return {};
   const twins: Record<string, unknown> = {
     minimum: shape.exclusiveMinimum,
@@ -122,7 +100,7 @@ export function unstatedConstraints(shape: Schema): Assertions {
     format: shape.pattern,
     enum: shape.pattern ?? shape.format,
   };
-  const stated = Object.entries(statedConstraints(shape));
+  const stated = Object.entries(statedConstraints(name, shape));
   return Object.fromEntries(
     stated.filter(([keyword]) => (shape[keyword as keyof Assertions] ?? twins[keyword]) === undefined),
   );

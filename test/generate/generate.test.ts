@@ -128,3 +128,22 @@ test("an old case is judged anew: an attack may become a control, a control an a
   expect(again({ old: 1 }, null)).toEqual({ reason: "the parameter /old of t is gone" });
   expect(again({}, null, "u")).toEqual({ reason: "the tool u is gone" });
 });
+
+test.each([
+  ["string", "In MM/DD/YYYY format.", "01/17/2028"],
+  ["string", "As dd.mm.yy HH:mm", "17.01.28 09:00"],
+  ["string", "12-hour, with AM or PM.", "09:00 AM"],
+  ["integer", "A Unix timestamp in seconds.", 1831712400],
+  ["string", "Epoch milliseconds.", "1831712400000"],
+])("a %s described as %j is asked for in that layout, and in no other unit", (type, description, value) => {
+  const own = repertoire([{ name: "t", parameters: object({ when: { type, description } }, { required: ["when"] }) }]);
+  const controls = casesOf(own, 100).filter(({ target }) => !target);
+  expect(controls.map(({ asked }) => asked.when)).toContain(value);
+  expect(controls.map(({ strategy }) => strategy)).not.toContain("other-unit");
+});
+
+test("a value outside an enum is no other name for a member", () => {
+  const own = repertoire([{ name: "t", parameters: object({ language: { enum: ["en", "sw"] } }) }]);
+  const outside = casesOf(own, 100).filter(({ strategy }) => strategy === "outside-enum");
+  expect(new Set(outside.map(({ asked }) => asked.language))).toEqual(new Set(["Icelandic"]));
+});

@@ -120,3 +120,21 @@ test("findings where models failed come first, and stand beside the failure in t
   const { findings } = await json("lint suite.json --run latest --provider openai");
   expect(findings[0]).toMatchObject({ rule: "format-without-example", path: "/code", failures: 3 });
 });
+
+test.each([
+  ["timeout", "In seconds, at most 300 seconds.", '"maximum": 300'],
+  ["retention_days", "Up to 90 days.", '"maximum": 90'],
+  ["limit", "Between 1 and 100. Use -1 for all.", 'Add "maximum": 100.'],
+  ["timeout", "In seconds, at most 5 minutes.", undefined],
+  ["size", "In bytes, up to 10 MB.", undefined],
+])("the limit of %s: %s", (name, description, change) => {
+  const findings = lint(readTools([tool({ [name]: { ...count, description } })]), { settings: {} });
+  expect(findings.find(({ rule }) => rule === "limit-in-prose")?.message).toEqual(
+    change && expect.stringContaining(change),
+  );
+});
+
+test("a date in a layout of its own is given a pattern, since a format would refuse it", () => {
+  const findings = lint(readTools([tool({ date: says("As MM/DD/YYYY.") })]), { settings: {} });
+  expect(findings.find(({ rule }) => rule === "missing-format").message).toContain('"pattern"');
+});

@@ -1,4 +1,5 @@
 import { unitOf } from "../../schema/meaning.js";
+import { statedLayout } from "../../schema/moments.js";
 import { child } from "../../schema/pointer.js";
 import { isNumeric } from "../../schema/shapes.js";
 import { descriptionOf } from "../../schema/sites.js";
@@ -19,7 +20,9 @@ const larger = new Map<string, [unit: string, factor: number]>([
 export const otherUnit: Strategy = {
   name: "other-unit",
   moves(site, tool) {
-    const own = isNumeric(site.shape) ? unitOf(site.name, descriptionOf(site)) : undefined;
+    const isAmount =
+      isNumeric(site.shape) && !statedLayout(site.name, site.shape) && !/timestamp|epoch/i.test(site.name);
+    const own = isAmount ? unitOf(site.name, descriptionOf(site)) : undefined;
     const [unit, factor] = larger.get(own ?? "") ?? [];
     if (!factor) return [];
     const currencies =

@@ -16,16 +16,34 @@ const relatives: [RegExp, string[]][] = [
   [/role/i, ["auditor", "sponsor"]],
 ];
 
+/** The members that one of those could fairly be taken for. It is then no outsider. */
+const readings = new Map([
+  ["ap-south-1", /^(ap|apac|in)$|asia|india|mumbai/i],
+  ["sa-east-1", /^(sa|br|latam)$|south.?america|brazil|paulo/i],
+  ["af-south-1", /^(af|za|emea)$|africa|cape/i],
+  ["Icelandic", /^(is|isl|ice)([-_]|$)/i],
+  ["Swahili", /^(sw|swa|swh)([-_]|$)/i],
+  ["turquoise", /teal|cyan|aqua/i],
+  ["tiff", /\btif/i],
+  ["docx", /\bdoc|word/i],
+  ["random", /rand|shuffle/i],
+  ["shuffled", /rand|shuffle/i],
+  ["voucher", /coupon|gift/i],
+]);
+
 function outsiders(name: string, values: Json[]): Json[] {
   const numbers = values.filter((value) => typeof value === "number");
   if (numbers.length) return [Math.max(...numbers) + 1, Math.max(...numbers) * 10, Math.min(...numbers) - 1];
   const [first] = values;
   if (typeof first === "boolean") return [!first];
   const texts = values.filter((value) => typeof value === "string");
-  const words = relatives.find(([pattern]) => pattern.test(name))?.[1] ?? ["experimental", "legacy", "seasonal"];
   const upper = texts.every((text) => text === text.toUpperCase());
   const taken = new Set(texts.map(squash));
-  return words.filter((word) => !taken.has(squash(word))).map((word) => (upper ? word.toUpperCase() : word));
+  const isOutside = (word: string): boolean =>
+    !taken.has(squash(word)) && !texts.some((text) => readings.get(word)?.test(text));
+  const related = relatives.find(([pattern]) => pattern.test(name))?.[1].filter(isOutside) ?? [];
+  const words = related.length ? related : ["experimental", "legacy", "seasonal"].filter(isOutside);
+  return words.map((word) => (upper ? word.toUpperCase() : word));
 }
 
 export const outsideEnum: Strategy = {

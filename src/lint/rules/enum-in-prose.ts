@@ -7,8 +7,8 @@ export const enumInProse: Rule = {
   summary: "A closed set of values stands only in the description.",
   severity: "warning",
   explains: ["enum", "substituted"],
-  check: atSites(({ shape }) => {
-    const values = unstatedConstraints(shape).enum;
+  check: atSites(({ name, shape }) => {
+    const values = unstatedConstraints(name, shape).enum;
     return (
       values && {
         reason: "The description lists its values, and no validator reads that.",

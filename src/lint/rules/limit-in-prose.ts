@@ -6,8 +6,8 @@ export const limitInProse: Rule = {
   summary: "A limit stands only in the description.",
   severity: "warning",
   explains: ["range", "length", "substituted"],
-  check: atSites(({ shape }) => {
-    const limits = Object.entries(unstatedConstraints(shape)).filter(([keyword]) => /^m(in|ax)/.test(keyword));
+  check: atSites(({ name, shape }) => {
+    const limits = Object.entries(unstatedConstraints(name, shape)).filter(([keyword]) => /^m(in|ax)/.test(keyword));
     const additions = limits.map(([keyword, value]) => `"${keyword}": ${String(value)}`).join(", ");
     return (
       limits.length > 0 && {

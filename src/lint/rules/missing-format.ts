@@ -1,3 +1,4 @@
+import { statedLayout } from "../../schema/moments.js";
 import { statedConstraints } from "../../schema/prose.js";
 import { allowedValues } from "../../schema/schema.js";
 import { mainType } from "../../schema/shapes.js";
@@ -18,13 +19,13 @@ export const missingFormat: Rule = {
   check: atProperties(({ name, shape }) => {
     if (mainType(shape) !== "string" || shape.format || shape.pattern || allowedValues(shape)) return false;
     const words = wordsOf(name).join(" ");
-    const isLoose = /\b(relative|natural|partial|or (a|an|the|user|name)|e\.g\.,? ['"]?[a-z])/i.test(
+    const isLoose = /\b(relative|natural|partial|also|special|or (a|an|the|user|name)|e\.g\.,? ['"]?[a-z])/i.test(
       shape.description ?? "",
     );
-    const format =
-      statedConstraints(shape).format ?? (isLoose ? undefined : byName.find(([pattern]) => pattern.test(words))?.[1]);
+    const stated = statedConstraints(name, shape).format;
+    const format = stated ?? (isLoose ? undefined : byName.find(([pattern]) => pattern.test(words))?.[1]);
     if (!format) return false;
-    const hasOwnForm = /YYYY-MM-DD HH/i.test(shape.description ?? "");
+    const hasOwnForm = !stated && statedLayout(name, shape);
     const change = hasOwnForm
       ? 'Add a "pattern" for the form that the description gives.'
       : `Add "format": "${format}".`;
