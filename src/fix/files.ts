@@ -22,7 +22,9 @@ export function fixedFiles({ tools, folder }: LoadedSuite, out: string | undefin
     const { document } = own[0] as SourcedTool;
     const isServer = document.file.startsWith("MCP server ");
     const ending = isServer || isModule(document.file) ? ".json" : extname(document.file);
-    const stem = isServer ? `server${index + 1}` : basename(document.file, extname(document.file));
+    const stem = isServer
+      ? `mcp-tools${all.length > 1 ? `-${index + 1}` : ""}`
+      : basename(document.file, extname(document.file));
     const usual = join(isServer ? folder : dirname(document.file), `${stem}.fixed${ending}`);
     const file = out === undefined ? usual : all.length > 1 ? join(out, basename(usual)) : out;
 

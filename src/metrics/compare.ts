@@ -132,7 +132,7 @@ export function comparisonCollector(
       const trial = trials.find(({ outcome }) => outcome === "invalid") ?? trials[0];
       if (!change || !trial || flips.length >= mostFlips) continue;
       const violations = trial.calls.flatMap((call) =>
-        call.violations.map(({ path, kind }) => `${call.name} ${path}: ${kind}`),
+        call.violations.map(({ path, kind }) => `${call.name}${path && ` ${path}`}: ${kind}`),
       );
       flips.push({
         model,

@@ -88,6 +88,16 @@ export function openStore(file: string, options: { create: boolean }): Store {
   };
 }
 
+/** A run whose rates mean something. A hunt or a fix picks its cases by their failures. */
+export function openMeasured(store: Store, id?: string): StoredRun {
+  const stored = store.open(id);
+  const { kind } = stored.run;
+  if (kind === "run") return stored;
+  throw new InputError(
+    `${stored.run.id} holds the trials of a ${kind}, which has no rates. To list them: miscall report ${stored.run.id} --format jsonl`,
+  );
+}
+
 export async function withStore<T>(
   file: string,
   options: { create: boolean },

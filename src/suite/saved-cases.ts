@@ -36,7 +36,8 @@ export async function savedCases(
       judge,
     );
     const next = kind === "wrong-tool" && !names.has(tool) ? { reason: `the tool ${tool} is gone` } : one;
-    if ("reason" in next) result.stale.push(`${tool} ${path}: ${kind} on ${model} was not sent: ${next.reason}.`);
+    if ("reason" in next)
+      result.stale.push(`${tool}${path && ` ${path}`}: ${kind} on ${model} was not sent: ${next.reason}.`);
     else result.cases.push(next);
   }
   return result;

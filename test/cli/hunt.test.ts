@@ -34,6 +34,11 @@ test("hunt finds a weakness, shrinks it, saves it, and later runs show it fixed 
   expect(server.requests.filter(({ prompt }) => heldOut.some((mark) => prompt.includes(mark)))).toEqual([]);
   expect(parse(own.read("suite.failures.yaml")).failures).toHaveLength(1);
   expect((await own.run("report")).stderr).toContain("holds no run");
+  expect(await own.run(`baseline ${hunted.runId}`)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("has no rates"),
+  });
+  expect((await own.run(`report ${hunted.runId} --format jsonl`)).stdout.trim().split("\n")).toHaveLength(150);
 
   const replayed = await own.json(`replay ${hunted.failures[0].trial}`);
   expect(replayed).toMatchObject({ code: 1, outcome: "invalid", correction: "withdrawn" });

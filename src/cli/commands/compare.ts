@@ -3,7 +3,7 @@ import { baselineOf } from "../../metrics/snapshot.js";
 import { heading, list } from "../../report/blocks.js";
 import { comparisonSection, comparisonTones } from "../../report/sections/comparison.js";
 import { findSnapshot } from "../../run/snapshots.js";
-import { withStore } from "../../store/store.js";
+import { openMeasured, withStore } from "../../store/store.js";
 import { exitCodes } from "../exit-codes.js";
 import { printResult } from "../output.js";
 import { commandsFor } from "../reports.js";
@@ -13,7 +13,7 @@ const codes = { regressed: exitCodes.fail, "no-regression": exitCodes.pass, inco
 export async function compare(a: string, b: string, flags: { db: string; json?: boolean }): Promise<number> {
   const snapshot = await findSnapshot(a, flags.db);
   const comparison = await withStore(flags.db, { create: false }, (store) => {
-    const { run, cases } = store.open(b);
+    const { run, cases } = openMeasured(store, b);
     const dropped = run.baseline?.runId === snapshot.runId ? run.baseline.dropped : [];
     const collector = comparisonCollector(baselineOf(snapshot, dropped), run);
     for (const group of cases()) if (!group.case.saved) collector.add(group.case, group.trials);

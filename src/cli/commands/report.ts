@@ -1,5 +1,5 @@
 import { summaryOf } from "../../run/conclude.js";
-import { withStore } from "../../store/store.js";
+import { openMeasured, withStore } from "../../store/store.js";
 import { exitCodes } from "../exit-codes.js";
 import { destinationOf, writeReport } from "../reports.js";
 
@@ -9,7 +9,7 @@ export function report(
 ): Promise<number> {
   const destination = out && !format ? destinationOf(out) : { format: format ?? "terminal", file: out };
   return withStore(db, { create: false }, async (store) => {
-    const stored = store.open(id);
+    const stored = /^(jsonl|csv)$/.test(destination.format) ? store.open(id) : openMeasured(store, id);
     await writeReport(stored, summaryOf(stored, store), destination, db);
     return exitCodes.pass;
   });

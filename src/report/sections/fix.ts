@@ -63,7 +63,7 @@ export function fixBlocks(result: FixResult, written: string[]): Block[] {
   const devRows = dev.map(({ edits: ids, failures }) => [ids.join(" + "), shiftCell(failures)]);
   const rows = labels.map(([key, label]) => [label, ...models.map((model) => shiftCell(model.heldOut[key]))]);
   const numbers = edits.length
-    ? `Held-out failures went from ${before} to ${after} of ${of}: ${better} cases are better and ${worse} worse, ${pValue(p)}.`
+    ? `Held-out failures went from ${before} to ${after} of ${of}: better in ${counted(better, "case")} and worse in ${worse}, ${pValue(p)}.`
     : `No dev case failed, so nothing was proposed. ${before} of ${of} held-out trials failed.`;
   return [
     ...section(
