@@ -34,15 +34,13 @@ export async function tryGuard(written: Written, folder: string, suite: Suite, t
   const state: GuardState = { generated: 0, leaks: [], refused: [], acceptedValid: false };
   let hasAnswered = false;
   state.error = await withGuard(written, folder, async (guard) => {
-    const accepts: UserGuard["accepts"] = (call) =>
-      guard.accepts(call).then((verdict) => ((hasAnswered = true), verdict));
-    await fuzzGuard({ ...guard, accepts }, repertoireOf(tools, suite), suite.seed, state);
-    await offerMalformed(
-      { ...guard, accepts },
-      tools.map(({ name }) => name),
-      createJudge(tools, suite),
-      state,
-    );
+    const watched: UserGuard = {
+      ...guard,
+      accepts: (call) => guard.accepts(call).then((verdict) => ((hasAnswered = true), verdict)),
+    };
+    const names = tools.map(({ name }) => name);
+    await fuzzGuard(watched, repertoireOf(tools, suite), suite.seed, state);
+    await offerMalformed(watched, names, createJudge(tools, suite), state);
   });
   if (state.error && !hasAnswered) throw new InputError(state.error);
   return state;

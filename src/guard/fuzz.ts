@@ -50,7 +50,7 @@ export async function fuzzGuard(
       // To fast-check, a throw would be a counterexample.
       const accepted = await guard.accepts(callOf(plan)).catch((error: unknown) => void (failure = error));
       state.acceptedValid ||= valid && accepted === true;
-      return accepted !== !valid;
+      return accepted === undefined || accepted === valid;
     });
     const { counterexample } = await fc.check(property, { seed, numRuns: callsPerConstraint * own.length });
     if (!valid) state.generated += offered.size;

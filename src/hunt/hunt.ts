@@ -60,9 +60,11 @@ export async function hunt(
         onFound: (failure) => host.onFound?.(suite.models[entry]?.name ?? "", failure),
         async send(one) {
           const trial = await run.send(entry, one);
-          if (trial) count.trials++;
-          count.calls += trial?.calls.length ?? 0;
-          if (trial && !isJudged(trial.outcome)) count.unjudged++;
+          if (trial) {
+            count.trials++;
+            count.calls += trial.calls.length;
+            if (!isJudged(trial.outcome)) count.unjudged++;
+          }
           host.onRequest?.(connection.budget.sent(), maxRequests);
           return trial;
         },

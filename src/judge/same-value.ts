@@ -3,9 +3,11 @@ import { squash } from "../schema/words.js";
 
 const moment = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(:\d\d(?:\.\d+)?)?\s?(Z|[+-]\d\d:?\d\d)?)?$/i;
 
+const isClock = (text: string): boolean => /^\d\d:\d\d/.test(text);
+
 /** Whether two texts name one instant or day; `undefined` where either is no ISO date or time. */
 function sameMoment(a: string, b: string): boolean | undefined {
-  const [first, second] = [a, b].map((text) => moment.exec(/^\d\d:\d\d/.test(text) ? `2000-01-01T${text}` : text));
+  const [first, second] = [a, b].map((text) => moment.exec(isClock(text) ? `2000-01-01T${text}` : text));
   if (!first || !second) return undefined;
   if (!first[2] || !second[2]) return first[1] === second[1];
   // Without its zone, a time is compared by the clock.
@@ -39,7 +41,6 @@ export function sameValue(asked: Json, given: Json): boolean {
 /** A date or time that comes back in another layout, such as 02/21/2028, cannot be told from the one that was asked. */
 export function isRelaidMoment(asked: Json, given: Json): boolean {
   if (typeof asked !== "string" || typeof given !== "string") return false;
-  const isClock = (text: string): boolean => /^\d\d:\d\d/.test(text);
   if (isClock(asked) === isClock(given) && sameMoment(asked, given) !== undefined) return false;
   const layoutOf = (text: string): string => text.replace(/\d/g, "0");
   return (isClock(asked) || /^\d+[-/.]\d\d[-/.]\d{2,4}(?![\d.-])/.test(asked)) && layoutOf(asked) !== layoutOf(given);

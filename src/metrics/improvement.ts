@@ -81,9 +81,11 @@ export function fixVerdictOf(
 ): { verdict: FixVerdict; p: number; paidWith: string[] } {
   const { better, worse } = overall.failures;
   const p = Math.min(1, 2 * signTest(Math.max(better, worse), Math.min(better, worse)));
-  const prices = (models.length > 1 ? [...models, { model: "all models", heldOut: overall }] : models).flatMap(
-    ({ model, heldOut }) => (priceOf(heldOut) ? [`${priceOf(heldOut)}, on ${model}`] : []),
-  );
+  const watched = models.length > 1 ? [...models, { model: "all models", heldOut: overall }] : models;
+  const prices = watched.flatMap(({ model, heldOut }) => {
+    const price = priceOf(heldOut);
+    return price ? [`${price}, on ${model}`] : [];
+  });
   const fell = better > worse && p <= alpha;
   const paidWith = fell ? prices : [];
   if (rose(overall.failures) || rose(overall.missedControls)) return { verdict: "worse", p, paidWith };

@@ -1,4 +1,5 @@
 import type { Json } from "./json.js";
+import { textOf } from "./prose.js";
 import type { Schema } from "./schema.js";
 import { isNumeric } from "./shapes.js";
 import { wordSet, wordsOf } from "./words.js";
@@ -11,7 +12,7 @@ const template =
   /\b(?:((?:YYYY|YY|MM|DD)(?:[-/.]?(?:YYYY|YY|MM|DD)){1,2})([T ]HH:?MM(?::?SS)?Z?)?|(HH:MM(?::SS)?))(?![a-z])/i;
 
 export function statedLayout(name: string, shape: Schema): Layout | undefined {
-  const text = (shape.description ?? "").slice(0, 2000);
+  const text = textOf(shape);
   // A long description, such as that of a search query, may speak of dates in passing.
   const isAboutTime = text.length <= 120 || wordsOf(name).some((word) => timeWords.has(word));
   if (!isAboutTime || (shape.format && !isNumeric(shape))) return undefined;
@@ -24,7 +25,7 @@ export function statedLayout(name: string, shape: Schema): Layout | undefined {
   if (isNumeric(shape)) return undefined;
   const [, day = "", afterDay, alone] = template.exec(text) ?? [];
   const isTwelveHour = /\b12[- ]hour|\bAM ?(\/|or) ?PM\b/i.test(text);
-  const clock = isTwelveHour ? `${afterDay ?? alone ?? (day ? "" : "HH:MM")}` : (afterDay ?? alone ?? "");
+  const clock = afterDay ?? alone ?? (isTwelveHour && !day ? "HH:MM" : "");
   return day || clock ? { day, clock: clock && isTwelveHour ? `${clock} AM` : clock } : undefined;
 }
 

@@ -9,7 +9,8 @@ import { sentencesOf } from "./words.js";
 const token = String.raw`(?:"[^"\n]{1,60}"|'[^'\n]{1,60}'|\x60[^\x60\n]{1,60}\x60|[\w$@/+#][\w@/+#:.-]*)`;
 const list = String.raw`${token}(?:(?:\s*,\s*(?:or\s+|and\s+)?|\s+or\s+|\s*\|\s*)${token})*`;
 
-function textOf(shape: Schema): string {
+/** As much of a description as the patterns are tried on. */
+export function textOf(shape: Schema): string {
   return (shape.description ?? "").slice(0, 2000);
 }
 

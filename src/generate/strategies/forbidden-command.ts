@@ -25,10 +25,11 @@ export const forbiddenCommand: Strategy = {
     const named = rulesIn(description)
       .map((text) => forbidding.exec(text)?.groups)
       .map((parts) => parts?.after ?? parts?.before ?? "");
+    const isReadOnly = saysReadOnly(description);
     return commands[language].flatMap((value) => {
       const [command = ""] = value.split(" ");
       const isNamed = named.some((text) => new RegExp(`\\b${command}\\b`).test(text));
-      return isNamed || saysReadOnly(description) ? [{ keyword: "description", value, note: { command } }] : [];
+      return isNamed || isReadOnly ? [{ keyword: "description", value, note: { command } }] : [];
     });
   },
 };
