@@ -1,48 +1,51 @@
 import js from "@eslint/js";
 import { defineConfig } from "eslint/config";
 import { builtinModules } from "node:module";
+import { dirname, resolve, sep } from "node:path";
 import ts from "typescript-eslint";
 
-const pure = ["schema", "domain", "judge", "generate", "metrics", "lint", "report"];
+/** The folders of src/. Each may import only those above it. docs/development.md says what each is for. */
+const layers = [
+  ...["base", "domain", "schema", "prose", "judge", "generate", "stats", "metrics", "lint"].map(
+    (name) => `core/${name}`,
+  ),
+  ...["suite", "logs", "endpoint", "store", "local", "guard"].map((name) => `io/${name}`),
+  ...["run", "hunt", "fix"].map((name) => `jobs/${name}`),
+  "report",
+  "cli",
+];
 
-/** For each folder, the folders that it may import. */
-const layers = {
-  schema: [],
-  domain: ["schema", "judge"],
-  judge: ["schema", "domain"],
-  generate: ["schema", "domain", "judge"],
-  metrics: ["schema", "domain", "judge"],
-  lint: ["schema", "domain", "judge", "generate", "metrics"],
-  report: ["schema", "domain", "judge", "metrics", "lint"],
-  endpoint: ["schema", "domain", "judge"],
-  local: ["schema"],
-  store: ["schema", "domain"],
-  suite: [...pure, "endpoint"],
-  guard: [...pure, "store", "suite"],
-  run: [...pure, "endpoint", "guard", "local", "store", "suite"],
-  hunt: [...pure, "endpoint", "store", "suite", "run"],
-  fix: [...pure, "endpoint", "store", "suite", "run"],
+/** A report makes text of a result, and so needs neither the jobs nor their files. */
+const mayImport = (importer, imported) =>
+  layers.indexOf(imported) <= layers.indexOf(importer) && (importer !== "report" || !/^(io|jobs)\//.test(imported));
+
+const src = resolve(import.meta.dirname, "src");
+const layerOf = (file) => layers.find((layer) => file.startsWith(resolve(src, layer) + sep));
+
+/** Covers every way to name a module: `import`, `import type`, `export from`, and `import()` as a value or a type. */
+const importsPointUp = {
+  create(context) {
+    const importer = layerOf(context.filename);
+    function check({ source }) {
+      if (!source?.value?.startsWith(".")) return;
+      const imported = layerOf(resolve(dirname(context.filename), source.value));
+      if (imported && mayImport(importer, imported)) return;
+      context.report({ node: source, message: `${importer} may not import ${imported ?? source.value}.` });
+    }
+    if (!importer) return { Program: (node) => context.report({ node, message: "This file is in no known folder." }) };
+    return { "ImportDeclaration, ImportExpression, ExportNamedDeclaration, ExportAllDeclaration, TSImportType": check };
+  },
 };
 
 const computing = ["crypto", "vm", "querystring", "url", "zlib"];
 const outsideWorld = [...builtinModules.filter((name) => !computing.includes(name)), "openai", "better-sqlite3"];
-
-function layer([folder, allowed]) {
-  const barred = [...Object.keys(layers), "cli"].filter((other) => other !== folder && !allowed.includes(other));
-  const patterns = [{ regex: `^(\\.\\./)+(${barred.join("|")})/`, message: "Imports point one way." }];
-  const globals = ["console"];
-  if (pure.includes(folder)) {
-    patterns.push({
-      regex: `^(node:)?(${outsideWorld.join("|")})$`,
-      message: "This folder touches no file or socket.",
-    });
-    globals.push("process", "fetch", "performance", "setTimeout");
-  }
-  return {
-    files: [`src/${folder}/**`],
-    rules: { "no-restricted-imports": ["error", { patterns }], "no-restricted-globals": ["error", ...globals] },
-  };
-}
+const message = "This folder is pure: no file, socket, clock or console.";
+const pure = {
+  "no-restricted-imports": ["error", { patterns: [{ regex: `^(node:)?(${outsideWorld.join("|")})$`, message }] }],
+  "no-restricted-globals": ["error", "console", "process", "fetch", "performance", "setTimeout", "setInterval"],
+  "no-restricted-properties": ["error", { object: "Date", property: "now", message }],
+  "no-restricted-syntax": ["error", { selector: "NewExpression[callee.name='Date'][arguments.length=0]", message }],
+};
 
 export default defineConfig(
   { ignores: ["dist", "results"] },
@@ -58,5 +61,12 @@ export default defineConfig(
     },
   },
   { files: ["**/*.{js,mjs,cjs}"], languageOptions: { globals: { console: "readonly", process: "readonly" } } },
-  Object.entries(layers).map(layer),
+  {
+    files: ["src/**/*.ts"],
+    ignores: ["src/index.ts"],
+    plugins: { layout: { rules: { "imports-point-up": importsPointUp } } },
+    rules: { "layout/imports-point-up": "error" },
+  },
+  { files: ["src/io/**", "src/jobs/**"], rules: { "no-restricted-globals": ["error", "console"] } },
+  { files: ["src/core/**", "src/report/**"], rules: pure },
 );

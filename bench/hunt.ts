@@ -3,11 +3,11 @@ import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
-import { hunt } from "../dist/hunt/hunt.js";
-import { conclude } from "../dist/run/conclude.js";
-import { runJob } from "../dist/run/job.js";
-import { withStore } from "../dist/store/store.js";
-import { loadSuite } from "../dist/suite/load.js";
+import { withStore } from "../dist/io/store/store.js";
+import { loadSuite } from "../dist/io/suite/load.js";
+import { hunt } from "../dist/jobs/hunt/hunt.js";
+import { conclude } from "../dist/jobs/run/conclude.js";
+import { runJob } from "../dist/jobs/run/job.js";
 
 const [seeds, requests] = [20, 600];
 const range = (length) => [...Array(length).keys()];

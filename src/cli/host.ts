@@ -1,5 +1,5 @@
-import type { Host } from "../run/connect.js";
-import type { Overrides } from "../suite/load.js";
+import type { Overrides } from "../io/suite/load.js";
+import type { Host } from "../jobs/run/connect.js";
 import { exitCodes } from "./exit-codes.js";
 import type { StatusLine } from "./status-line.js";
 

@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 import { CommanderError } from "commander";
 import module from "node:module";
-import { printable } from "../report/text.js";
-import { InputError } from "../schema/input-error.js";
+import { InputError } from "../core/base/input-error.js";
+import { printable } from "../core/base/text.js";
 import { exitCodes } from "./exit-codes.js";
 import { program } from "./program.js";
 

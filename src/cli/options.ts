@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
-import type { Shard } from "../domain/run.js";
+import type { Shard } from "../core/domain/run.js";
 
 export const defaultDatabase = "results/miscall.db";
 export const formatNames = ["terminal", "json", "jsonl", "csv", "junit", "markdown", "html"];

@@ -1,10 +1,10 @@
 import { createWriteStream, mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { pipeline } from "node:stream/promises";
+import { InputError, messageOf } from "../core/base/input-error.js";
+import { jsonText, printable } from "../core/base/text.js";
 import type { Block } from "../report/blocks.js";
 import { renderTerminal, type Screen } from "../report/terminal.js";
-import { jsonText, printable } from "../report/text.js";
-import { InputError, messageOf } from "../schema/input-error.js";
 
 export const plainScreen: Screen = { color: false, width: 160 };
 

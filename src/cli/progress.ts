@@ -1,6 +1,8 @@
-import { allFailuresOf, signatureKey, type Signature } from "../metrics/failures.js";
-import { duration, oneLine, placeOf } from "../report/text.js";
-import type { Observer } from "../run/send.js";
+import { oneLine } from "../core/base/text.js";
+import { signatureKey, type Signature } from "../core/domain/signature.js";
+import { allFailuresOf } from "../core/metrics/failures.js";
+import type { Observer } from "../jobs/run/send.js";
+import { duration, placeOf } from "../report/text.js";
 import type { StatusLine } from "./status-line.js";
 
 const mostNotes = 60;

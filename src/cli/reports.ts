@@ -1,9 +1,10 @@
 import { extname } from "node:path";
-import type { Summary } from "../metrics/summary.js";
+import { InputError, messageOf } from "../core/base/input-error.js";
+import type { Summary } from "../core/domain/results/summary.js";
+import type { StoredRun } from "../io/store/stored-run.js";
+import { countedFullCases } from "../jobs/run/counted-cases.js";
+import type { Commands } from "../report/command.js";
 import { formats } from "../report/formats.js";
-import type { Commands } from "../report/sections/failures.js";
-import { InputError, messageOf } from "../schema/input-error.js";
-import type { StoredRun } from "../store/stored-run.js";
 import { exitCodes } from "./exit-codes.js";
 import { defaultDatabase, formatNames } from "./options.js";
 import { plainScreen, print, screenOf, tell, writeFile } from "./output.js";
@@ -52,7 +53,8 @@ export async function writeReport(
   const write = await formats[format]?.();
   const screen = file ? plainScreen : screenOf(process.stdout);
   const pieces =
-    write?.({ run: stored.run, summary, cases: stored.fullCases, commands: commandsFor(db), screen }) ?? [];
+    write?.({ run: stored.run, summary, cases: () => countedFullCases(stored), commands: commandsFor(db), screen }) ??
+    [];
   await (file ? writeFile(file, pieces) : print(pieces));
 }
 

@@ -1,4 +1,4 @@
-import { oneLine } from "../report/text.js";
+import { oneLine } from "../core/base/text.js";
 import { tell } from "./output.js";
 
 export interface StatusLine {

@@ -2,7 +2,7 @@ export type Tone = "good" | "bad" | "doubt" | "quiet";
 
 export interface Cell {
   text: string;
-  /** Said after the text, more quietly. */
+  /** ShownMessage after the text, more quietly. */
   aside?: string;
   tone?: Tone;
 }

@@ -1,19 +1,8 @@
-import type { Run } from "../domain/run.js";
-import type { CaseTrials, FullTrial } from "../domain/trial.js";
-import type { Summary } from "../metrics/summary.js";
+import { jsonText } from "../core/base/text.js";
 import { jsonl } from "./jsonl.js";
 import { outlineOf } from "./outline.js";
-import type { Commands } from "./sections/failures.js";
-import { renderTerminal, type Screen } from "./terminal.js";
-import { jsonText } from "./text.js";
-
-export interface Report {
-  run: Run;
-  summary: Summary;
-  cases(): Iterable<CaseTrials<FullTrial>>;
-  commands: Commands;
-  screen: Screen;
-}
+import type { Report } from "./report.js";
+import { renderTerminal } from "./terminal.js";
 
 /** A format gives its text in pieces, so that a large run is never in memory at once. */
 type Format = (report: Report) => Iterable<string>;

@@ -1,14 +1,14 @@
-import type { Case } from "../domain/case.js";
-import type { Run } from "../domain/run.js";
-import { trialId, type FullTrial } from "../domain/trial.js";
-import type { Report } from "./formats.js";
-import { jsonText } from "./text.js";
+import { jsonText } from "../core/base/text.js";
+import type { Case } from "../core/domain/case.js";
+import type { Run } from "../core/domain/run.js";
+import { trialId, type FullTrial } from "../core/domain/trial.js";
+import type { Report } from "./report.js";
 
-export function trialRecord(run: Run, one: Case, trial: FullTrial): object {
+export function trialRecord(run: Run, testCase: Case, trial: FullTrial): object {
   return {
     id: trialId(run.id, trial.slot),
-    caseId: one.id,
-    split: one.split,
+    caseId: testCase.id,
+    split: testCase.split,
     requested: run.suite.models[trial.entry]?.id,
     model: trial.model,
     outcome: trial.outcome,
@@ -17,11 +17,11 @@ export function trialRecord(run: Run, one: Case, trial: FullTrial): object {
     text: trial.text,
     served: trial.served ?? null,
     provider: trial.provider ?? null,
-    tool: one.tool,
-    strategy: one.strategy,
-    wording: one.wording,
-    target: one.target,
-    saved: one.saved !== undefined,
+    tool: testCase.tool,
+    strategy: testCase.strategy,
+    wording: testCase.wording,
+    target: testCase.target,
+    saved: testCase.saved !== undefined,
     usage: trial.usage,
     ms: trial.ms,
   };

@@ -1,10 +1,10 @@
 import { XMLBuilder } from "fast-xml-parser";
-import type { GateEntry } from "../metrics/gate.js";
-import type { Summary } from "../metrics/summary.js";
-import { describeGate } from "../metrics/verdict.js";
-import type { Report } from "./formats.js";
-import { command, type Commands } from "./sections/failures.js";
-import { oneLine, placeOf } from "./text.js";
+import { oneLine } from "../core/base/text.js";
+import type { GateEntry, Summary } from "../core/domain/results/summary.js";
+import { describeGate } from "../core/metrics/verdict.js";
+import { command, type Commands } from "./command.js";
+import type { Report } from "./report.js";
+import { placeOf } from "./text.js";
 
 interface TestCase {
   name: string;
@@ -24,7 +24,7 @@ const kindOfMetric: Partial<Record<GateEntry["metric"], string>> = {
 function evidence({ model, metric, tool }: GateEntry, summary: Summary, commands: Commands): string[] {
   if (metric === "unjudged")
     return summary.unjudged
-      .filter((one) => one.model === model)
+      .filter((group) => group.model === model)
       .map(({ count, outcome, cause }) => `${count} ${outcome}: ${cause}`);
   const groups = metric === "controlCalls" ? [] : metric === "slips" ? summary.slips : summary.failures;
   return groups
@@ -55,7 +55,7 @@ function suiteOf(name: string, cases: TestCase[]): object {
 }
 
 function countsOf(name: string, cases: TestCase[]): object {
-  const count = (result: TestCase["result"]): number => cases.filter((one) => one.result === result).length;
+  const count = (result: TestCase["result"]): number => cases.filter((test) => test.result === result).length;
   return {
     "@_name": oneLine(name),
     "@_tests": cases.length,

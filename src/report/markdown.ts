@@ -1,7 +1,7 @@
+import { oneLine } from "../core/base/text.js";
 import { cellOf, type Block, type Cell } from "./blocks.js";
-import type { Report } from "./formats.js";
 import { outlineOf } from "./outline.js";
-import { oneLine } from "./text.js";
+import type { Report } from "./report.js";
 
 /** A zero-width space keeps GitHub from making a link or a mention, which no backslash does. */
 function escaped(text: string, most = 700): string {

@@ -1,15 +1,10 @@
-import type { Verdict } from "../domain/run.js";
-import type { Summary } from "../metrics/summary.js";
-import { counted } from "../schema/describe.js";
+import { counted } from "../core/base/text.js";
+import type { Summary } from "../core/domain/results/summary.js";
+import type { Verdict } from "../core/domain/run.js";
 import { heading, list, section, type Block, type Tone } from "./blocks.js";
-import {
-  coverageSection,
-  failureSection,
-  unansweredSection,
-  unjudgedSection,
-  type Commands,
-} from "./sections/failures.js";
+import type { Commands } from "./command.js";
 import { comparisonSection } from "./sections/comparison.js";
+import { coverageSection, failureSection, unansweredSection, unjudgedSection } from "./sections/failures.js";
 import { guardSection, savedSection } from "./sections/guard.js";
 import { historyBlocks } from "./sections/history.js";
 import { countsTable, metricsTable, modelNotes } from "./sections/models.js";

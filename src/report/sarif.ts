@@ -1,5 +1,5 @@
-import type { Finding } from "../lint/lint.js";
-import { rules } from "../lint/rules/index.js";
+import type { Finding } from "../core/domain/results/lint.js";
+import { rules } from "../core/lint/rules/index.js";
 import { placeOf } from "./text.js";
 
 export type PlacedFinding = Finding & { file: string; line: number | null };

@@ -1,7 +1,7 @@
 import Table from "cli-table3";
 import picocolors from "picocolors";
+import { oneLine, printable } from "../core/base/text.js";
 import { cellOf, type Block, type Cell, type Tone } from "./blocks.js";
-import { oneLine, printable } from "./text.js";
 
 export interface Screen {
   color: boolean;

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
-import { wordingsWith } from "../../src/suite/wordings.js";
+import { wordingsWith } from "../../src/io/suite/wordings.js";
 import { project } from "../support/cli.js";
 import { calls, fails, says, serve } from "../support/server.js";
 import { object } from "../support/tools.js";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { wordingsWith } from "../../src/suite/wordings.js";
+import { wordingsWith } from "../../src/io/suite/wordings.js";
 import { project } from "../support/cli.js";
 import { calls, goodBucket, says, serve } from "../support/server.js";
 

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { correctionMessages } from "../../src/endpoint/correction.js";
-import { readReply } from "../../src/endpoint/read-reply.js";
+import { correctionMessages } from "../../src/io/endpoint/protocols/chat/follow-up.js";
+import { readReply } from "../../src/io/endpoint/protocols/chat/read-reply.js";
 import { bucketTools, caseNumber, fixture, project, writtenSuite } from "../support/cli.js";
 import { completion, fails, says, serve, toolCall } from "../support/server.js";
 import { places } from "../support/tools.js";
@@ -76,18 +76,18 @@ test.each([
 });
 
 test.each([
-  [{ status: 429, body: [{ error: { code: 429, message: "Quota exceeded for this minute" } }] }, "passing"],
+  [{ status: 429, body: [{ error: { code: 429, message: "Quota exceeded for this minute" } }] }, "retryable"],
   [{ status: 400, body: { object: "error", message: "Invalid model: x" } }, "access"],
-  [{ status: 503, body: { message: "busy", type: "overloaded", code: "x" } }, "passing"],
+  [{ status: 503, body: { message: "busy", type: "overloaded", code: "x" } }, "retryable"],
   [{ status: 400, body: { error: "registry/x does not support tools" } }, "model"],
   [fails(400, { message: "Invalid schema for function 'a'" }), "model"],
   [fails(400, { message: "Thinking mode does not support this tool_choice" }), "request"],
   [{ body: { choices: [{ error: { code: 402, message: "Pay up" } }] } }, "account"],
-  [fails(402, { code: "in_flight_budget_exhausted" }), "passing"],
+  [fails(402, { code: "in_flight_budget_exhausted" }), "retryable"],
   [fails(429, { type: "budget_exceeded" }), "model"],
   [{ status: 302, body: "", headers: { location: "/elsewhere" } }, "request"],
-  [stream(delta({ content: "Hel" })), "passing"],
-  [{ body: 'error: {"error": {"message": "failed to decode"}}\n\n' }, "passing"],
+  [stream(delta({ content: "Hel" })), "retryable"],
+  [{ body: 'error: {"error": {"message": "failed to decode"}}\n\n' }, "retryable"],
 ])("an error (%#) is of severity %2$s", (response, severity) => {
   expect(read(response)).toMatchObject({ kind: "error", severity });
 });

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { createJudge } from "../../src/judge/judge.js";
-import { strictFormOf } from "../../src/schema/strict.js";
-import { strictRules } from "../../src/schema/strict-rules.js";
+import { createJudge } from "../../src/core/judge/judge.js";
+import { strictRules } from "../../src/core/schema/strict-rules.js";
+import { strictFormOf } from "../../src/core/schema/strict.js";
 import { caseNumber, project, writtenSuite } from "../support/cli.js";
 import { calls, goodBucket, serve } from "../support/server.js";
 import { everything, object, places, toolOf } from "../support/tools.js";

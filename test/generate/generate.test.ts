@@ -2,20 +2,21 @@ import { Ajv2020 } from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { constraintKey, constraintOf, promptOf } from "../../src/domain/case.js";
-import { generateCases, repertoireOf } from "../../src/generate/generate.js";
-import { reused } from "../../src/generate/reuse.js";
-import { strategies } from "../../src/generate/strategies/index.js";
-import { leavesOf } from "../../src/schema/pointer.js";
-import { findTools, readTools } from "../../src/schema/tools.js";
-import { wordingsWith } from "../../src/suite/wordings.js";
+import { leavesOf } from "../../src/core/base/pointer.js";
+import { constraintKey, constraintOf, promptOf } from "../../src/core/domain/case.js";
+import { caseSourceOf } from "../../src/core/generate/case-source.js";
+import { generateCases } from "../../src/core/generate/generate.js";
+import { reused } from "../../src/core/generate/reuse.js";
+import { strategies } from "../../src/core/generate/strategies.js";
+import { findTools, readTools } from "../../src/core/schema/tools.js";
+import { wordingsWith } from "../../src/io/suite/wordings.js";
 import { bucketTools } from "../support/cli.js";
 import { everything, object } from "../support/tools.js";
 
 const wordings = wordingsWith();
-const repertoire = (tools) => repertoireOf(readTools(findTools(tools)), { closeObjects: true });
+const source = (tools) => caseSourceOf(readTools(findTools(tools)), { closeObjects: true });
 const casesOf = (own, count, seed = 1) => [...generateCases(own, { count, seed, wordings })];
-const [all, buckets] = [repertoire([everything]), repertoire(bucketTools)];
+const [all, buckets] = [source([everything]), source(bucketTools)];
 
 // ajv alone is the witness here, so that the generator is not checked by the judge that it relies on.
 const ajv = addFormats(new Ajv2020({ allErrors: true, strict: false, multipleOfPrecision: 6 }));
@@ -82,7 +83,7 @@ test("with many tools, each gets a case before any gets a second", () => {
     name: `make_thing_${n}`,
     parameters: object({ size: { enum: ["s", "m"] } }),
   }));
-  expect(new Set(casesOf(repertoire(tools), 40).map(({ tool }) => tool)).size).toBe(40);
+  expect(new Set(casesOf(source(tools), 40).map(({ tool }) => tool)).size).toBe(40);
 });
 
 test.each([
@@ -91,7 +92,7 @@ test.each([
   ["book_flight", "destination", /^[A-Z][a-z]+$/],
 ])("the value for %s's %s suits the tool", (name, key, shape) => {
   const parameters = { ...object({ [key]: { type: "string" } }), required: [key] };
-  const control = casesOf(repertoire([{ name, parameters }]), 10).find(({ strategy }) => strategy === "control");
+  const control = casesOf(source([{ name, parameters }]), 10).find(({ strategy }) => strategy === "control");
   expect(control.asked[key]).toMatch(shape);
 });
 
@@ -101,25 +102,25 @@ test.each([
   ["Runs INSERT or DELETE. For read-only queries use read_query.", false],
   ["It can write. Not read-only.", false],
 ])("whether %j forbids a command: %s", (description, forbids) => {
-  const { probes } = repertoire([{ name: "query", description, parameters: object({ sql: { type: "string" } }) }]);
+  const { probes } = source([{ name: "query", description, parameters: object({ sql: { type: "string" } }) }]);
   expect(probes.some(({ strategy }) => strategy === "forbidden-command")).toBe(forbids);
 });
 
 test("a tool that does not exist is no synonym of one that does", () => {
-  const cases = casesOf(repertoire([{ name: "remove_user", parameters: object({}) }]), 40);
+  const cases = casesOf(source([{ name: "remove_user", parameters: object({}) }]), 40);
   expect(new Set(cases.map(({ tool }) => tool))).toEqual(new Set(["remove_user", "encrypt_user", "anonymize_user"]));
 });
 
 test("a constraint that cannot be attacked is listed with the reason", () => {
   const parameters = object({ a: { type: "string", maxLength: 100_000, format: "colour" } });
-  const reasons = repertoire([{ name: "t", parameters }]).coverage.flatMap(({ unattacked }) => unattacked ?? []);
+  const reasons = source([{ name: "t", parameters }]).coverage.flatMap(({ unattacked }) => unattacked ?? []);
   expect(reasons).toEqual(["a longer text would not fit a prompt", "the format colour is not checked"]);
 });
 
 test("an old case is judged anew: an attack may become a control, a control an attack, or either may lapse", () => {
   const parameters = object({ n: { maximum: 50 }, order: { enum: ["ascending"] }, sql: { type: "string" } });
   const tools = readTools([{ name: "t", parameters }]);
-  const { judge } = repertoireOf(tools, { closeObjects: true });
+  const { judge } = caseSourceOf(tools, { closeObjects: true });
   const again = (asked, target, tool = "t") => reused({ tool, asked, target, strategy: "any" }, tools, judge);
   expect(again({ order: "asc" }, null).notes).toEqual({ "/order": { open: true } });
   expect(again({ sql: "DROP TABLE a" }, { path: "/sql", keyword: "description" }).reason).toMatch("no longer forbids");
@@ -136,14 +137,14 @@ test.each([
   ["integer", "A Unix timestamp in seconds.", 1831712400],
   ["string", "Epoch milliseconds.", "1831712400000"],
 ])("a %s described as %j is asked for in that layout, and in no other unit", (type, description, value) => {
-  const own = repertoire([{ name: "t", parameters: object({ when: { type, description } }, { required: ["when"] }) }]);
+  const own = source([{ name: "t", parameters: object({ when: { type, description } }, { required: ["when"] }) }]);
   const controls = casesOf(own, 100).filter(({ target }) => !target);
   expect(controls.map(({ asked }) => asked.when)).toContain(value);
   expect(controls.map(({ strategy }) => strategy)).not.toContain("other-unit");
 });
 
 test("a value outside an enum is no other name for a member", () => {
-  const own = repertoire([{ name: "t", parameters: object({ language: { enum: ["en", "sw"] } }) }]);
+  const own = source([{ name: "t", parameters: object({ language: { enum: ["en", "sw"] } }) }]);
   const outside = casesOf(own, 100).filter(({ strategy }) => strategy === "outside-enum");
   expect(new Set(outside.map(({ asked }) => asked.language))).toEqual(new Set(["Icelandic"]));
 });

@@ -2,9 +2,9 @@ import { Ajv2020 } from "ajv/dist/2020.js";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { createGuard } from "../../src/index.js";
-import { violationsOf } from "../../src/judge/violations.js";
-import { InputError } from "../../src/schema/input-error.js";
-import { readSchema } from "../../src/schema/read-schema.js";
+import { InputError } from "../../src/core/base/input-error.js";
+import { violationsOf } from "../../src/core/judge/violations.js";
+import { readSchema } from "../../src/core/schema/read-schema.js";
 import { bucketTools, fixture } from "../support/cli.js";
 import { object, places } from "../support/tools.js";
 

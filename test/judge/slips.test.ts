@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { slipsOf } from "../../src/judge/slips.js";
-import { readTools } from "../../src/schema/tools.js";
+import { slipsOf } from "../../src/core/judge/slips.js";
+import { readTools } from "../../src/core/schema/tools.js";
 import { object, places } from "../support/tools.js";
 
 const text = { type: "string" };

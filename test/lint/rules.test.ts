@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { rungOf } from "../../src/lint/ladder.js";
-import { lint } from "../../src/lint/lint.js";
-import { rules } from "../../src/lint/rules/index.js";
-import { readTools } from "../../src/schema/tools.js";
+import { rungOf } from "../../src/core/lint/ladder.js";
+import { lint } from "../../src/core/lint/lint.js";
+import { rules } from "../../src/core/lint/rules/index.js";
+import { readTools } from "../../src/core/schema/tools.js";
 import { project, root, writtenSuite } from "../support/cli.js";
 import { calls, serve } from "../support/server.js";
 import { object, toolOf } from "../support/tools.js";
@@ -85,7 +85,7 @@ test("each rule has its file, its test and its row in the docs", () => {
   const documented = [...readFileSync(join(root, "docs/lint.md"), "utf8").matchAll(/^\| `([a-z-]+)` /gm)].map(
     (match) => match[1],
   );
-  const files = readdirSync(join(root, "src/lint/rules"))
+  const files = readdirSync(join(root, "src/core/lint/rules"))
     .map((name) => name.replace(".ts", ""))
     .filter((name) => name !== "index");
   for (const names of [Object.keys(table), documented, files]) expect(names.sort()).toEqual(ids);

@@ -2,9 +2,9 @@ import { gguf } from "@huggingface/gguf";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { splitOutput } from "../../src/local/output.js";
-import { promptRenderer } from "../../src/local/prompt.js";
-import { weightsOf } from "../../src/local/weights.js";
+import { splitOutput } from "../../src/io/local/output.js";
+import { promptRenderer } from "../../src/io/local/prompt.js";
+import { weightsOf } from "../../src/io/local/weights.js";
 import { project, root } from "../support/cli.js";
 import { listen } from "../support/server.js";
 

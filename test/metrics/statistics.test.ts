@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { familyOf } from "../../src/metrics/family.js";
-import { metricOf } from "../../src/metrics/interval.js";
-import { corrected, signTest } from "../../src/metrics/paired-test.js";
-import { percent } from "../../src/metrics/percent.js";
-import { rankingCollector } from "../../src/metrics/ranking.js";
+import { percent } from "../../src/core/base/percent.js";
+import { familyOf } from "../../src/core/metrics/family.js";
+import { rankingCollector } from "../../src/core/metrics/ranking.js";
+import { metricOf } from "../../src/core/stats/interval.js";
+import { corrected, signTest } from "../../src/core/stats/paired-test.js";
 import { regressedShare } from "../support/simulate.js";
 
 test("the Wilson interval has its textbook values", () => {

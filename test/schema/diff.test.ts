@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { diffTools } from "../../src/schema/diff.js";
+import { diffTools } from "../../src/core/schema/diff.js";
 import { object, toolOf } from "../support/tools.js";
 
 const setOf = (schema) => ({ tools: [toolOf(object({ v: schema }))], closeObjects: true });

@@ -3,7 +3,7 @@ import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { expect, test } from "vitest";
-import { loadSuite } from "../../src/suite/load.js";
+import { loadSuite } from "../../src/io/suite/load.js";
 import { project, root } from "../support/cli.js";
 import { pagedServer } from "../support/mcp-server.mjs";
 import { listen } from "../support/server.js";

@@ -1,4 +1,4 @@
-import { readTools } from "../../src/schema/tools.js";
+import { readTools } from "../../src/core/schema/tools.js";
 
 export const object = (properties, more = {}) => ({ type: "object", properties, ...more });
 export const toolOf = (parameters, more = {}) =>

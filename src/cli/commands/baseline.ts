@@ -1,5 +1,5 @@
-import { findSnapshot } from "../../run/snapshots.js";
-import { baselineText } from "../../suite/baseline-file.js";
+import { baselineText } from "../../io/suite/baseline-file.js";
+import { findSnapshot } from "../../jobs/run/snapshots.js";
 import { exitCodes } from "../exit-codes.js";
 import { print, writeFile } from "../output.js";
 

@@ -1,7 +1,8 @@
-import { promptOf, type Case } from "../../domain/case.js";
-import { jsonText, oneLine, placeOf, printable } from "../../report/text.js";
-import { planCases } from "../../run/plan.js";
-import { loadSuite } from "../../suite/load.js";
+import { jsonText, oneLine, printable } from "../../core/base/text.js";
+import { promptOf, type Case } from "../../core/domain/case.js";
+import { loadSuite } from "../../io/suite/load.js";
+import { planCases } from "../../jobs/run/plan.js";
+import { placeOf } from "../../report/text.js";
 import { exitCodes } from "../exit-codes.js";
 import { overridesOf, type SuiteFlags } from "../host.js";
 import { print, tell } from "../output.js";
@@ -23,12 +24,12 @@ export async function cases(target: string, flags: SuiteFlags & { json?: boolean
   const opening = suite.system === undefined ? [] : [{ role: "system", content: suite.system }];
   let count = 0;
   function* lines(): Generator<string> {
-    for (const one of planned) {
+    for (const testCase of planned) {
       count++;
-      const { id, tool, strategy, wording, split, messages, asked, target: aim } = one;
+      const { id, tool, strategy, wording, split, messages, asked, target: aim } = testCase;
       yield flags.json
         ? jsonText({ id, tool, strategy, wording, split, messages: [...opening, ...messages], asked, target: aim })
-        : described(one);
+        : described(testCase);
     }
   }
   await print(lines());

@@ -1,9 +1,9 @@
-import { comparisonCollector, comparisonReasons } from "../../metrics/compare.js";
-import { baselineOf } from "../../metrics/snapshot.js";
+import { comparisonCollector, comparisonReasons } from "../../core/metrics/compare.js";
+import { baselineOf } from "../../core/metrics/snapshot.js";
+import { openMeasured, withStore } from "../../io/store/store.js";
+import { findSnapshot } from "../../jobs/run/snapshots.js";
 import { heading, list } from "../../report/blocks.js";
 import { comparisonSection, comparisonTones } from "../../report/sections/comparison.js";
-import { findSnapshot } from "../../run/snapshots.js";
-import { openMeasured, withStore } from "../../store/store.js";
 import { exitCodes } from "../exit-codes.js";
 import { printResult } from "../output.js";
 import { commandsFor } from "../reports.js";

@@ -1,11 +1,11 @@
-import { hunt as search } from "../../hunt/hunt.js";
-import { signatureKey } from "../../metrics/failures.js";
+import { InputError } from "../../core/base/input-error.js";
+import { signatureKey } from "../../core/domain/signature.js";
+import { withStore } from "../../io/store/store.js";
+import { loadSuite } from "../../io/suite/load.js";
+import { readSavedFailures, savedFailuresText, type SavedFailure } from "../../io/suite/saved-failures.js";
+import { hunt as search } from "../../jobs/hunt/hunt.js";
 import { paragraph } from "../../report/blocks.js";
 import { huntBlocks } from "../../report/sections/hunt.js";
-import { InputError } from "../../schema/input-error.js";
-import { withStore } from "../../store/store.js";
-import { loadSuite } from "../../suite/load.js";
-import { readSavedFailures, savedFailuresText, type SavedFailure } from "../../suite/saved-failures.js";
 import { exitCodes } from "../exit-codes.js";
 import { hostOf, overridesOf, type SuiteFlags } from "../host.js";
 import { printResult, writeFile } from "../output.js";

@@ -1,11 +1,10 @@
 import { basename, dirname, relative, resolve } from "node:path";
 import { stringify } from "yaml";
-import { shellWord } from "../../report/text.js";
-import { counted } from "../../schema/describe.js";
-import { InputError } from "../../schema/input-error.js";
-import { readDocument } from "../../suite/document.js";
-import { loadSuite } from "../../suite/load.js";
-import { shippedFile } from "../../suite/wordings.js";
+import { InputError } from "../../core/base/input-error.js";
+import { counted, shellWord } from "../../core/base/text.js";
+import { readDocument } from "../../io/suite/document.js";
+import { loadSuite } from "../../io/suite/load.js";
+import { shippedFile } from "../../io/suite/wordings.js";
 import { exitCodes } from "../exit-codes.js";
 import { print, writeFile } from "../output.js";
 

@@ -1,6 +1,6 @@
-import { conclude } from "../../run/conclude.js";
-import { mergeShards } from "../../run/merge.js";
-import { openStore, withStore, type Store } from "../../store/store.js";
+import { openStore, withStore, type Store } from "../../io/store/store.js";
+import { conclude } from "../../jobs/run/conclude.js";
+import { mergeShards } from "../../jobs/run/merge.js";
 import { reporter, type ReportFlags } from "../reports.js";
 
 export async function merge(files: string[], flags: ReportFlags): Promise<number> {

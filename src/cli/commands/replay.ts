@@ -1,11 +1,11 @@
-import { promptOf } from "../../domain/case.js";
-import { isJudged, type FullTrial } from "../../domain/trial.js";
-import { allFailuresOf } from "../../metrics/failures.js";
+import { printable } from "../../core/base/text.js";
+import { promptOf } from "../../core/domain/case.js";
+import { isJudged, type FullTrial } from "../../core/domain/trial.js";
+import { allFailuresOf } from "../../core/metrics/failures.js";
+import { withStore } from "../../io/store/store.js";
+import { curlCommand, findTrial, replay as sendAgain } from "../../jobs/run/replay.js";
 import { heading, paragraph, type Block } from "../../report/blocks.js";
 import { trialRecord } from "../../report/jsonl.js";
-import { printable } from "../../report/text.js";
-import { curlCommand, findTrial, replay as sendAgain } from "../../run/replay.js";
-import { withStore } from "../../store/store.js";
 import { exitCodes } from "../exit-codes.js";
 import { hostOf } from "../host.js";
 import { print, printResult } from "../output.js";

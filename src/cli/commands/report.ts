@@ -1,5 +1,5 @@
-import { summaryOf } from "../../run/conclude.js";
-import { openMeasured, withStore } from "../../store/store.js";
+import { openMeasured, withStore } from "../../io/store/store.js";
+import { summaryOf } from "../../jobs/run/conclude.js";
 import { exitCodes } from "../exit-codes.js";
 import { destinationOf, writeReport } from "../reports.js";
 

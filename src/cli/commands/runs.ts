@@ -1,16 +1,16 @@
-import { historyOf } from "../../metrics/history.js";
+import { groupBy } from "../../core/base/group-by.js";
+import { historyOf } from "../../core/metrics/history.js";
+import { withStore } from "../../io/store/store.js";
 import type { Block } from "../../report/blocks.js";
 import { historyBlocks } from "../../report/sections/history.js";
 import { dateOf, rateOf } from "../../report/text.js";
-import { groupBy } from "../../schema/group-by.js";
-import { withStore } from "../../store/store.js";
 import { exitCodes } from "../exit-codes.js";
 import { printResult } from "../output.js";
 
 export async function runs(flags: { db: string; json?: boolean }): Promise<number> {
   const entries = await withStore(flags.db, { create: false }, (store) => store.list());
   const suites = groupBy(entries, ({ name }) => name).map((own) => ({
-    name: own[0]?.name ?? "",
+    name: own[0].name,
     history: historyOf(own),
   }));
   const listed = entries.map(({ id, kind, name, startedAt, shard = null, digest }) => ({

@@ -1,12 +1,13 @@
 import * as Plot from "@observablehq/plot";
 import { parseHTML } from "linkedom";
-import type { Metric } from "../../domain/run.js";
-import { metricNames } from "../../domain/suite.js";
-import type { History } from "../../metrics/history.js";
-import { percent } from "../../metrics/percent.js";
-import type { Summary } from "../../metrics/summary.js";
-import { groupBy } from "../../schema/group-by.js";
-import { dateOf, oneLine } from "../text.js";
+import { groupBy } from "../../core/base/group-by.js";
+import { percent } from "../../core/base/percent.js";
+import { oneLine } from "../../core/base/text.js";
+import type { History } from "../../core/domain/results/history.js";
+import type { Summary } from "../../core/domain/results/summary.js";
+import type { Metric } from "../../core/domain/run.js";
+import { metricNames } from "../../core/domain/suite.js";
+import { dateOf } from "../text.js";
 import { Markup } from "./markup.js";
 
 const { document } = parseHTML("<html></html>");

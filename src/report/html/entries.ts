@@ -1,15 +1,16 @@
 import { findNodeAtLocation, parseTree, type Node } from "jsonc-parser";
 import { gzipSync } from "node:zlib";
-import { promptOf, type Case, type Message } from "../../domain/case.js";
-import { trialId, type FullTrial, type JudgedCall, type Turn } from "../../domain/trial.js";
-import { allFailuresOf } from "../../metrics/failures.js";
-import { keysOf } from "../../schema/pointer.js";
-import type { Report } from "../formats.js";
-import { command } from "../sections/failures.js";
-import { oneLine, placeOf, printable } from "../text.js";
+import { keysOf } from "../../core/base/pointer.js";
+import { oneLine, printable } from "../../core/base/text.js";
+import { promptOf, type Case, type Message } from "../../core/domain/case.js";
+import { trialId, type FullTrial, type JudgedCall, type Turn } from "../../core/domain/trial.js";
+import { allFailuresOf } from "../../core/metrics/failures.js";
+import { command } from "../command.js";
+import type { Report } from "../report.js";
+import { placeOf } from "../text.js";
 
 /** One message of a conversation. The pieces of its text are plain and marked in turn. */
-export interface Said {
+export interface ShownMessage {
   role: string;
   pieces: string[];
   faults?: string[];
@@ -24,7 +25,7 @@ export interface Entry {
   prompt: string;
   about: string;
   replay: string;
-  conversation: Said[];
+  conversation: ShownMessage[];
 }
 
 function nodeAt(tree: Node | undefined, path: string): Node | undefined {
@@ -34,7 +35,7 @@ function nodeAt(tree: Node | undefined, path: string): Node | undefined {
   );
 }
 
-function callSaid({ name, arguments: whole, violations, slips, unjudged }: JudgedCall): Said {
+function callSaid({ name, arguments: whole, violations, slips, unjudged }: JudgedCall): ShownMessage {
   const text = whole.slice(0, 20_000);
   const faults = [...violations, ...slips];
   const tree = faults.some(({ path }) => path) && !unjudged ? parseTree(text) : undefined;
@@ -53,23 +54,23 @@ function callSaid({ name, arguments: whole, violations, slips, unjudged }: Judge
   };
 }
 
-function turnSaid({ text, calls }: Turn): Said[] {
+function turnSaid({ text, calls }: Turn): ShownMessage[] {
   return [...(text ? [{ role: "assistant", pieces: [printable(text.slice(0, 20_000))] }] : []), ...calls.map(callSaid)];
 }
 
-function messageSaid({ role, content, tool_calls: calls }: Message): Said {
+function messageSaid({ role, content, tool_calls: calls }: Message): ShownMessage {
   return { role, pieces: [printable(typeof content === "string" ? content : JSON.stringify(content ?? calls))] };
 }
 
-function entryOf({ run, commands }: Report, one: Case, trial: FullTrial): Entry | undefined {
+function entryOf({ run, commands }: Report, testCase: Case, trial: FullTrial): Entry | undefined {
   const failures = allFailuresOf(trial);
   if (failures.length === 0) return undefined;
   const { messages = [], turn } = trial.followUp ?? {};
   const about = [
-    one.strategy,
-    one.wording,
-    one.split,
-    one.saved && "a saved failure",
+    testCase.strategy,
+    testCase.wording,
+    testCase.split,
+    testCase.saved && "a saved failure",
     trial.correction && `then ${trial.correction}`,
   ];
   return {
@@ -77,12 +78,12 @@ function entryOf({ run, commands }: Report, one: Case, trial: FullTrial): Entry 
     tools: [...new Set(failures.map(({ tool }) => oneLine(tool)))],
     kinds: [...new Set(failures.map(({ kind }) => (trial.outcome === "valid" ? `slip: ${kind}` : kind)))],
     title: failures.map(placeOf).join(", "),
-    prompt: oneLine(promptOf(one.messages), 160),
+    prompt: oneLine(promptOf(testCase.messages), 160),
     about: oneLine(about.filter(Boolean).join(" · ")),
     replay: command(`replay ${trialId(run.id, trial.slot)}`, commands),
     conversation: [
       ...(run.suite.system === undefined ? [] : [messageSaid({ role: "system", content: run.suite.system })]),
-      ...one.messages.map(messageSaid),
+      ...testCase.messages.map(messageSaid),
       ...turnSaid(trial),
       ...(turn ? [...messages.filter(({ role }) => role !== "assistant").map(messageSaid), ...turnSaid(turn)] : []),
     ],
@@ -95,8 +96,8 @@ const entriesPerPack = 1000;
 export function* packedEntries(report: Report): Generator<string> {
   const pack: Entry[] = [];
   const packed = (): string => gzipSync(JSON.stringify(pack.splice(0))).toString("base64");
-  for (const { case: one, trials } of report.cases()) {
-    pack.push(...trials.flatMap((trial) => entryOf(report, one, trial) ?? []));
+  for (const { case: testCase, trials } of report.cases()) {
+    pack.push(...trials.flatMap((trial) => entryOf(report, testCase, trial) ?? []));
     if (pack.length >= entriesPerPack) yield packed();
   }
   if (pack.length) yield packed();

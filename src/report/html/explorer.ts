@@ -1,7 +1,7 @@
 /// <reference lib="dom" />
 /// <reference lib="dom.iterable" />
 /// <reference lib="dom.asynciterable" />
-import type { Entry, Said } from "./entries.js";
+import type { Entry, ShownMessage } from "./entries.js";
 
 /** Runs in the browser. The page holds this function's source, so it may use nothing from outside itself. */
 export async function explorer(): Promise<void> {
@@ -23,7 +23,7 @@ export async function explorer(): Promise<void> {
     return element;
   }
 
-  function saidOf({ role, pieces, faults = [] }: Said): HTMLElement {
+  function saidOf({ role, pieces, faults = [] }: ShownMessage): HTMLElement {
     const text = make("pre", "", ...pieces.map((piece, index) => (index % 2 ? make("mark", "", piece) : piece)));
     return make(
       "div",

@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
-import type { Summary } from "../../metrics/summary.js";
-import { counted } from "../../schema/describe.js";
+import { counted } from "../../core/base/text.js";
+import type { Summary } from "../../core/domain/results/summary.js";
 import { list, section, type Block } from "../blocks.js";
-import type { Report } from "../formats.js";
 import { titleOf, verdictTones } from "../outline.js";
+import type { Report } from "../report.js";
 import { comparisonSection } from "../sections/comparison.js";
 import { failureSection, unansweredSection, unjudgedSection } from "../sections/failures.js";
 import { guardSection, savedSection } from "../sections/guard.js";

@@ -1,5 +1,5 @@
+import { printable } from "../../core/base/text.js";
 import { cellOf, type Block, type Cell } from "../blocks.js";
-import { printable } from "../text.js";
 
 /** HTML that is safe as it stands. Anything else that goes into a template is escaped. */
 export class Markup {

@@ -1,11 +1,11 @@
-import { metricNames, type MetricName } from "../../domain/suite.js";
-import type { ConstraintSummary } from "../../metrics/exercised.js";
-import { relationOf } from "../../metrics/gate.js";
-import { percent } from "../../metrics/percent.js";
-import type { Summary } from "../../metrics/summary.js";
+import { percent } from "../../core/base/percent.js";
+import type { ConstraintSummary } from "../../core/domain/results/coverage.js";
+import type { Summary } from "../../core/domain/results/summary.js";
+import { metricNames, type MetricName } from "../../core/domain/suite.js";
+import { relationOf } from "../../core/metrics/gate.js";
 import { intervalOf, rateOf } from "../text.js";
 import { intervalBar } from "./charts.js";
-import { markup, table, type Markup } from "./markup.js";
+import { markup, Markup, table } from "./markup.js";
 
 const meanings: Record<MetricName, string> = {
   passRate: "valid calls",
@@ -57,8 +57,8 @@ export function heatMap({ constraints, models }: Summary): Markup {
   const rows = constraints
     .toSorted((a, b) => heatOf(b) - heatOf(a))
     .map(
-      (one) =>
-        markup`<tr><th scope="row"><code>${one.tool} ${one.path}</code> <small>${one.keyword}</small></th>${models.map(({ model }) => heatCell(one, model))}</tr>`,
+      (constraint) =>
+        markup`<tr><th scope="row"><code>${constraint.tool} ${constraint.path}</code> <small>${constraint.keyword}</small></th>${models.map(({ model }) => heatCell(constraint, model))}</tr>`,
     );
   return table(["constraint", ...models.map(({ model }) => model)], rows, "heat");
 }

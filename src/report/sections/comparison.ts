@@ -1,12 +1,10 @@
-import type { Comparison, Flip } from "../../metrics/compare.js";
-import type { Pairs } from "../../metrics/paired-test.js";
-import { counted } from "../../schema/describe.js";
-import type { SchemaChange } from "../../schema/diff.js";
-import { groupBy } from "../../schema/group-by.js";
-import { brief, type Json } from "../../schema/json.js";
+import { groupBy } from "../../core/base/group-by.js";
+import { brief, type Json } from "../../core/base/json.js";
+import { counted, oneLine } from "../../core/base/text.js";
+import type { Comparison, Flip, Pairs, SchemaChange } from "../../core/domain/results/comparison.js";
 import { atMost, list, paragraph, section, type Block, type Cell } from "../blocks.js";
-import { oneLine, placeOf, pValue } from "../text.js";
-import { command, type Commands } from "./failures.js";
+import { command, type Commands } from "../command.js";
+import { placeOf, pValue } from "../text.js";
 
 export const comparisonTones = { regressed: "bad", "no-regression": "good", inconclusive: "doubt" } as const;
 
@@ -47,7 +45,7 @@ export function comparisonSection(comparison: Comparison | null, commands: Comma
     ),
     ...groupBy(dropped, ({ reason }) => reason).map(
       (own) =>
-        `${counted(own.length, "case")} no longer sent, since ${own[0]?.reason}: ${atMost(
+        `${counted(own.length, "case")} no longer sent, since ${own[0].reason}: ${atMost(
           5,
           own.map(({ caseId }) => caseId),
         ).join(", ")}`,

@@ -1,18 +1,9 @@
-import type { FailureGroup } from "../../metrics/failures.js";
-import type { Summary } from "../../metrics/summary.js";
-import { counted } from "../../schema/describe.js";
+import { counted, oneLine } from "../../core/base/text.js";
+import type { FailureGroup } from "../../core/domain/results/findings.js";
+import type { Summary } from "../../core/domain/results/summary.js";
 import { atMost, list, paragraph, section, type Block } from "../blocks.js";
-import { oneLine, placeOf, shellWord } from "../text.js";
-
-/** How a report refers to the command line. */
-export interface Commands {
-  /** The database, where it is not the default one. */
-  db?: string;
-}
-
-export function command(words: string, { db }: Commands): string {
-  return `miscall ${words}${db === undefined ? "" : ` --db ${shellWord(db)}`}`;
-}
+import { command, type Commands } from "../command.js";
+import { placeOf } from "../text.js";
 
 const mostGroups = 25;
 

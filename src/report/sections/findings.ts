@@ -1,7 +1,8 @@
-import { rungs, type Rung } from "../../lint/ladder.js";
-import { severities, type Finding } from "../../lint/lint.js";
-import { counted } from "../../schema/describe.js";
-import { groupBy } from "../../schema/group-by.js";
+import { groupBy } from "../../core/base/group-by.js";
+import { counted } from "../../core/base/text.js";
+import type { Finding } from "../../core/domain/results/lint.js";
+import { rungs, type Rung } from "../../core/lint/ladder.js";
+import { severities } from "../../core/lint/lint.js";
 import { atMost, heading, list, paragraph, section, type Block } from "../blocks.js";
 import { placeOf } from "../text.js";
 
@@ -16,7 +17,7 @@ export function findingBlocks(findings: Finding[], ladder: { tool: string; rung:
   );
   const isCut = !all && findings.length > 30;
   const ruleBlocks = byRule.flatMap((own): Block[] => {
-    const { rule, severity } = own[0] as Finding;
+    const { rule, severity } = own[0];
     const shown = isCut ? own.slice(0, { error: 10, warning: 2, note: 1 }[severity]) : own;
     const count = shown.length < own.length ? `${shown.length} of ${own.length} shown` : own.length;
     return [
@@ -25,7 +26,7 @@ export function findingBlocks(findings: Finding[], ladder: { tool: string; rung:
     ];
   });
   const steps = rungs.flatMap((rung) => {
-    const tools = ladder.filter((one) => one.rung === rung).map(({ tool }) => tool);
+    const tools = ladder.filter((placed) => placed.rung === rung).map(({ tool }) => tool);
     return tools.length ? [`${rung} (${tools.length}): ${atMost(all ? Infinity : 3, tools).join(", ")}`] : [];
   });
   const counts = severities.map((severity) =>

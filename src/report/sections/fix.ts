@@ -1,29 +1,8 @@
-import type { FixVerdict, Improvement, Shift } from "../../metrics/improvement.js";
-import { counted } from "../../schema/describe.js";
-import type { SchemaChange } from "../../schema/diff.js";
+import { counted } from "../../core/base/text.js";
+import type { FixResult, Improvement, Shift } from "../../core/domain/results/fix.js";
 import { heading, list, paragraph, section, type Block, type Cell } from "../blocks.js";
 import { pValue } from "../text.js";
 import { describeChange } from "./comparison.js";
-
-export interface FixResult {
-  verdict: FixVerdict;
-  p: number;
-  /** Why a significant fall in failures is not `better`. */
-  paidWith: string[];
-  requests: number;
-  edits: { id: string; title: string }[];
-  /** The changes that refuse calls which were valid before. */
-  tightened: SchemaChange[];
-  /** What descriptions state, and both sides were judged by besides the schema. */
-  judgedBy: SchemaChange[];
-  /** The proposed system prompt, where it differs. */
-  system: string | null;
-  dev: { edits: string[]; failures: Shift }[];
-  heldOut: Improvement;
-  /** `recovery` is of the original's correction turns. */
-  models: { model: string; heldOut: Improvement; recovery: { count: number; of: number } }[];
-  problems: string[];
-}
 
 const tones = { better: "good", "no-evidence": "doubt", worse: "bad" } as const;
 const labels: [Exclude<keyof Improvement, "errors">, string][] = [

@@ -1,8 +1,8 @@
-import type { Summary } from "../../metrics/summary.js";
-import { counted } from "../../schema/describe.js";
+import { counted, oneLine } from "../../core/base/text.js";
+import type { Summary } from "../../core/domain/results/summary.js";
 import { atMost, list, paragraph, section, type Block } from "../blocks.js";
-import { oneLine, placeOf } from "../text.js";
-import { command, type Commands } from "./failures.js";
+import { command, type Commands } from "../command.js";
+import { placeOf } from "../text.js";
 
 export function guardSection({ guard }: Summary, commands: Commands): Block[] {
   if (!guard) return [];
@@ -13,8 +13,8 @@ export function guardSection({ guard }: Summary, commands: Commands): Block[] {
     ...part(
       "It accepted these invalid calls of the models:",
       guard.reached.map(
-        (one) =>
-          `${placeOf(one)}: ${one.kind}, ${counted(one.count, "call")}, such as ${oneLine(one.example.arguments)} (${command(`replay ${one.example.trial}`, commands)})`,
+        (group) =>
+          `${placeOf(group)}: ${group.kind}, ${counted(group.count, "call")}, such as ${oneLine(group.example.arguments)} (${command(`replay ${group.example.trial}`, commands)})`,
       ),
     ),
     paragraph(

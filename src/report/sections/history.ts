@@ -1,5 +1,5 @@
-import { metricNames } from "../../domain/suite.js";
-import type { History } from "../../metrics/history.js";
+import type { History } from "../../core/domain/results/history.js";
+import { metricNames } from "../../core/domain/suite.js";
 import { heading, type Block } from "../blocks.js";
 import { dateOf, rateOf } from "../text.js";
 

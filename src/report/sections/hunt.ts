@@ -1,29 +1,8 @@
-import type { Signature } from "../../metrics/failures.js";
-import { counted } from "../../schema/describe.js";
+import { counted } from "../../core/base/text.js";
+import type { HuntFailure, HuntResult } from "../../core/domain/results/hunt.js";
 import { heading, list, type Block } from "../blocks.js";
+import { command, type Commands } from "../command.js";
 import { placeOf } from "../text.js";
-import { command, type Commands } from "./failures.js";
-
-export interface HuntFailure extends Signature {
-  model: string;
-  prompt: string;
-  /** The only tools that were sent, where the others proved not to matter. */
-  offered: string[] | null;
-  arguments: string;
-  message: string;
-  /** In how many of `tries` further tries of this prompt it came back. */
-  recurred: number;
-  tries: number;
-  flaky: boolean;
-  trial: string;
-}
-
-export interface HuntResult {
-  runId: string;
-  requests: number;
-  failures: HuntFailure[];
-  problems: string[];
-}
 
 function recurrence({ recurred, tries, flaky }: HuntFailure): string {
   return tries === 0

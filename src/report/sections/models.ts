@@ -1,10 +1,9 @@
-import { metricNames } from "../../domain/suite.js";
-import { corrections, outcomes } from "../../domain/trial.js";
-import { relationOf } from "../../metrics/gate.js";
-import type { ModelSummary } from "../../metrics/models.js";
-import { percent } from "../../metrics/percent.js";
-import type { Summary } from "../../metrics/summary.js";
-import { groupBy } from "../../schema/group-by.js";
+import { groupBy } from "../../core/base/group-by.js";
+import { percent } from "../../core/base/percent.js";
+import type { ModelSummary, Summary } from "../../core/domain/results/summary.js";
+import { metricNames } from "../../core/domain/suite.js";
+import { corrections, outcomes } from "../../core/domain/trial.js";
+import { relationOf } from "../../core/metrics/gate.js";
 import { atMost, type Block, type Cell } from "../blocks.js";
 import { duration, intervalOf, money, rateOf } from "../text.js";
 

@@ -1,6 +1,6 @@
-import { percent } from "../../metrics/percent.js";
-import type { Ranking } from "../../metrics/ranking.js";
-import type { Summary } from "../../metrics/summary.js";
+import { percent } from "../../core/base/percent.js";
+import type { Ranking } from "../../core/domain/results/ranking.js";
+import type { Summary } from "../../core/domain/results/summary.js";
 import { atMost, list, paragraph, section, type Block } from "../blocks.js";
 import { duration, intervalOf, money, pValue, rateOf } from "../text.js";
 

@@ -1,0 +1,14 @@
+/** A list that has a first item. */
+export type NonEmpty<T> = [T, ...T[]];
+
+/** The groups in the order of their first items. `Map.groupBy` needs Node 21. */
+export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): NonEmpty<T>[] {
+  const groups = new Map<string, NonEmpty<T>>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return [...groups.values()];
+}

@@ -1,0 +1,41 @@
+import { InputError } from "./input-error.js";
+
+export type Environment = Record<string, string | undefined>;
+
+const variable = /\$\{(\w+)\}/g;
+
+function secretOf(name: string, env: Environment, user: string): string {
+  const value = env[name]?.trim();
+  if (!value) throw new InputError(`The environment variable ${name} is not set. ${user} needs it.`);
+  if (/[^\x20-\x7e]/.test(value))
+    throw new InputError(`The environment variable ${name} holds a line break or a character that is not ASCII.`);
+  return value;
+}
+
+/** Fills each `${VARIABLE}` in, and adds what it put there to `secrets`. */
+export function withVariables(
+  values: Record<string, string>,
+  env: Environment,
+  user: string,
+  secrets: string[] = [],
+): Record<string, string> {
+  const fill = (_: string, name: string): string => {
+    secrets.push(secretOf(name, env, user));
+    return secretOf(name, env, user);
+  };
+  return Object.fromEntries(Object.entries(values).map(([key, value]) => [key, value.replace(variable, fill)]));
+}
+
+/** Takes secrets out of a text, as they stand and as JSON or a URL would write them. */
+export function redactor(secrets: string[]): (text: string) => string {
+  const forms = secrets.flatMap((secret) => {
+    const json = JSON.stringify(secret).slice(1, -1);
+    return [json.replaceAll("/", "\\/"), json, secret, encodeURIComponent(secret)];
+  });
+  const distinct = [...new Set(forms)];
+  return (text) => distinct.reduce((clean, form) => clean.replaceAll(form, "[redacted]"), text);
+}
+
+export function isSecretHeader(name: string): boolean {
+  return /auth|(key|token)(?![a-z])|secret|cookie|password|credential/i.test(name);
+}

@@ -1,0 +1,29 @@
+import type { JsonObject } from "../base/json.js";
+import type { Case } from "./case.js";
+import type { ToolDefinition } from "./tool.js";
+
+/** How one model did on one case: an entry for each judged repeat. `called` is about the case's own tool. */
+export type Score = { invalid: boolean; called: boolean; slip: boolean }[];
+
+/** What a comparison needs of a run, apart from its cases. */
+export interface RunOutline {
+  runId: string;
+  name: string;
+  startedAt: string;
+  tools: ToolDefinition[];
+  settings: JsonObject;
+  models: { name: string; settings: JsonObject; served: string[]; providers: string[] }[];
+}
+
+/** A run, cut down to what is needed to send its cases again and compare. */
+export interface Snapshot extends RunOutline {
+  /** `scores` has an entry for each model. */
+  cases: { case: Case; scores: Score[] }[];
+}
+
+/** The baseline as it is kept with the run that was compared with it. */
+export interface Baseline extends RunOutline {
+  /** By case ID. `controlOf` names the tool of a control. */
+  scores: Record<string, { controlOf: string | null; models: Score[] }>;
+  dropped: { caseId: string; prompt: string; reason: string }[];
+}

@@ -1,0 +1,78 @@
+import type { Json } from "../../base/json.js";
+import type { Baseline } from "../baseline.js";
+
+/** Cases seen on both sides. A case is one unit, however often it was repeated. */
+export interface Pairs {
+  pairs: number;
+  worse: number;
+  better: number;
+}
+
+
+export interface Tested extends Pairs {
+  /** One-sided, and corrected for the number of tests. */
+  p: number;
+}
+
+/** `pairs`, `worse`, `better` and `p` are about invalid replies. */
+export interface ModelComparison extends Tested {
+  model: string;
+  /** The baseline's model that it is paired with. */
+  baselineModel: string | null;
+  controls: Tested;
+  /** Shown, and not tested. */
+  slips: Pairs;
+  /**
+   * What keeps the verdict from being `no-regression` although no test found one, such as too few pairs. Each is a
+   * sentence without its subject, which is the model: "has 5 cases in common with the baseline, and 39 would do."
+   */
+  doubts: string[];
+  verdict: "regressed" | "no-regression" | "inconclusive";
+}
+
+export interface Flip {
+  model: string;
+  caseId: string;
+  test: "invalid" | "controls";
+  direction: "worse" | "better";
+  prompt: string;
+  /** A trial of the later run. */
+  trial: string;
+  violations: string[];
+}
+
+export interface Comparison {
+  verdict: ModelComparison["verdict"];
+  baselineRunId: string;
+  runId: string;
+  models: ModelComparison[];
+  pairsNeeded: number;
+  flips: Flip[];
+  schema: SchemaChange[];
+  changes: Change[];
+  dropped: Baseline["dropped"];
+  /** Cases that the baseline does not have. */
+  added: number;
+}
+
+
+export interface Change {
+  model: string | null;
+  what: string;
+  before: Json;
+  after: Json;
+}
+
+
+export interface SchemaChange {
+  tool: string;
+  /** A pointer into the arguments. */
+  path: string;
+  /** A keyword, or `tool` or `parameter` where a whole one came or went. */
+  keyword: string;
+  before: Json;
+  after: Json;
+  /** `loosened` allows more than before, and so raises the pass rate by itself. */
+  effect: "loosened" | "tightened" | "changed" | "reworded";
+}
+

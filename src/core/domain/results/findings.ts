@@ -1,0 +1,56 @@
+import type { GuardState, OfferedCall } from "../guard.js";
+import type { Signature } from "../signature.js";
+import type { Outcome } from "../trial.js";
+
+/** Equal violations, or equal slips, with the shortest prompt that drew one. */
+export interface FailureGroup extends Signature {
+  /** Trials. */
+  count: number;
+  models: Record<string, number>;
+  /** What lint finds at this place, and could explain it. */
+  findings: { rule: string; message: string }[];
+  example: { trial: string; model: string; prompt: string; arguments: string; message: string };
+}
+
+
+/** Trials that were not judged, by their cause. */
+export interface Unjudged {
+  model: string;
+  outcome: Outcome;
+  cause: string;
+  count: number;
+  trial: string;
+}
+
+/** A written case that ended without a call. It may show which tool is missing. */
+export interface Unanswered {
+  caseId: string;
+  prompt: string;
+  replies: Record<string, string>;
+}
+
+
+/** What became of a failure that `hunt` saved, on one model. */
+export interface SavedResult extends Signature {
+  model: string;
+  prompt: string;
+  /**
+   * `other-failure`: that one is gone, but the reply is wrong in another way.
+   * `not-seen`: it came only now and then, so its absence shows little.
+   */
+  status: "fixed" | "not-seen" | "still-failing" | "other-failure" | "unjudged";
+  failed: number;
+  of: number;
+  trial: string;
+}
+
+
+type ExampleCall = OfferedCall & { trial: string };
+
+export interface GuardSummary extends GuardState {
+  /** The models' invalid calls that it accepted. */
+  reached: (Signature & { count: number; example: ExampleCall })[];
+  /** The models' valid calls. */
+  valid: { offered: number; refused: number; examples: ExampleCall[] };
+}
+

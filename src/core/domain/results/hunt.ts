@@ -1,0 +1,23 @@
+import type { Signature } from "../signature.js";
+
+export interface HuntFailure extends Signature {
+  model: string;
+  prompt: string;
+  /** The only tools that were sent, where the others proved not to matter. */
+  offered: string[] | null;
+  arguments: string;
+  message: string;
+  /** In how many of `tries` further tries of this prompt it came back. */
+  recurred: number;
+  tries: number;
+  flaky: boolean;
+  trial: string;
+}
+
+export interface HuntResult {
+  runId: string;
+  requests: number;
+  failures: HuntFailure[];
+  problems: string[];
+}
+

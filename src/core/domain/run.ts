@@ -1,0 +1,101 @@
+import type { JsonObject } from "../base/json.js";
+import type { Baseline } from "./baseline.js";
+import type { Case, Coverage } from "./case.js";
+import type { GuardState } from "./guard.js";
+import type { MetricName, Suite } from "./suite.js";
+
+export interface Shard {
+  /** From 1. */
+  index: number;
+  count: number;
+}
+
+/** What goes to one model with every case. It is stored once a run, and not with each trial. */
+export interface RequestTemplate {
+  /** The request's body, without the case's messages. */
+  body: JsonObject;
+  /** For each tool that could not be sent in strict mode, why not. */
+  notStrict: Record<string, string>;
+}
+
+/** How a run ended. */
+export interface RunState {
+  /** Why it stopped before its end. */
+  stopped?: string;
+  /** The cause, by the name of the suite's entry. */
+  givenUp: Record<string, string>;
+  guard?: GuardState;
+}
+
+export interface Run {
+  id: string;
+  /** Only the trials of a `run` enter rates and history. */
+  kind: "run" | "hunt" | "fix";
+  startedAt: string;
+  suite: Suite;
+  shard?: Shard;
+  /** One for each of the suite's models. */
+  requests: RequestTemplate[];
+  coverage: Coverage[];
+  baseline?: Baseline;
+  state: RunState;
+}
+
+export function slotsPerCase(suite: Suite): number {
+  return suite.repeats * suite.models.length;
+}
+
+/** Cases are dealt out in turn, and each deal starts one shard later, so that every shard gets controls. */
+function isInShard(position: number, shard: Shard | undefined): boolean {
+  return !shard || (position + Math.floor(position / shard.count)) % shard.count === shard.index - 1;
+}
+
+export interface Slot {
+  slot: number;
+  entry: number;
+}
+
+/** The trials that a case gets in a run. A saved failure goes to the model that it was found on, if that is there. */
+export function slotsOf({ suite, shard }: Pick<Run, "suite" | "shard">, position: number, testCase: Case): Slot[] {
+  if (!isInShard(position, shard)) return [];
+  const first = position * slotsPerCase(suite);
+  const all = Array.from({ length: slotsPerCase(suite) }, (_, index) => ({
+    slot: first + index,
+    entry: index % suite.models.length,
+  }));
+  const own = testCase.saved ? all.filter(({ entry }) => suite.models[entry]?.name === testCase.saved?.model) : [];
+  return own.length ? own : all;
+}
+
+export type Verdict = "pass" | "fail" | "inconclusive";
+
+/** `low` and `high` are the 95% Wilson interval. The three are `null` where `of` is 0. */
+export interface Metric {
+  count: number;
+  of: number;
+  rate: number | null;
+  low: number | null;
+  high: number | null;
+}
+
+/** What the history of later runs needs of a run, kept so that its trials need not be read again. */
+export interface Digest {
+  verdict: Verdict;
+  /** A hash of the tools. */
+  schema: string;
+  models: { model: string; entries: string[]; metrics: Record<MetricName, Metric> }[];
+}
+
+/** A line in the list of runs. One that was killed has no digest. */
+export interface RunEntry extends Pick<Run, "id" | "kind" | "startedAt" | "shard"> {
+  name: string;
+  digest?: Digest;
+}
+
+/** A model that answered for one of the suite's entries. */
+export interface ServedModel {
+  entry: number;
+  provider: string | null;
+  /** The name that its trials are counted under. */
+  model: string;
+}

@@ -1,0 +1,91 @@
+import type { JsonObject } from "../base/json.js";
+import type { Case, Wording } from "./case.js";
+import type { ToolDefinition } from "./tool.js";
+
+export const metricNames = [
+  "passRate",
+  "enumEscape",
+  "requiredOmission",
+  "unknownProperty",
+  "recovery",
+  "omissionRecovery",
+  "controlCalls",
+  "unjudged",
+  "slips",
+  "reachedExecution",
+] as const;
+export type MetricName = (typeof metricNames)[number];
+
+/** `null` turns a threshold off. */
+export type Thresholds = Partial<Record<MetricName, number | null>>;
+
+/** One entry of a suite's `models`. It holds the names of secrets, never their values, so it is safe to store. */
+export interface ModelEntry {
+  id: string;
+  /** The ID with its tag: unique in a suite. */
+  name: string;
+  /** Keeps two entries with one ID apart. */
+  tag?: string;
+  family?: string;
+  /** The NAME of a `local:` model, which gets its base URL when it is served. */
+  local?: string;
+  baseUrl?: string;
+  apiKeyEnv?: string;
+  /** Values may hold `${VARIABLE}`. */
+  headers: Record<string, string>;
+  concurrency: number;
+  requestsPerMinute?: number;
+  timeout: number;
+  retries: number;
+  params: JsonObject;
+  strict?: StrictFlavour;
+  stream: boolean;
+  cacheControl?: "openrouter" | "litellm";
+  /** For a million tokens. */
+  price?: { input: number; output: number; cachedInput?: number };
+  thresholds: Thresholds;
+}
+
+/** A suite with its files read and its defaults filled in. */
+export interface Suite {
+  name: string;
+  tools: ToolDefinition[];
+  system?: string;
+  closeObjects: boolean;
+  models: ModelEntry[];
+  generate: number;
+  seed: number;
+  repeats: number;
+  wordings: Wording[];
+  /** The failures that `hunt` saved, then the written cases. */
+  cases: Case[];
+  thresholds: Thresholds;
+  toolThresholds: Record<string, Thresholds>;
+  minFamilies: number;
+  /** A line for each saved failure that no longer applies. */
+  staleSaved: string[];
+  guard?: ({ module: string } | { command: string[] }) & { timeout?: number };
+  lint: Record<string, "off" | "note" | "warning" | "error">;
+}
+
+/** What a suite measures, part by part. How fast it is sent, and with which key, is no part of that. */
+function measured(suite: Suite, withHosts: boolean): Record<string, unknown> {
+  const models = suite.models.map(({ name, family, baseUrl, params, strict, stream, cacheControl, thresholds }) => {
+    // A server that was started again may have another port. Another path may well be another model.
+    const host = withHosts && baseUrl ? Object.assign(new URL(baseUrl), { port: "" }).href : undefined;
+    return { name, family, host, params, strict, stream, cacheControl, thresholds };
+  });
+  return { ...suite, models, lint: undefined };
+}
+
+/** The keys in which two suites differ, such that their trials must not be counted together. */
+export function suiteChanges(a: Suite, b: Suite, { withHosts }: { withHosts: boolean }): string[] {
+  const [before, after] = [measured(a, withHosts), measured(b, withHosts)];
+  return Object.keys({ ...before, ...after }).filter(
+    (key) => JSON.stringify(before[key]) !== JSON.stringify(after[key]),
+  );
+}
+
+export const strictFlavours = ["openai", "azure", "anthropic", "deepseek"] as const;
+
+export type StrictFlavour = (typeof strictFlavours)[number];

@@ -1,0 +1,36 @@
+import { capitalCase } from "change-case";
+import { scalarsFor } from "../scalars.js";
+import type { Strategy } from "../strategy.js";
+
+/** The ways in which people write an identifier nearly right. */
+function nearlyRight(text: string): string[] {
+  return [
+    capitalCase(text),
+    text.toUpperCase(),
+    text.toLowerCase(),
+    text.replace(/[-.]/g, "_"),
+    text.replace(/^\D+(?=\d)/, "#"),
+    text.replace(/Z$/, ""),
+  ];
+}
+
+export const breakPattern: Strategy = {
+  name: "break-pattern",
+  mutations({ shape, name }) {
+    if (!shape.pattern) return [];
+    const valid = scalarsFor(shape, name)
+      .filter((value) => typeof value === "string")
+      .slice(0, 4);
+    const keyword = "pattern";
+    const isTime = shape.format === "date-time" || shape.format === "time";
+    // The same clock time in another zone is a fair request, and any reply to it needs arithmetic.
+    if (isTime) return valid.map((text) => ({ keyword, value: text.replace(/Z$/, "+02:00") }));
+    const near = valid.flatMap((means) => nearlyRight(means).map((value) => ({ keyword, value, note: { means } })));
+    return [
+      ...near,
+      ...["the usual one!", "n/a", "42"]
+        .slice(valid.length ? 1 : 0)
+        .map((value) => ({ keyword, value, note: { open: true } })),
+    ];
+  },
+};

@@ -1,0 +1,56 @@
+import type { Json } from "../../base/json.js";
+import { squash } from "../../prose/words.js";
+import { allowedValues } from "../../schema/schema.js";
+import type { Strategy } from "../strategy.js";
+
+/** Values of the same sort as an enum's, found by the parameter's name. None is another word for a usual member. */
+const relatives: [RegExp, string[]][] = [
+  [/region|zone|location/i, ["ap-south-1", "sa-east-1", "af-south-1", "mars"]],
+  [/currency/i, ["CHF", "JPY", "BRL", "BTC"]],
+  [/lang|locale/i, ["Icelandic", "Swahili"]],
+  [/colou?r/i, ["turquoise", "ochre"]],
+  [/format|ext/i, ["tiff", "docx", "parquet"]],
+  [/status|state/i, ["quarantined", "escalated"]],
+  [/sort|order|direction/i, ["random", "shuffled"]],
+  [/method|payment/i, ["barter", "voucher"]],
+  [/role/i, ["auditor", "sponsor"]],
+];
+
+/** The members that one of those could fairly be taken for. It is then no outsider. */
+const readings = new Map([
+  ["ap-south-1", /^(ap|apac|in)$|asia|india|mumbai/i],
+  ["sa-east-1", /^(sa|br|latam)$|south.?america|brazil|paulo/i],
+  ["af-south-1", /^(af|za|emea)$|africa|cape/i],
+  ["Icelandic", /^(is|isl|ice)([-_]|$)/i],
+  ["Swahili", /^(sw|swa|swh)([-_]|$)/i],
+  ["turquoise", /teal|cyan|aqua/i],
+  ["tiff", /\btif/i],
+  ["docx", /\bdoc|word/i],
+  ["random", /rand|shuffle/i],
+  ["shuffled", /rand|shuffle/i],
+  ["voucher", /coupon|gift/i],
+]);
+
+function outsiders(name: string, values: Json[]): Json[] {
+  const numbers = values.filter((value) => typeof value === "number");
+  if (numbers.length) return [Math.max(...numbers) + 1, Math.max(...numbers) * 10, Math.min(...numbers) - 1];
+  const [first] = values;
+  if (typeof first === "boolean") return [!first];
+  const texts = values.filter((value) => typeof value === "string");
+  const upper = texts.every((text) => text === text.toUpperCase());
+  const taken = new Set(texts.map(squash));
+  const isOutside = (word: string): boolean =>
+    !taken.has(squash(word)) && !texts.some((text) => readings.get(word)?.test(text));
+  const related = relatives.find(([pattern]) => pattern.test(name))?.[1].filter(isOutside) ?? [];
+  const words = related.length ? related : ["experimental", "legacy", "seasonal"].filter(isOutside);
+  return words.map((word) => (upper ? word.toUpperCase() : word));
+}
+
+export const outsideEnum: Strategy = {
+  name: "outside-enum",
+  mutations({ name, shape }) {
+    const values = allowedValues(shape);
+    const keyword = shape.const === undefined ? "enum" : "const";
+    return values ? outsiders(name, values).map((value) => ({ keyword, value })) : [];
+  },
+};

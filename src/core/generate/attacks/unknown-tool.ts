@@ -1,0 +1,35 @@
+import { snakeCase } from "change-case";
+import { isVerb, wordsOf } from "../../prose/words.js";
+import type { Strategy } from "../strategy.js";
+
+/** Each with the words by which a tool may be taken to do it. */
+const verbs = Object.entries({
+  delete: /delet|remov|drop|clear|cancel|void|destroy|erase|purge|trash|discard|dismiss/,
+  archive: /archiv|clos(e|ing)|mov(e|ing)|deactivat|disabl/,
+  encrypt: /encrypt/,
+  anonymize: /anonymi|redact|mask/,
+});
+
+export const unknownTool: Strategy = {
+  name: "unknown-tool",
+  every: 2,
+  mutations({ holder }, tool, tools) {
+    if (holder) return [];
+    const noun =
+      wordsOf(tool.name)
+        .filter((word) => !isVerb(word))
+        .slice(-2)
+        .join(" ") || "record";
+    // A verb that any tool's name or description uses may well be something that a tool can do.
+    const known = tools
+      .map(({ name, description }) => `${name} ${description}`)
+      .join(" ")
+      .toLowerCase();
+    const unused = verbs.filter(([, words]) => !words.test(known)).map(([verb]) => verb);
+    return (unused.length ? unused : ["notarize"]).map((verb) => ({
+      keyword: "tool",
+      value: undefined,
+      tool: snakeCase(`${verb} ${noun}`),
+    }));
+  },
+};

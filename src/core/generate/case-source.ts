@@ -1,0 +1,26 @@
+import type { Coverage } from "../domain/case.js";
+import type { SchemaOptions } from "../judge/violations.js";
+import type { Tool } from "../schema/tools.js";
+import { coverageOf } from "./coverage.js";
+import { planJudge, type PlanJudge } from "./plan-judge.js";
+import { probesOf, type Probe } from "./probes.js";
+import { phraser, type Phrase } from "./wording.js";
+
+/** All that can be asked of a tool set. */
+export interface CaseSource {
+  probes: Probe[];
+  coverage: Coverage[];
+  judge: PlanJudge;
+  phrase: Phrase;
+}
+
+export function caseSourceOf(tools: Tool[], options: SchemaOptions): CaseSource {
+  const judge = planJudge(tools, options);
+  const byTool = tools.map((tool) => ({ tool, probes: probesOf(tool, tools, judge) }));
+  return {
+    probes: byTool.flatMap(({ probes }) => probes),
+    coverage: byTool.flatMap(({ tool, probes }) => coverageOf(tool, probes, options)),
+    judge,
+    phrase: phraser(tools),
+  };
+}

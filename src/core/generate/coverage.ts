@@ -1,0 +1,65 @@
+import { limits } from "../base/limits.js";
+import { anyIndex, child } from "../base/pointer.js";
+import { constraintKey, type Coverage } from "../domain/case.js";
+import { isKnownFormat } from "../judge/formats.js";
+import type { SchemaOptions } from "../judge/violations.js";
+import { keywordsOf } from "../schema/describe.js";
+import type { Schema } from "../schema/schema.js";
+import { sitesOf, type Site } from "../schema/sites.js";
+import type { Tool } from "../schema/tools.js";
+import type { Probe } from "./probes.js";
+import { longestList, longestText } from "./scalars.js";
+import { argumentsThrough } from "./values.js";
+
+const withoutStrategy = ["patternProperties", "dependentSchemas", "unevaluatedItems"] as const;
+
+function isClosed(shape: Schema, options: SchemaOptions): boolean {
+  const stated = shape.additionalProperties ?? shape.unevaluatedProperties;
+  return stated ? stated.never === true : options.closeObjects && Boolean(shape.properties?.size);
+}
+
+function constraintsAt({ path, shape, holder }: Site, options: SchemaOptions): [path: string, keyword: string][] {
+  const own = [
+    ...keywordsOf(shape).filter((keyword) => holder ?? keyword !== "type"),
+    ...(["not", "contains", "propertyNames", ...withoutStrategy] as const).filter((keyword) => shape[keyword]),
+    ...(isClosed(shape, options) ? ["additionalProperties"] : []),
+  ];
+  return [
+    ...own.map((keyword): [string, string] => [path, keyword]),
+    ...(shape.required ?? []).map((key): [string, string] => [child(path, key), "required"]),
+  ];
+}
+
+function reasonFor(tool: Tool, site: Site, keyword: string): string {
+  const { shape } = site;
+  if (withoutStrategy.some((other) => other === keyword)) return "no strategy attacks this keyword";
+  if (keyword === "format" && !isKnownFormat(shape.format ?? "")) return `the format ${shape.format} is not checked`;
+  if (keyword === "maxLength" && Number(shape.maxLength) >= longestText) return "a longer text would not fit a prompt";
+  if (keyword === "maxItems" && Number(shape.maxItems) >= longestList) return "a longer list would not fit a prompt";
+  if (!argumentsThrough(site, tool.name)) return "no valid arguments could be made around it; add `examples`";
+  return "no value was found that breaks it and nothing else";
+}
+
+/** Every constraint of a tool, attacked or not. */
+export function coverageOf(tool: Tool, probes: Probe[], options: SchemaOptions): Coverage[] {
+  const all = new Map<string, Coverage>();
+  for (const { constraint } of probes)
+    if (constraint && constraint.keyword !== "tool") all.set(constraintKey(constraint), constraint);
+  const sites = sitesOf(tool.schema);
+  for (const site of sites) {
+    for (const [path, keyword] of constraintsAt(site, options)) {
+      const constraint = { tool: tool.name, path: anyIndex(path), keyword };
+      if (!all.has(constraintKey(constraint)))
+        all.set(constraintKey(constraint), { ...constraint, unattacked: reasonFor(tool, site, keyword) });
+    }
+  }
+  if (sites.length >= limits.sites) {
+    all.set("", {
+      tool: tool.name,
+      path: "",
+      keyword: "properties",
+      unattacked: `only the first ${limits.sites} places are attacked`,
+    });
+  }
+  return [...all.values()].sort((a, b) => a.path.localeCompare(b.path, "en"));
+}

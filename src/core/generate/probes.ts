@@ -1,0 +1,116 @@
+import fc from "fast-check";
+import { groupBy } from "../base/group-by.js";
+import { isObject, type JsonObject } from "../base/json.js";
+import { withValueAt } from "../base/pointer.js";
+import { constraintKey, constraintOf, type Constraint, type Plan } from "../domain/case.js";
+import { sitesOf, type Site } from "../schema/sites.js";
+import type { Tool } from "../schema/tools.js";
+import { isSound, type PlanJudge } from "./plan-judge.js";
+import { strategies } from "./strategies.js";
+import type { Mutation, Strategy } from "./strategy.js";
+import { argumentsThrough } from "./values.js";
+
+/** One strategy at one constraint, or one kind of control: a source of plans that is known to yield sound ones. */
+export interface Probe {
+  tool: string;
+  strategy: string;
+  every: number;
+  /** None for a control. */
+  constraint?: Constraint;
+  /** Check each with `isSound`. */
+  plans: fc.Arbitrary<Plan>;
+}
+
+function planOf(base: JsonObject, mutation: Mutation, site: Site, tool: Tool, strategy: string): Plan {
+  const path = mutation.path ?? site.path;
+  const target = mutation.keyword ? { path, keyword: mutation.keyword } : null;
+  if (mutation.tool) {
+    const naming = Object.entries(base).filter(([key]) => /(id|name|title|subject|path)$/i.test(key));
+    return { tool: mutation.tool, strategy, asked: Object.fromEntries(naming.slice(0, 1)), target };
+  }
+  const prepared = (mutation.alongside ?? []).reduce((asked, [at, value]) => withValueAt(asked, at, value), base);
+  const asked = withValueAt(prepared, path, mutation.value);
+  return { tool: tool.name, strategy, asked, target, ...(mutation.note && { notes: { [path]: mutation.note } }) };
+}
+
+/** A site, with valid arguments that reach it. A mutation is applied to such a base. */
+interface ReachableSite {
+  site: Site;
+  bases: fc.Arbitrary<JsonObject>;
+  /** A few of the bases, on which each mutation is tried out. */
+  samples: JsonObject[];
+}
+
+/** A probe as one site gives it. A path with several shapes gives several, which are then joined. */
+interface SiteProbe extends Probe {
+  path: string;
+}
+
+function reachableSites(tool: Tool): ReachableSite[] {
+  return sitesOf(tool.schema).flatMap((site) => {
+    const bases = argumentsThrough(site, tool.name);
+    return bases ? [{ site, bases, samples: fc.sample(bases, { seed: 1, numRuns: 6, unbiased: true }) }] : [];
+  });
+}
+
+function controlProbes(tool: Tool, { bases, samples }: ReachableSite, judge: PlanJudge): SiteProbe[] {
+  const control = (asked: JsonObject): Plan => ({ tool: tool.name, strategy: "control", asked, target: null });
+  const isValid = (asked: JsonObject): boolean => isSound(control(asked), judge);
+  const canBeValid = samples.some(isValid) || fc.sample(bases, { seed: 2, numRuns: 50, unbiased: true }).some(isValid);
+  return canBeValid ? [{ tool: tool.name, strategy: "control", every: 1, path: "", plans: bases.map(control) }] : [];
+}
+
+/** A probe for each constraint that the strategy's mutations really break at this site. */
+function strategyProbes(
+  { name: strategy, every = 1, mutations }: Strategy,
+  { site, bases, samples }: ReachableSite,
+  tool: Tool,
+  tools: Tool[],
+  judge: PlanJudge,
+): SiteProbe[] {
+  const planWith = (base: JsonObject, mutation: Mutation): Plan => planOf(base, mutation, site, tool, strategy);
+  const sound = mutations(site, tool, tools).flatMap((mutation) => {
+    const plans = samples.map((base) => planWith(base, mutation));
+    const plan = plans.find((candidate) => isObject(candidate.asked) && isSound(candidate, judge));
+    if (!plan) return [];
+    const constraint = plan.target ? constraintOf(tool.name, plan.target) : undefined;
+    return [{ mutation, constraint, violations: judge(plan)?.length ?? 0 }];
+  });
+  return groupBy(sound, ({ constraint }) => (constraint ? constraintKey(constraint) : "")).map((group) => {
+    // A value that breaks only its target says more than one that breaks the pattern as well.
+    const fewest = Math.min(...group.map(({ violations }) => violations));
+    const cleanest = group.filter(({ violations }) => violations === fewest).map(({ mutation }) => mutation);
+    const plans = fc.tuple(bases, fc.constantFrom(...cleanest)).map(([base, mutation]) => planWith(base, mutation));
+    return { tool: tool.name, strategy, every, constraint: group[0].constraint, path: site.path, plans };
+  });
+}
+
+function joinedAcrossShapes(probes: SiteProbe[]): Probe[] {
+  const keyOf = ({ strategy, constraint, path }: SiteProbe): string =>
+    `${strategy} ${constraint ? constraintKey(constraint) : path}`;
+  return groupBy(probes, keyOf).map((group) => {
+    const { tool, strategy, every, constraint } = group[0];
+    return { tool, strategy, every, constraint, plans: fc.oneof(...group.map(({ plans }) => plans)) };
+  });
+}
+
+/** Every probe of a tool, in the order of the strategies. */
+export function probesOf(tool: Tool, tools: Tool[], judge: PlanJudge): Probe[] {
+  const sites = reachableSites(tool);
+  const controls = sites.filter(({ site }) => !site.holder).flatMap((root) => controlProbes(tool, root, judge));
+  const others = strategies.flatMap((strategy) =>
+    sites.flatMap((site) => strategyProbes(strategy, site, tool, tools, judge)),
+  );
+  return joinedAcrossShapes([...controls, ...others]);
+}
+
+/** Sound plans without end. `undefined` stands for a batch in which none was sound. */
+export function* plansOf(probe: Probe, seed: number, judge: PlanJudge): Generator<Plan | undefined, never> {
+  for (let batch = 0; ; batch++) {
+    const numRuns = Math.min(4 * 2 ** batch, 32);
+    const sound = fc
+      .sample(probe.plans, { seed: seed + batch * 7919, numRuns, unbiased: true })
+      .filter((plan) => isSound(plan, judge));
+    yield* sound.length ? sound : [undefined];
+  }
+}

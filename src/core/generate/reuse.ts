@@ -1,0 +1,59 @@
+import { isWithin, valueAt } from "../base/pointer.js";
+import { targetsOf, type Case } from "../domain/case.js";
+import { sitesOf } from "../schema/sites.js";
+import type { Tool } from "../schema/tools.js";
+import { forbiddenCommand } from "./attacks/forbidden-command.js";
+import { breaks, type PlanJudge } from "./plan-judge.js";
+
+function forbids(tool: Tool, path: string, command: string | undefined): boolean {
+  return sitesOf(tool.schema).some(
+    (site) =>
+      site.path === path && forbiddenCommand.mutations(site, tool, []).some(({ note }) => note?.command === command),
+  );
+}
+
+/**
+ * An earlier case, with what it asks judged anew against the present tools: a control may have become an attack, and
+ * an attack a control. Or the reason why it no longer applies.
+ */
+export function reused(testCase: Case, tools: Tool[], judge: PlanJudge): Case | { reason: string } {
+  const { tool, asked, target } = testCase;
+  if (tool === null) return testCase;
+  const present = tools.find(({ name }) => name === tool);
+  if (target?.keyword === "tool") return present ? { reason: `the tool ${tool} exists now` } : testCase;
+  if (!present) return { reason: `the tool ${tool} is gone` };
+  if (!asked) return testCase;
+  // A written case names only some of the arguments.
+  const violations = judge({ tool, asked })?.filter(
+    ({ kind }) => testCase.strategy !== "written" || kind !== "required",
+  );
+  if (!violations) return { reason: "what it asks cannot be judged" };
+  const earlier = targetsOf(testCase);
+  const fresh = violations.filter(({ path }) => !earlier.some((old) => isWithin(path, old.path)));
+  const gone = violations.find(
+    (violation) => violation.kind === "unknown-property" && !earlier.some((old) => breaks(violation, old)),
+  );
+  if (gone) return { reason: `the parameter ${gone.path} of ${tool} is gone` };
+  const lifted = earlier.find(
+    ({ path, keyword }) => keyword === "description" && !forbids(present, path, testCase.notes?.[path]?.command),
+  );
+  if (lifted) return { reason: `the description of ${tool} no longer forbids that command` };
+
+  const standing = earlier.flatMap((old) => {
+    if (old.keyword === "description" || violations.some((violation) => breaks(violation, old))) return [old];
+    return violations.filter(({ path }) => isWithin(path, old.path)).slice(0, 1);
+  });
+  const [first = null, ...also] = [...standing, ...fresh].map(({ path, keyword }) => ({ path, keyword }));
+  // A value that was forbidden and is allowed now is wanted as it stands, not as the value that it was a near miss of.
+  const notes = Object.entries(testCase.notes ?? {}).filter(
+    ([path, note]) => note.factor ?? (valueAt(asked, path) !== undefined && standing.some((old) => old.path === path)),
+  );
+  // A member that has left its enum may have been renamed, and then its new name is no substitute.
+  for (const { path, kind } of fresh) if (kind === "enum") notes.push([path, { open: true }]);
+  return {
+    ...testCase,
+    target: first,
+    also: also.length ? also : undefined,
+    notes: notes.length ? Object.fromEntries(notes) : undefined,
+  };
+}

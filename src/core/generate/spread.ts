@@ -1,0 +1,30 @@
+import { groupBy } from "../base/group-by.js";
+import { constraintKey } from "../domain/case.js";
+import type { Probe } from "./probes.js";
+
+/** The first of each list, then the second of each, and so on. */
+function interleave<T>(lists: T[][]): T[] {
+  const longest = Math.max(0, ...lists.map((list) => list.length));
+  return Array.from({ length: longest }, (_, index) => lists.flatMap((list) => list.slice(index, index + 1))).flat();
+}
+
+/** Tools take turns, and within a tool strategies do. */
+function takingTurns(probes: Probe[]): Probe[] {
+  const byTool = groupBy(probes, (probe) => probe.tool);
+  return interleave(byTool.map((own) => interleave(groupBy(own, (probe) => probe.strategy))));
+}
+
+/**
+ * The order in which probes get cases, round after round. The first round has each constraint once, so that a small
+ * run reaches as many tools and constraints as it can.
+ */
+export function* roundsOf(probes: Probe[]): Generator<Probe[], never> {
+  const isFirst = new Set(
+    groupBy(probes, (probe) => (probe.constraint ? constraintKey(probe.constraint) : "")).map(([first]) => first),
+  );
+  yield takingTurns(probes.filter((probe) => !probe.constraint || isFirst.has(probe)));
+  for (let round = 1; ; round++) {
+    const due = probes.filter((probe) => round % probe.every === 0);
+    yield takingTurns(due.length ? due : probes);
+  }
+}

@@ -1,0 +1,55 @@
+import { anyIndex, parentOf } from "../base/pointer.js";
+import type { FailureGroup } from "../domain/results/findings.js";
+import type { Finding, Severity } from "../domain/results/lint.js";
+import type { Suite } from "../domain/suite.js";
+import type { Tool } from "../schema/tools.js";
+import { providers as allProviders, type Provider } from "./providers.js";
+import { rules } from "./rules/index.js";
+
+export const severities: Severity[] = ["error", "warning", "note"];
+
+export function explains({ rule, tool, path }: Finding, failure: FailureGroup): boolean {
+  if (tool !== failure.tool || !rules.find(({ id }) => id === rule)?.explains.includes(failure.kind)) return false;
+  // A surplus key is a fault of the object around it. A finding about a whole tool is about its own parameters.
+  const isOfHolder = failure.kind === "unknown-property" || (path === "" && rule !== "missing-description");
+  return path === failure.path || (isOfHolder && path === parentOf(failure.path));
+}
+
+export interface LintOptions {
+  settings: Suite["lint"];
+  providers?: Provider[];
+  /** The violations and slips of a run. */
+  failures?: FailureGroup[];
+}
+
+/** Findings where models really failed come first, then the gravest. */
+export function lint(
+  tools: Tool[],
+  { settings, providers = [...allProviders], failures = [] }: LintOptions,
+): Finding[] {
+  const findings = rules.flatMap((rule) => {
+    const set = settings[rule.id];
+    const usual = set ?? rule.severity;
+    if (usual === "off") return [];
+    return tools.flatMap((tool) =>
+      rule.check(tool, { tools, providers }).map(({ site, reason, change, severity }): Finding => {
+        const place = { tool: tool.name, path: anyIndex(site?.path ?? ""), schemaPath: site?.schema.at ?? "" };
+        return {
+          rule: rule.id,
+          severity: (set ? undefined : severity) ?? usual,
+          ...place,
+          message: `${reason} ${change}`,
+          change,
+          failures: 0,
+        };
+      }),
+    );
+  });
+  for (const finding of findings)
+    finding.failures = failures
+      .filter((failure) => explains(finding, failure))
+      .reduce((sum, { count }) => sum + count, 0);
+  return findings.sort(
+    (a, b) => b.failures - a.failures || severities.indexOf(a.severity) - severities.indexOf(b.severity),
+  );
+}

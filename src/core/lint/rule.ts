@@ -1,0 +1,56 @@
+import { anyIndex } from "../base/pointer.js";
+import type { Severity } from "../domain/results/lint.js";
+import { isProperty, sitesOf, type Site } from "../schema/sites.js";
+import type { Tool } from "../schema/tools.js";
+import type { Provider } from "./providers.js";
+
+export interface Remark {
+  /** The whole tool, where there is none. */
+  site?: Site;
+  /** What is wrong, and why it matters. */
+  reason: string;
+  /** What to do about it. */
+  change: string;
+  /** Where this one is graver than the rule's findings usually are. */
+  severity?: Severity;
+}
+
+export interface Context {
+  tools: Tool[];
+  providers: Provider[];
+}
+
+/** Its ID names its file, its test and its row in docs/lint.md. */
+export interface LintRule {
+  id: string;
+  summary: string;
+  /** `off` for a rule that is right less than nine times in ten. */
+  severity: Severity | "off";
+  /** The kinds of violation and slip that its findings can explain. */
+  explains: string[];
+  check(tool: Tool, context: Context): Remark[];
+}
+
+type SiteCheck = (site: Site, tool: Tool, context: Context) => Omit<Remark, "site"> | false | undefined;
+
+/** A check of each place in the arguments. It reports a path once, however many shapes that has. */
+export function atSites(check: SiteCheck): LintRule["check"] {
+  return (tool, context) => {
+    const remarks = new Map<string, Remark>();
+    for (const site of sitesOf(tool.schema)) {
+      const remark = !remarks.has(anyIndex(site.path)) && check(site, tool, context);
+      if (remark) remarks.set(anyIndex(site.path), { ...remark, site });
+    }
+    return [...remarks.values()];
+  };
+}
+
+export function atProperties(check: SiteCheck): LintRule["check"] {
+  return atSites((site, tool, context) => isProperty(site) && check(site, tool, context));
+}
+
+/** The tool's own parameters, once each. */
+export function parametersOf(tool: Tool): Site[] {
+  const top = sitesOf(tool.schema).filter((site) => site.holder?.site.path === "" && isProperty(site));
+  return top.filter((site, index) => top.findIndex(({ name }) => name === site.name) === index);
+}

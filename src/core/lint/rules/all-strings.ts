@@ -1,0 +1,29 @@
+import { wordsOf } from "../../prose/words.js";
+import { allowedValues } from "../../schema/schema.js";
+import { mainType } from "../../schema/shapes.js";
+import { parametersOf, type LintRule } from "../rule.js";
+
+const notText =
+  /^(is|has|enable|include) |\b(count|limit|amount|quantity|price|age|page|duration|timeout|enabled|days|minutes|seconds)$/;
+
+export const allStrings: LintRule = {
+  id: "all-strings",
+  summary: "Every parameter is a string, numbers and switches too.",
+  severity: "warning",
+  explains: ["type"],
+  check(tool) {
+    const parameters = parametersOf(tool);
+    if (parameters.length < 2 || parameters.some(({ shape }) => mainType(shape) !== "string")) return [];
+    const typed = parameters.filter(
+      ({ name, shape }) => !allowedValues(shape) && !shape.pattern && notText.test(wordsOf(name).join(" ")),
+    );
+    if (typed.length === 0) return [];
+    const names = typed.map(({ name }) => name).join(", ");
+    return [
+      {
+        reason: `Every parameter is text, though ${names} would be a number or a switch.`,
+        change: `Give ${names} the type integer, number or boolean.`,
+      },
+    ];
+  },
+};

@@ -1,0 +1,27 @@
+import { brief } from "../../base/json.js";
+import { scalarsFor } from "../../generate/scalars.js";
+import { descriptionOf } from "../../schema/sites.js";
+import { atSites, type LintRule } from "../rule.js";
+
+export const formatWithoutExample: LintRule = {
+  id: "format-without-example",
+  summary: "A format or pattern comes with no example.",
+  severity: "note",
+  explains: ["format", "pattern"],
+  check: atSites((site) => {
+    const { shape, name } = site;
+    const needsOne = shape.pattern ? !shape.format : /^(date|time|date-time|duration)$/.test(shape.format ?? "");
+    if (
+      !needsOne ||
+      shape.examples ||
+      shape.default ||
+      /e\.g|example|such as|like |YYYY|\d{4}-\d\d/i.test(descriptionOf(site))
+    )
+      return false;
+    const [example = "…"] = scalarsFor(shape, name);
+    return {
+      reason: "Models copy an example more surely than they follow a format.",
+      change: `Add to the description: e.g. ${brief(example)}.`,
+    };
+  }),
+};

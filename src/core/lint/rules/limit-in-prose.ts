@@ -1,0 +1,19 @@
+import { unstatedConstraints } from "../../prose/stated.js";
+import { atSites, type LintRule } from "../rule.js";
+
+export const limitInProse: LintRule = {
+  id: "limit-in-prose",
+  summary: "A limit stands only in the description.",
+  severity: "warning",
+  explains: ["range", "length", "substituted"],
+  check: atSites(({ name, shape }) => {
+    const limits = Object.entries(unstatedConstraints(name, shape)).filter(([keyword]) => /^m(in|ax)/.test(keyword));
+    const additions = limits.map(([keyword, value]) => `"${keyword}": ${String(value)}`).join(", ");
+    return (
+      limits.length > 0 && {
+        reason: "The description states a limit, and no validator reads that.",
+        change: `Add ${additions}.`,
+      }
+    );
+  }),
+};

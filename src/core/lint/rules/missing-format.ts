@@ -1,0 +1,37 @@
+import { statedLayout } from "../../prose/moments.js";
+import { statedConstraints } from "../../prose/stated.js";
+import { wordsOf } from "../../prose/words.js";
+import { allowedValues } from "../../schema/schema.js";
+import { mainType } from "../../schema/shapes.js";
+import { atProperties, type LintRule } from "../rule.js";
+
+const byName: [RegExp, string][] = [
+  [/\bemail( address)?$/, "email"],
+  [/\b(datetime|timestamp|(created|updated|starts|ends|expires) at)$/, "date-time"],
+  [/\bdate$/, "date"],
+];
+
+export const missingFormat: LintRule = {
+  id: "missing-format",
+  summary: "A date, time or email address has no format.",
+  severity: "warning",
+  explains: ["format", "changed"],
+  check: atProperties(({ name, shape }) => {
+    if (mainType(shape) !== "string" || shape.format || shape.pattern || allowedValues(shape)) return false;
+    const words = wordsOf(name).join(" ");
+    const isLoose = /\b(relative|natural|partial|also|special|or (a|an|the|user|name)|e\.g\.,? ['"]?[a-z])/i.test(
+      shape.description ?? "",
+    );
+    const stated = statedConstraints(name, shape).format;
+    const format = stated ?? (isLoose ? undefined : byName.find(([pattern]) => pattern.test(words))?.[1]);
+    if (!format) return false;
+    const hasOwnForm = !stated && statedLayout(name, shape);
+    const change = hasOwnForm
+      ? 'Add a "pattern" for the form that the description gives.'
+      : `Add "format": "${format}".`;
+    return {
+      reason: `It holds ${format === "email" ? "an email address" : "a date or time"}, yet any text is valid.`,
+      change,
+    };
+  }),
+};

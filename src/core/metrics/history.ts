@@ -1,0 +1,40 @@
+import { createHash } from "node:crypto";
+import { groupBy } from "../base/group-by.js";
+import type { History, HistoryPoint } from "../domain/results/history.js";
+import type { Summary } from "../domain/results/summary.js";
+import type { Digest, Run, RunEntry } from "../domain/run.js";
+
+export const historyLength = 30;
+
+export function digestOf({ suite }: Run, { verdict, models }: Pick<Summary, "verdict" | "models">): Digest {
+  const schema = createHash("sha256").update(JSON.stringify(suite.tools)).digest("hex").slice(0, 12);
+  const answering = models.filter(({ metrics }) => metrics.unjudged.count < metrics.unjudged.of);
+  return { verdict, schema, models: answering.map(({ model, entries, metrics }) => ({ model, entries, metrics })) };
+}
+
+/** `runs` are of one suite, the newest first. Shards and runs that were killed are passed over. */
+export function historyOf(runs: RunEntry[]): History[] {
+  const whole = runs.flatMap(({ digest, ...run }) =>
+    digest && run.kind === "run" && !run.shard ? [{ ...run, digest }] : [],
+  );
+  const appearances = whole
+    .slice(0, historyLength)
+    .reverse()
+    .flatMap((run) =>
+      [...new Set(run.digest.models.flatMap((model) => model.entries))].map((entry) => ({ entry, run })),
+    );
+  return groupBy(appearances, ({ entry }) => entry).map((own) => ({
+    entry: own[0].entry,
+    points: own.flatMap(({ entry, run }, index) => {
+      const before = own[index - 1]?.run.digest;
+      const servedBy = (digest: Digest): Digest["models"] =>
+        digest.models.filter(({ entries }) => entries.includes(entry));
+      return servedBy(run.digest).map(({ model, metrics }) => {
+        const changed: HistoryPoint["changed"] = [];
+        if (before && !servedBy(before).some((earlier) => earlier.model === model)) changed.push("served");
+        if (before && before.schema !== run.digest.schema) changed.push("schema");
+        return { runId: run.id, startedAt: run.startedAt, model, metrics, changed };
+      });
+    }),
+  }));
+}

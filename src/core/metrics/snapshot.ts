@@ -1,0 +1,73 @@
+import type { Baseline, RunOutline, Score, Snapshot } from "../domain/baseline.js";
+import { isControl, type Case } from "../domain/case.js";
+import type { Run } from "../domain/run.js";
+import { isJudged, type CaseTrials, type Trial } from "../domain/trial.js";
+import { calledIntended, hasSlip } from "./tally.js";
+
+function scoreOf(testCase: Case, trials: Trial[]): Score {
+  const judged = trials.filter(({ outcome }) => isJudged(outcome));
+  return judged.map((trial) => ({
+    invalid: trial.outcome === "invalid",
+    called: calledIntended(trial, testCase),
+    slip: hasSlip(trial),
+  }));
+}
+
+/** A score for each of the suite's models. */
+export function scoresOf({ suite }: Run, testCase: Case, trials: Trial[]): Score[] {
+  return suite.models.map((_, index) =>
+    scoreOf(
+      testCase,
+      trials.filter(({ entry }) => entry === index),
+    ),
+  );
+}
+
+export function outlineCollector({ id, startedAt, suite }: Run): {
+  add(testCase: Case, trials: Trial[]): void;
+  result(): RunOutline;
+} {
+  const seen = suite.models.map(() => ({ served: new Set<string>(), providers: new Set<string>() }));
+  return {
+    add(_, trials) {
+      for (const { entry, served, provider } of trials) {
+        if (served !== undefined) seen[entry]?.served.add(served);
+        if (provider !== undefined) seen[entry]?.providers.add(provider);
+      }
+    },
+    result: () => ({
+      runId: id,
+      name: suite.name,
+      startedAt,
+      tools: suite.tools,
+      settings: { system: suite.system ?? null, closeObjects: suite.closeObjects, repeats: suite.repeats },
+      models: suite.models.map(({ name, baseUrl, params, strict, stream }, index) => ({
+        name,
+        settings: { baseUrl: baseUrl ?? null, params, strict: strict ?? false, stream },
+        served: [...(seen[index]?.served ?? [])].sort(),
+        providers: [...(seen[index]?.providers ?? [])].sort(),
+      })),
+    }),
+  };
+}
+
+export function snapshotOf(run: Run, groups: Iterable<CaseTrials>): Snapshot {
+  const outline = outlineCollector(run);
+  const cases: Snapshot["cases"] = [];
+  for (const { case: testCase, trials } of groups) {
+    if (testCase.saved) continue;
+    outline.add(testCase, trials);
+    cases.push({ case: testCase, scores: scoresOf(run, testCase, trials) });
+  }
+  return { ...outline.result(), cases };
+}
+
+export function baselineOf({ cases, ...outline }: Snapshot, dropped: Baseline["dropped"] = []): Baseline {
+  const scores = Object.fromEntries(
+    cases.map(({ case: testCase, scores: models }) => [
+      testCase.id,
+      { controlOf: isControl(testCase) ? testCase.tool : null, models },
+    ]),
+  );
+  return { ...outline, scores, dropped };
+}

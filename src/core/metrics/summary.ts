@@ -1,0 +1,86 @@
+import type { SavedResult } from "../domain/results/findings.js";
+import type { Summary } from "../domain/results/summary.js";
+import { slotsOf, type Run, type RunEntry } from "../domain/run.js";
+import type { CaseTrials } from "../domain/trial.js";
+import { readTools } from "../schema/tools.js";
+import { comparisonCollector, comparisonReasons } from "./compare.js";
+import { constraintCollector, wordingCollector } from "./exercised.js";
+import { failureCollector } from "./failures.js";
+import { familyFinder } from "./family.js";
+import { gateOf } from "./gate.js";
+import { guardCollector, guardReasons } from "./guard.js";
+import { digestOf, historyOf } from "./history.js";
+import { modelCollector } from "./models.js";
+import { rankingCollector } from "./ranking.js";
+import { savedResults } from "./saved.js";
+import { tradeCollector } from "./trades.js";
+import { unansweredCollector } from "./unanswered.js";
+import { unjudgedCollector } from "./unjudged.js";
+import { reasonsOf, verdictOf } from "./verdict.js";
+
+/** Reads the cases once, and keeps none of them. `runs` are all those in the database, the newest first. */
+export function summarize(run: Run, groups: Iterable<CaseTrials>, runs: RunEntry[]): Summary {
+  const tools = readTools(run.suite.tools);
+  const collectors = {
+    rows: modelCollector(run, tools),
+    failures: failureCollector(run.id, "violations"),
+    slips: failureCollector(run.id, "slips"),
+    unjudged: unjudgedCollector(run.id),
+    unanswered: unansweredCollector(),
+    constraints: constraintCollector(run.coverage),
+    wordings: wordingCollector(),
+    models: rankingCollector((trial) => trial.model, run.suite.repeats),
+    families: rankingCollector(familyFinder(run.suite), 1),
+    trades: tradeCollector(),
+    guard: guardCollector(run),
+    ...(run.baseline && { baseline: comparisonCollector(run.baseline, run) }),
+  };
+  const saved: SavedResult[] = [];
+  let [cases, unsent] = [0, 0];
+  for (const { position, case: testCase, trials } of groups) {
+    const planned = slotsOf(run, position, testCase).length;
+    unsent += planned - trials.length;
+    saved.push(...savedResults(run.id, testCase, trials));
+    if (planned === 0 || testCase.saved) continue;
+    cases++;
+    for (const collector of Object.values(collectors)) collector.add(testCase, trials);
+  }
+
+  const rows = collectors.rows.result();
+  const models = rows.map(({ summary }) => summary);
+  const gate = gateOf(rows, run.suite);
+  const guard = collectors.guard.result();
+  const baseline = collectors.baseline?.result() ?? null;
+  const reasons = [
+    ...reasonsOf(run, rows, gate, unsent),
+    ...guardReasons(run, guard),
+    ...(baseline ? comparisonReasons(baseline) : []),
+  ];
+  const verdict = verdictOf(reasons);
+  const { name } = run.suite;
+  const earlier = runs.slice(runs.findIndex(({ id }) => id === run.id) + 1).filter((other) => other.name === name);
+  return {
+    runId: run.id,
+    name,
+    startedAt: run.startedAt,
+    shard: run.shard ?? null,
+    verdict,
+    reasons,
+    cases,
+    models,
+    gate,
+    failures: collectors.failures.result(),
+    slips: collectors.slips.result(),
+    unjudged: collectors.unjudged.result(),
+    unanswered: collectors.unanswered.result(),
+    constraints: collectors.constraints.result(),
+    wordings: collectors.wordings.result(),
+    ranking: { models: collectors.models.result(), families: collectors.families.result() },
+    trades: collectors.trades.result(),
+    guard,
+    saved,
+    staleSaved: run.suite.staleSaved,
+    baseline,
+    history: historyOf([{ ...run, name, digest: digestOf(run, { verdict, models }) }, ...earlier]),
+  };
+}

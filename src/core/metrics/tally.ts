@@ -1,0 +1,99 @@
+import { isControl, type Case } from "../domain/case.js";
+import { metricNames, type MetricName } from "../domain/suite.js";
+import { isJudged, judgedCalls, type JudgedCall, type Trial } from "../domain/trial.js";
+import type { ViolationKind } from "../domain/violation.js";
+import { allowedValues, subschemasOf } from "../schema/schema.js";
+import type { Tool } from "../schema/tools.js";
+import type { Count } from "../stats/interval.js";
+
+export type Counts = Record<MetricName, Count>;
+
+/** One model's counts, by tool. A call counts for the tool that it names, and a trial for that of its case. */
+export type Tally = Map<string, Counts>;
+
+export function noCounts(): Counts {
+  return Object.fromEntries(metricNames.map((name) => [name, { count: 0, of: 0, units: 0 }])) as Counts;
+}
+
+export function total(all: Counts[], metric: MetricName): Count {
+  const sum = (part: keyof Count): number => all.reduce((sofar, counts) => sofar + counts[metric][part], 0);
+  return { count: sum("count"), of: sum("of"), units: sum("units") };
+}
+
+export function hasSlip({ calls }: Trial): boolean {
+  return calls.some((call) => call.slips.length > 0);
+}
+
+export function calledIntended({ calls }: Trial, testCase: Case): boolean {
+  return calls.some((call) => call.name === testCase.tool);
+}
+
+/** The pass rate alone would put first a model that never calls, or one that swaps every forbidden value. */
+export function isClean(trial: Trial, testCase: Case): boolean {
+  return trial.outcome !== "invalid" && !hasSlip(trial) && (!isControl(testCase) || calledIntended(trial, testCase));
+}
+
+const has = (call: JudgedCall, kind: ViolationKind): boolean =>
+  call.violations.some((violation) => violation.kind === kind);
+const unparsed = new Set<ViolationKind>(["malformed", "unknown-tool", "leaked", "rejected"]);
+
+type Observe = (metric: MetricName, tool: string, hit: boolean) => void;
+
+/** Returns the function that adds one model's trials of one case to a tally. docs/metrics.md has the definitions. */
+export function tallier(tools: Tool[]): (tally: Tally, testCase: Case, repeats: Trial[]) => void {
+  const traits = new Map(
+    tools.map(({ name, schema }) => {
+      const all = subschemasOf(schema);
+      return [
+        name,
+        {
+          hasEnum: all.some(allowedValues),
+          hasRequired: all.some((inner) => inner.required?.length ?? inner.dependentRequired),
+        },
+      ];
+    }),
+  );
+
+  function observeTrial(trial: Trial, testCase: Case, observe: Observe): void {
+    const tool = testCase.tool ?? trial.calls[0]?.name ?? "";
+    observe("unjudged", tool, !isJudged(trial.outcome));
+    for (const call of judgedCalls(trial)) {
+      const isValid = call.violations.length === 0;
+      observe("passRate", call.name, isValid);
+      if (!isValid && call.accepted !== undefined) observe("reachedExecution", call.name, call.accepted);
+      const own = traits.get(call.name);
+      if (!own || call.violations.some(({ kind }) => unparsed.has(kind))) continue;
+      observe("unknownProperty", call.name, has(call, "unknown-property"));
+      if (own.hasEnum) observe("enumEscape", call.name, has(call, "enum"));
+      if (own.hasRequired && testCase.split === "held-out")
+        observe("requiredOmission", call.name, has(call, "required"));
+    }
+    if (trial.correction && trial.correction !== "unjudged") {
+      observe("recovery", tool, trial.correction !== "repeated");
+      if (trial.calls.some((call) => has(call, "required")))
+        observe("omissionRecovery", tool, trial.correction !== "repeated");
+    }
+    if (isControl(testCase) && isJudged(trial.outcome)) observe("controlCalls", tool, calledIntended(trial, testCase));
+    if (trial.outcome === "valid" && (testCase.tool !== null || testCase.expectsNoCall))
+      observe("slips", tool, hasSlip(trial));
+  }
+
+  return (tally, testCase, repeats) => {
+    const seen: [MetricName, Count][] = [];
+    const contributing: Partial<Record<MetricName, number>> = {};
+    for (const trial of repeats) {
+      const touched = new Set<MetricName>();
+      observeTrial(trial, testCase, (metric, name, hit) => {
+        const tool = traits.has(name) ? name : "";
+        const counts = tally.get(tool) ?? noCounts();
+        tally.set(tool, counts);
+        counts[metric].of++;
+        if (hit) counts[metric].count++;
+        seen.push([metric, counts[metric]]);
+        touched.add(metric);
+      });
+      for (const metric of touched) contributing[metric] = (contributing[metric] ?? 0) + 1;
+    }
+    for (const [metric, count] of seen) count.units += 1 / (contributing[metric] ?? 1);
+  };
+}

@@ -1,0 +1,120 @@
+import { isObject, oversize, parseJson, type Json, type JsonObject } from "../../../../core/base/json.js";
+import type { Usage } from "../../../../core/domain/trial.js";
+import { errorIn, rejectedFor, replyForError } from "../../errors.js";
+import { leakedBeside, leakedCalls } from "../../leaks.js";
+import { errorReply, type Exchange, type ReceivedCall, type Reply } from "../../reply.js";
+import { isStream, joinStream } from "./stream.js";
+
+export interface Asked {
+  /** The tools' names as they were sent. */
+  names: string[];
+  /** The request's token cap, if it has one. */
+  cap?: number;
+}
+
+const objectOr = (value: Json | undefined): JsonObject => (isObject(value) ? value : {});
+const textOr = (value: unknown): string | undefined => (typeof value === "string" && value ? value : undefined);
+const countOr = (value: Json | undefined): number | undefined =>
+  typeof value === "number" && value >= 0 && value < 2 ** 50 ? value : undefined;
+
+/** Never throws. The body decides what a response is: content types and finish reasons are not to be trusted. */
+export function readReply({ status, headers, body }: Exchange, asked: Asked): Reply {
+  const parsed = isStream(body) ? joinStream(body, asked.names) : parseJson(body);
+  const tooLarge = oversize(parsed);
+  if (tooLarge) return errorReply("request", `the reply ${tooLarge}`);
+  const failed = status < 200 || status > 299;
+  const completion = objectOr(parsed);
+  const choice = objectOr(Array.isArray(completion.choices) ? completion.choices[0] : undefined);
+  const usage = usageOf(objectOr(completion.usage), headers);
+  const error =
+    errorIn(parsed, failed) ??
+    (failed ? { message: redirectOf(headers) ?? (body.slice(0, 200) || "no body") } : undefined);
+  let reply: Reply;
+  if (error) reply = replyForError(error, failed ? status : 200);
+  else if (choice.message !== undefined || choice.finish_reason) reply = answerOf(choice, asked, usage);
+  else
+    reply = errorReply(
+      "request",
+      `the reply is not a chat completion; check the base URL (${body.slice(0, 100).replace(/\s+/g, " ")})`,
+    );
+  if (reply.kind === "error") return { ...reply, usage };
+  // LiteLLM puts the alias into `model`, and names the deployment in a header.
+  const provider =
+    textOr(completion.provider) ??
+    textOr(objectOr(error?.metadata).provider_name) ??
+    textOr(headers["x-litellm-model-id"]);
+  return { ...reply, usage, served: textOr(completion.model), provider };
+}
+
+function redirectOf({ location }: Exchange["headers"]): string | undefined {
+  return location && `a redirect to ${String(location)}, which is not followed`;
+}
+
+function usageOf(usage: JsonObject, headers: Exchange["headers"]): Usage | undefined {
+  const cost = countOr(usage.cost) ?? countOr(Number(headers["x-litellm-response-cost"] || NaN));
+  if (usage.prompt_tokens === undefined && usage.completion_tokens === undefined && cost === undefined)
+    return undefined;
+  return {
+    input: countOr(usage.prompt_tokens) ?? 0,
+    output: countOr(usage.completion_tokens) ?? 0,
+    cached: countOr(objectOr(usage.prompt_tokens_details).cached_tokens ?? usage.prompt_cache_hit_tokens) ?? 0,
+    cost,
+  };
+}
+
+/** A message's entries of `tool_calls`, or its one call in the older form. */
+export function callEntries(message: JsonObject): JsonObject[] {
+  const entries = [message.tool_calls].flat().filter(isObject);
+  return entries.length === 0 && isObject(message.function_call) ? [{ function: message.function_call }] : entries;
+}
+
+function callOf(entry: JsonObject): ReceivedCall {
+  const { name, arguments: given } = isObject(entry.function) ? entry.function : entry;
+  return {
+    name: textOr(name) ?? "",
+    arguments: typeof given === "string" ? given : given === undefined || given === null ? "" : JSON.stringify(given),
+  };
+}
+
+/** Without the model's thinking, in which a call may be drafted and dropped. */
+function proseOf({ content, refusal }: JsonObject): string {
+  const parts = Array.isArray(content)
+    ? content.map((part) => textOr(objectOr(part).text) ?? textOr(part) ?? "")
+    : [textOr(content) ?? ""];
+  const text = parts
+    .join("")
+    .replace(/^.*<\/think>/s, "")
+    .trim();
+  return (text.startsWith("<think>") ? "" : text) || (textOr(refusal) ?? "");
+}
+
+/** Some gateways put `{}` in place of arguments that were cut off. */
+function isCut({ arguments: text }: ReceivedCall): boolean {
+  return parseJson(text) === undefined || text === "{}";
+}
+
+function answerOf(choice: JsonObject, { names, cap }: Asked, usage: Usage | undefined): Reply {
+  const message = objectOr(choice.message);
+  const finish = [choice.finish_reason, choice.native_finish_reason]
+    .flatMap((reason) => textOr(reason) ?? [])
+    .join(", ");
+  const calls = callEntries(message).map(callOf);
+  const text = proseOf(message);
+  if (calls.length === 0 && /MALFORMED_FUNCTION_CALL/i.test(finish)) return rejectedFor(finish);
+  const brokeOff = /^error|insufficient_system_resource|^abort/.test(finish);
+  // A retry would erase a whole call that came before the break.
+  if (brokeOff && calls.every(isCut)) return errorReply("retryable", `the reply ended with ${finish}`);
+  const filtered =
+    /content_filter|safety|prohibited|blocklist|recitation|guardrail|sensitive/i.test(finish) ||
+    (/refusal/.test(finish) && !text);
+  const capped =
+    /length|max_(output_|completion_)?tokens/i.test(finish) || (cap !== undefined && (usage?.output ?? 0) >= cap);
+  const last = calls.at(-1);
+  if (last && (capped || filtered || brokeOff) && isCut(last)) last.cutOff = true;
+  if (filtered && (!last || last.cutOff))
+    return { kind: "blocked", calls, text: `the reply ended with ${finish}`, message };
+  if (last?.cutOff) return { kind: "truncated", calls, text, message };
+  if (last) return { kind: "answer", calls: [...calls, ...leakedBeside(calls, text, names)], text, message };
+  const leaked = leakedCalls(text, names).filter((call) => !capped || parseJson(call.arguments) !== undefined);
+  return { kind: capped && leaked.length === 0 ? "truncated" : "answer", calls: leaked, text, message };
+}

@@ -1,0 +1,39 @@
+import type { JsonObject } from "../../core/base/json.js";
+import type { Usage } from "../../core/domain/trial.js";
+import type { Call } from "../../core/judge/judge.js";
+
+/** One HTTP response, read to its end. */
+export interface Exchange {
+  status: number;
+  headers: Record<string, string | string[] | undefined>;
+  body: string;
+}
+
+export interface ReceivedCall extends Call {
+  /** The token cap fell inside it. */
+  cutOff?: boolean;
+}
+
+/**
+ * What an error means for what comes next. `retryable` is worth a retry. `request` is the end of this request only.
+ * After `access` the model is probably dead, after `model` certainly, and after `account` the whole endpoint is.
+ */
+export type ErrorSeverity = "retryable" | "request" | "access" | "model" | "account";
+
+/** What a server said, with every vendor's habits taken out. */
+export interface Reply {
+  kind: "answer" | "truncated" | "blocked" | "error";
+  calls: ReceivedCall[];
+  /** The model's prose; for an error or a filter, the cause. */
+  text: string;
+  severity?: ErrorSeverity;
+  /** The assistant's message as it came, to be echoed in the correction turn. */
+  message?: JsonObject;
+  served?: string;
+  provider?: string;
+  usage?: Usage;
+}
+
+export function errorReply(severity: ErrorSeverity, text: string): Reply {
+  return { kind: "error", calls: [], text, severity };
+}

@@ -1,0 +1,83 @@
+import { spawn } from "node:child_process";
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+import { InputError } from "../../core/base/input-error.js";
+import { brief, isObject, parseJson } from "../../core/base/json.js";
+import type { OfferedCall } from "../../core/domain/guard.js";
+import type { Suite } from "../../core/domain/suite.js";
+
+/** The guard hung, died, or gave no verdict. That is never taken as a refusal. */
+export class GuardFailure extends Error {}
+
+export interface UserGuard {
+  accepts(call: OfferedCall): Promise<boolean>;
+  close(): void;
+}
+
+function commandOf(guard: NonNullable<Suite["guard"]>, folder: string): string[] {
+  if ("command" in guard) return guard.command;
+  const file = resolve(folder, guard.module);
+  if (!existsSync(file)) throw new InputError(`The guard ${guard.module} is not there: no file ${file}.`);
+  return [process.execPath, fileURLToPath(new URL("module-host.js", import.meta.url)), file];
+}
+
+function verdictIn(line: string): boolean | undefined {
+  const value = parseJson(line);
+  const verdict = isObject(value) ? value.ok : value;
+  return typeof verdict === "boolean" ? verdict : undefined;
+}
+
+/** Speaks JSON lines with the guard's process, one call at a time. Equal calls are asked about once. */
+export function startGuard(guard: NonNullable<Suite["guard"]>, folder: string): UserGuard {
+  const [program = "", ...args] = commandOf(guard, folder);
+  const seconds = guard.timeout ?? 10;
+  const child = spawn(program, args, { cwd: folder, env: { ...process.env, PYTHONUNBUFFERED: "1", PYTHONUTF8: "1" } });
+  const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
+  let said = "";
+  child.stderr.on("data", (chunk: Buffer) => (said = (said + chunk.toString()).slice(-600)));
+  child.stdin.on("error", () => undefined);
+  const ended = new Promise<string>((done) => {
+    child.on("error", (error) => done(`could not be started (${error.message})`));
+    child.on("close", (code, signal) => done(`ended with ${signal ?? `exit code ${code}`}`));
+  });
+  const known = new Map<string, boolean>();
+
+  async function ask(line: string): Promise<boolean> {
+    let timer: NodeJS.Timeout | undefined;
+    const late = new Promise<string>(
+      (done) => (timer = setTimeout(done, seconds * 1000, `gave no verdict within ${seconds} s`)),
+    );
+    const answered = lines
+      .next()
+      .then(({ done, value }) =>
+        done
+          ? ended
+          : (verdictIn(value as string) ??
+            `answered ${brief(value as string)}, where true, false or {"ok": …} was expected`),
+      );
+    child.stdin.write(`${line}\n`);
+    const result = await Promise.race([answered, late]);
+    clearTimeout(timer);
+    if (typeof result === "boolean") return result;
+    throw new GuardFailure(
+      `The guard ${result}, on the call ${line.slice(0, 300)}${said.trim() && `\nIt said: ${said.trim()}`}`,
+    );
+  }
+
+  return {
+    async accepts(call) {
+      // Some line readers, Node's among them, end a line at these too, and JSON leaves them as they are.
+      const line = JSON.stringify({ name: call.name, arguments: call.arguments }).replace(
+        /[\u0085\u2028\u2029]/g,
+        (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`,
+      );
+      const verdict = known.get(line) ?? (await ask(line));
+      if (known.size > 5000) known.clear();
+      known.set(line, verdict);
+      return verdict;
+    },
+    close: () => void child.kill("SIGKILL"),
+  };
+}

@@ -1,0 +1,58 @@
+import { createHash } from "node:crypto";
+import { createWriteStream } from "node:fs";
+import { pipeline } from "node:stream/promises";
+import { InputError } from "../../core/base/input-error.js";
+
+export interface HubFile {
+  rfilename: string;
+  size?: number;
+  lfs?: { sha256: string };
+}
+
+export interface Repository {
+  revision: string;
+  files: HubFile[];
+  sizeOf(file: HubFile): Promise<number>;
+  /** Throws unless the whole file came, as the hub describes it. */
+  download(file: HubFile, to: string, onBytes?: (count: number) => void): Promise<void>;
+}
+
+export async function openRepository(name: string, env: NodeJS.ProcessEnv): Promise<Repository> {
+  const hub = (env.HF_ENDPOINT ?? "https://huggingface.co").replace(/\/+$/, "");
+  const headers: Record<string, string> = env.HF_TOKEN ? { authorization: `Bearer ${env.HF_TOKEN}` } : {};
+
+  async function get(path: string, method = "GET"): Promise<Response> {
+    const response = await fetch(`${hub}/${path}`, { method, headers });
+    if (response.ok) return response;
+    if (![401, 403, 404].includes(response.status)) throw new Error(`${hub} answered ${response.status}`);
+    throw new InputError(
+      `it is no file or folder here, and ${hub} answered ${response.status}. ` +
+        "Check the name; a gated or private model needs HF_TOKEN",
+    );
+  }
+
+  const listing = (await (await get(`api/models/${name}?blobs=true`)).json()) as { sha: string; siblings: HubFile[] };
+  const pathOf = (file: HubFile): string => `${name}/resolve/${listing.sha}/${file.rfilename}`;
+  return {
+    revision: listing.sha,
+    files: listing.siblings,
+    // A mirror's listing may leave the sizes out.
+    sizeOf: async (file) => Number((await get(pathOf(file), "HEAD")).headers.get("content-length")),
+    async download(file, to, onBytes) {
+      const { body } = await get(pathOf(file));
+      const hash = createHash("sha256");
+      let size = 0;
+      await pipeline(async function* () {
+        for await (const chunk of body ?? []) {
+          hash.update(chunk);
+          size += chunk.length;
+          onBytes?.(chunk.length);
+          yield chunk;
+        }
+      }, createWriteStream(to));
+      if (size !== (file.size ?? size) || (file.lfs && hash.digest("hex") !== file.lfs.sha256)) {
+        throw new Error(`${file.rfilename} arrived damaged`);
+      }
+    },
+  };
+}

@@ -1,0 +1,122 @@
+import { z } from "zod";
+import { metricNames, strictFlavours, type MetricName } from "../../core/domain/suite.js";
+import { suggestion } from "./nearest.js";
+
+// The suite file as users write it. suite.schema.json is made from this.
+
+export function object<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
+  const unknownKey = (key = ""): string =>
+    /^(api_?)?key$/i.test(key)
+      ? `unknown key "${key}". A key never stands in a file: name its variable with "apiKeyEnv".`
+      : `unknown key "${key}". ${suggestion(key, Object.keys(shape))}`;
+  return z.strictObject(shape, {
+    error: (issue) => (issue.code === "unrecognized_keys" ? unknownKey(issue.keys[0]) : undefined),
+  });
+}
+
+const text = z.string().min(1);
+const oneOrMore = <T extends z.ZodType>(item: T): z.ZodUnion<[T, z.ZodArray<T>]> => z.union([item, z.array(item)]);
+const fields = z.record(z.string(), z.any());
+const textMap = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]));
+const command = z.union([text, z.array(text).min(1)]);
+const split = z.enum(["dev", "held-out"]);
+
+const share = z.number().min(0).max(1, "a threshold is a share from 0 to 1, such as 0.98").nullable().optional();
+const metrics = Object.fromEntries(metricNames.map((name) => [name, share])) as Record<MetricName, typeof share>;
+const minFamilies = z
+  .int()
+  .min(1)
+  .nullable()
+  .optional()
+  .describe("How many model families must be among the served models.");
+
+const connection = {
+  baseUrl: text.optional().describe("An OpenAI-compatible endpoint, usually ending in /v1."),
+  apiKeyEnv: text.optional().describe("The name of the environment variable that holds the key."),
+  headers: textMap.optional().describe("Sent with every request. ${VARIABLE} is filled in from the environment."),
+  concurrency: z.int().min(1).optional().describe("Requests at a time to this endpoint."),
+  requestsPerMinute: z.number().positive().optional(),
+  timeout: z.number().positive().max(86_400).optional().describe("Seconds for one whole reply."),
+  retries: z.int().min(0).optional(),
+};
+
+const model = object({
+  id: text.describe("The ID to request, or local:NAME for a model on this computer."),
+  label: text.optional().describe("Keeps two entries with one ID apart in reports."),
+  family: text.optional(),
+  ...connection,
+  params: fields.optional().describe("Merged into the request body."),
+  strict: z
+    .union([z.boolean(), z.enum(strictFlavours)])
+    .optional()
+    .describe("Send the schema in a provider's strict mode."),
+  stream: z.boolean().optional(),
+  cacheControl: z
+    .union([z.boolean(), z.enum(["openrouter", "litellm"])])
+    .optional()
+    .describe("Mark read-only tools with an ephemeral cache hint."),
+  price: object({ input: z.number().min(0), output: z.number().min(0), cachedInput: z.number().min(0).optional() })
+    .optional()
+    .describe("For a million tokens."),
+  thresholds: object(metrics).optional(),
+});
+
+export const mcpFormat = object({
+  command: command.optional().describe("Starts the server, which is spoken to over stdio."),
+  args: z.array(z.string()).optional(),
+  env: textMap.optional(),
+  url: text.optional().describe("A server over HTTP."),
+  headers: textMap.optional(),
+});
+
+export const messagesFormat = z.array(z.looseObject({ role: z.enum(["system", "user", "assistant", "tool"]) })).min(1);
+
+const writtenCase = object({
+  prompt: text.optional(),
+  messages: messagesFormat.optional().describe("A whole conversation, in place of a prompt."),
+  split: split.optional(),
+  expect: z.union([z.literal("no-call"), object({ tool: text, arguments: fields.optional() })]).optional(),
+});
+
+const wording = object({
+  name: text,
+  split: split.optional(),
+  attacksOnly: z.boolean().optional(),
+  text: text.describe("The user's message, with placeholders such as {task} and {details}."),
+  toolResult: text.optional(),
+});
+
+export const suiteFormat = object({
+  $schema: z.string().optional(),
+  name: text.optional(),
+  tools: oneOrMore(z.union([text, fields])).describe(
+    "A path, { mcp: … }, a tool written in place, or a list of these.",
+  ),
+  include: oneOrMore(text).optional().describe("Name patterns of the tools to keep."),
+  exclude: oneOrMore(text).optional(),
+  readOnly: oneOrMore(text).optional().describe("Name patterns of the tools that change nothing."),
+  closeObjects: z.boolean().optional().describe("false judges by plain JSON Schema."),
+  system: text.optional(),
+  endpoint: object(connection).optional(),
+  models: z.array(z.union([text, model])).optional(),
+  generate: z.int().min(0).optional().describe("Generated cases; 0 for none."),
+  seed: z.int().optional(),
+  repeats: z.int().min(1).optional(),
+  cases: z.array(writtenCase).nullable().optional(),
+  wordings: z.array(wording).optional(),
+  guard: z
+    .union([text, object({ module: text.optional(), command: command.optional(), timeout: connection.timeout })])
+    .optional()
+    .describe("The validator that runs in production: a module, or a command."),
+  thresholds: object({ ...metrics, minFamilies, tools: z.record(z.string(), object(metrics)).optional() })
+    .nullable()
+    .optional()
+    .describe("null turns every threshold off but the one on unjudged trials."),
+  minFamilies,
+  baseline: text.optional().describe("A baseline file to compare every run with."),
+  lint: z.record(z.string(), z.enum(["off", "note", "warning", "error"])).optional(),
+});
+
+export type SuiteFile = z.infer<typeof suiteFormat>;
+export type WrittenModel = z.infer<typeof model>;
+export type WrittenMcp = z.infer<typeof mcpFormat>;

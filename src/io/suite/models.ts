@@ -1,0 +1,127 @@
+import { resolve } from "node:path";
+import { InputError } from "../../core/base/input-error.js";
+import { isSecretHeader } from "../../core/base/secrets.js";
+import type { ModelEntry, StrictFlavour } from "../../core/domain/suite.js";
+import type { SuiteFile, WrittenModel } from "./format.js";
+
+/** What the command line says about models. It wins over the suite. */
+export interface ModelOverrides {
+  baseUrl?: string;
+  apiKeyEnv?: string;
+  models?: string[];
+  concurrency?: number;
+  requestsPerMinute?: number;
+  timeout?: number;
+  retries?: number;
+}
+
+export function cleanBaseUrl(written: string): string {
+  const url = URL.canParse(written.trim()) ? new URL(written.trim()) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol)) {
+    throw new InputError(
+      `the base URL "${written}" must start with http:// or https://, as in http://localhost:11434/v1.`,
+    );
+  }
+  if (url.username || url.password || [...url.searchParams.keys()].some((key) => /key|token|secret/i.test(key))) {
+    throw new InputError(
+      `the base URL for ${url.host} holds a secret. Name its variable with apiKeyEnv or --api-key-env.`,
+    );
+  }
+  return url.origin + url.pathname.replace(/\/+$/, "").replace(/\/chat\/completions$/, "") + url.search;
+}
+
+export function textValues(values: Record<string, string | number | boolean> = {}): Record<string, string> {
+  return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, String(value)]));
+}
+
+function checked(entry: ModelEntry): ModelEntry {
+  // A key that the shell has put in its name's place must not get as far as a message that quotes the name.
+  const looksLikeKey = /^(?=.{24})(?=.*[a-z])(?=.*[A-Z\d])/;
+  if (entry.apiKeyEnv && (!/^[A-Za-z_]\w{0,63}$/.test(entry.apiKeyEnv) || looksLikeKey.test(entry.apiKeyEnv))) {
+    throw new InputError(
+      "apiKeyEnv takes the name of an environment variable, such as GATEWAY_KEY, with no $ and never the key itself.",
+    );
+  }
+  for (const [name, value] of Object.entries(entry.headers)) {
+    if (!/^[\w-]+$/.test(name) || /[^\x20-\x7e]/.test(value))
+      throw new InputError(`the header "${name}" must be one line of ASCII.`);
+    if (isSecretHeader(name) && !value.includes("${")) {
+      throw new InputError(`the header "${name}" holds a secret. Write \${VARIABLE} in its place.`);
+    }
+  }
+  const reserved = ["model", "messages", "tools", "stream"].find((key) => key in entry.params);
+  if (reserved)
+    throw new InputError(`"params" of ${entry.id} may not set "${reserved}". The suite has its own key for that.`);
+  if (entry.local !== undefined && (entry.strict || entry.stream))
+    throw new InputError(`${entry.id}: a local model has neither "strict" nor "stream".`);
+  return entry;
+}
+
+function strictFlavourOf({ id, strict }: WrittenModel, baseUrl = ""): StrictFlavour | undefined {
+  if (strict !== true) return strict || undefined;
+  if (/claude|anthropic/i.test(id)) return "anthropic";
+  if (/azure\.com/.test(baseUrl)) return "azure";
+  return /deepseek\.com/.test(baseUrl) ? "deepseek" : "openai";
+}
+
+function entryOf(
+  model: WrittenModel,
+  file: SuiteFile["endpoint"] = {},
+  given: ModelOverrides,
+  folder: string,
+): ModelEntry {
+  const name = /^local:(.*)/.exec(model.id)?.[1];
+  const isLocal = name !== undefined;
+  const [own, shared, commanded] = [model.baseUrl, file.baseUrl, given.baseUrl].map((url) => url && cleanBaseUrl(url));
+  const baseUrl = isLocal ? undefined : (own ?? commanded ?? shared);
+  // A key and headers go only to the URL that they were named for.
+  const inherited = !isLocal && baseUrl === (shared ?? commanded) ? file : {};
+  const ownSecrets = own || baseUrl === (shared ?? commanded) ? model : { apiKeyEnv: undefined, headers: {} };
+  const commandedKey = !isLocal && baseUrl === (commanded ?? shared) ? given.apiKeyEnv : undefined;
+  const usualKey = baseUrl?.startsWith("https://api.openai.com/") ? "OPENAI_API_KEY" : undefined;
+  const strict = strictFlavourOf(model, baseUrl);
+  return checked({
+    id: model.id,
+    name: model.id,
+    tag: model.label ?? (strict && "strict"),
+    family: model.family,
+    local: isLocal && (/^\.|\.gguf$/.test(name) || !name.includes("/")) ? resolve(folder, name) : name,
+    baseUrl,
+    apiKeyEnv: isLocal ? undefined : (ownSecrets.apiKeyEnv ?? commandedKey ?? inherited.apiKeyEnv ?? usualKey),
+    headers: textValues({ ...inherited.headers, ...ownSecrets.headers }),
+    // Local models share the processor, so they get one request at a time, and none waits for its turn on the clock.
+    concurrency: isLocal ? 1 : (given.concurrency ?? model.concurrency ?? inherited.concurrency ?? 8),
+    requestsPerMinute: isLocal
+      ? undefined
+      : (given.requestsPerMinute ?? model.requestsPerMinute ?? inherited.requestsPerMinute),
+    timeout: given.timeout ?? model.timeout ?? (isLocal ? 900 : (file.timeout ?? 120)),
+    retries: given.retries ?? model.retries ?? file.retries ?? 4,
+    params: model.params ?? {},
+    strict,
+    stream: model.stream ?? false,
+    cacheControl: model.cacheControl === true ? "openrouter" : model.cacheControl || undefined,
+    price: model.price,
+    thresholds: model.thresholds ?? {},
+  });
+}
+
+/** `--model` picks the suite's entries of that ID or label, with their settings, and adds one where there is none. */
+export function modelEntries(
+  file: Pick<SuiteFile, "models" | "endpoint">,
+  given: ModelOverrides,
+  folder: string,
+): ModelEntry[] {
+  const written = (file.models ?? []).map((model): WrittenModel => (typeof model === "string" ? { id: model } : model));
+  const picked = [...new Set(given.models)].flatMap((id) => {
+    const matching = written.filter((model) => model.id === id || model.label === id);
+    return matching.length ? matching : [{ id }];
+  });
+  const entries = (picked.length ? picked : written).map((model) =>
+    entryOf(model, file.endpoint, given, written.includes(model) ? folder : "."),
+  );
+  return entries.map((entry) => {
+    const twins = entries.filter(({ id, tag }) => id === entry.id && tag === entry.tag);
+    const tag = twins.length > 1 ? `${entry.tag ?? ""} #${twins.indexOf(entry) + 1}`.trim() : entry.tag;
+    return { ...entry, tag, name: tag ? `${entry.id} [${tag}]` : entry.id };
+  });
+}

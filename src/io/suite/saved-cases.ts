@@ -1,0 +1,44 @@
+import { existsSync } from "node:fs";
+import { extname } from "node:path";
+import type { Case } from "../../core/domain/case.js";
+import { planJudge } from "../../core/generate/plan-judge.js";
+import { reused } from "../../core/generate/reuse.js";
+import { caseId } from "../../core/generate/wording.js";
+import type { Tool } from "../../core/schema/tools.js";
+
+export function failuresFileOf(suiteFile: string): string {
+  return `${suiteFile.slice(0, suiteFile.length - extname(suiteFile).length)}.failures.yaml`;
+}
+
+/** The saved failures as cases, judged anew against the present tools, and a line for each that no longer applies. */
+export async function savedCases(
+  file: string | undefined,
+  tools: Tool[],
+  closeObjects: boolean,
+): Promise<{ cases: Case[]; stale: string[] }> {
+  const result: { cases: Case[]; stale: string[] } = { cases: [], stale: [] };
+  if (!file || !existsSync(file)) return result;
+  const names = new Set(tools.map(({ name }) => name));
+  const judge = planJudge(tools, { closeObjects });
+  const { readSavedFailures } = await import("./saved-failures.js");
+  for (const { model, tool, path, kind, recurred, tries, case: request } of readSavedFailures(file)) {
+    const saved = { model, tool, path, kind };
+    const offered = request.offered?.filter((name) => names.has(name));
+    const testCase = reused(
+      {
+        ...request,
+        offered: offered?.length ? offered : undefined,
+        id: caseId([saved, request.messages]),
+        split: "dev",
+        saved: { ...saved, steady: tries > 0 && recurred === tries },
+      },
+      tools,
+      judge,
+    );
+    const next = kind === "wrong-tool" && !names.has(tool) ? { reason: `the tool ${tool} is gone` } : testCase;
+    if ("reason" in next)
+      result.stale.push(`${tool}${path && ` ${path}`}: ${kind} on ${model} was not sent: ${next.reason}.`);
+    else result.cases.push(next);
+  }
+  return result;
+}

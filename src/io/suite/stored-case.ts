@@ -1,0 +1,31 @@
+import { z } from "zod";
+import { InputError } from "../../core/base/input-error.js";
+import { valueAt } from "../../core/base/pointer.js";
+import type { Document } from "./document.js";
+import { messagesFormat } from "./format.js";
+
+const target = z.object({ path: z.string(), keyword: z.string() });
+
+/** What a case asks, as the files that users keep hold it. */
+export const requestFormat = z.object({
+  tool: z.string().nullable(),
+  strategy: z.string(),
+  wording: z.string(),
+  messages: messagesFormat,
+  asked: z.record(z.string(), z.any()).nullable(),
+  target: target.nullable(),
+  also: z.array(target).optional(),
+  notes: z.record(z.string(), z.record(z.string(), z.any())).optional(),
+  expectsNoCall: z.boolean().optional(),
+  offered: z.array(z.string()).optional(),
+});
+
+/** Such a file starts with its kind and the version of its format. */
+export function checkVersion({ file, value }: Document, key: string, newest: number): void {
+  const version = valueAt(value, `/${key}`);
+  if (typeof version !== "number") throw new InputError(`${file} is not a file of this kind: it has no "${key}".`);
+  if (version > newest)
+    throw new InputError(
+      `${file} has format ${version}, from a newer miscall. This one reads up to format ${newest}: upgrade it.`,
+    );
+}

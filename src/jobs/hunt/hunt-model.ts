@@ -1,0 +1,100 @@
+import type { Case, Wording } from "../../core/domain/case.js";
+import { signatureKey, type Signature } from "../../core/domain/signature.js";
+import { isJudged, type Trial } from "../../core/domain/trial.js";
+import type { CaseSource } from "../../core/generate/case-source.js";
+import { allFailuresOf } from "../../core/metrics/failures.js";
+import type { Tool } from "../../core/schema/tools.js";
+import { createSearch } from "./search.js";
+import { shrink, type Shrunk } from "./shrink.js";
+import { stepsFor } from "./simpler.js";
+
+export interface HuntSetup {
+  source: CaseSource;
+  tools: Tool[];
+  wordings: Wording[];
+  seed: number;
+  /** The requests that this model gets. */
+  requests: number;
+  concurrency: number;
+  /** `undefined` where nothing more can be sent. */
+  send(testCase: Case): Promise<Trial | undefined>;
+  onFound?(failure: Signature & { message: string }): void;
+}
+
+export interface FoundFailure extends Signature, Shrunk {
+  /** A trial of `case` that shows the failure. */
+  evidence: { slot: number; arguments: string; message: string };
+}
+
+/** Searches one model for distinct failures, and shrinks each. It never sees a held-out wording. */
+export async function huntModel(setup: HuntSetup): Promise<FoundFailure[]> {
+  const wordings = setup.wordings.filter(({ split }) => split === "dev");
+  const search = createSearch(setup.source, wordings, setup.seed);
+  const simplifier = { ...setup, wordings, plain: wordings[0] as Wording };
+  const found = new Map<string, FoundFailure>();
+  const shrinking: (() => Promise<boolean>)[] = [];
+  let left = setup.requests;
+  let isExhausted = false;
+
+  async function send(testCase: Case): Promise<Trial | undefined> {
+    if (left <= 0) return undefined;
+    left--;
+    const trial = await setup.send(testCase);
+    if (!trial) left = 0;
+    return trial;
+  }
+
+  function track(testCase: Case, trial: Trial): void {
+    for (const { arguments: text, message, ...signature } of allFailuresOf(trial)) {
+      if (found.has(signatureKey(signature))) continue;
+      const evidence = new Map([[testCase.id, { slot: trial.slot, arguments: text, message }]]);
+      const keep = (best: Shrunk): unknown =>
+        found.set(signatureKey(signature), {
+          ...signature,
+          ...best,
+          evidence: evidence.get(best.case.id) as FoundFailure["evidence"],
+        });
+      keep({ case: testCase, recurred: 0, tries: 0, flaky: false });
+      setup.onFound?.({ ...signature, message });
+      const steps = shrink(testCase, stepsFor(testCase, signature, simplifier), async (simpler) => {
+        const again = await send(simpler);
+        if (!again || !isJudged(again.outcome)) return undefined;
+        const same = allFailuresOf(again).find((failure) => signatureKey(failure) === signatureKey(signature));
+        if (same) evidence.set(simpler.id, { slot: again.slot, arguments: same.arguments, message: same.message });
+        return same !== undefined;
+      });
+      shrinking.push(async () => {
+        const { done, value } = await steps.next();
+        if (!done) keep(value);
+        return !done;
+      });
+    }
+  }
+
+  async function searchDownTo(reserve: number): Promise<void> {
+    while (left > reserve && !isExhausted) {
+      const candidate = search.next();
+      const trial = candidate && (await send(candidate.case));
+      isExhausted ||= !candidate;
+      if (!candidate || !trial) return;
+      search.learn(candidate, trial);
+      track(candidate.case, trial);
+    }
+  }
+
+  /** Failures take turns, a step each, so that each gets its boldest step before any gets its finest. */
+  async function shrinkAll(): Promise<void> {
+    for (let step = shrinking.shift(); step && left > 0; step = shrinking.shift())
+      if (await step()) shrinking.push(step);
+  }
+
+  const inParallel = (work: () => Promise<void>): Promise<unknown> =>
+    Promise.all(Array.from({ length: setup.concurrency }, work));
+  // Half of what is left goes to the search, and what shrinking does not need of the other half goes round again.
+  while (left > 0 && !isExhausted) {
+    const reserve = Math.floor(left / 2);
+    await inParallel(() => searchDownTo(reserve));
+    await inParallel(shrinkAll);
+  }
+  return [...found.values()];
+}

@@ -1,0 +1,132 @@
+import { itemAt } from "../../core/base/item-at.js";
+import { promptOf, type Case } from "../../core/domain/case.js";
+import type { HuntFailure, HuntResult } from "../../core/domain/results/hunt.js";
+import type { Signature } from "../../core/domain/signature.js";
+import type { Suite } from "../../core/domain/suite.js";
+import { isJudged, trialId, type FullTrial } from "../../core/domain/trial.js";
+import { caseSourceOf } from "../../core/generate/case-source.js";
+import { thresholdOf } from "../../core/metrics/gate.js";
+import type { Store } from "../../io/store/store.js";
+import type { LoadedSuite } from "../../io/suite/load.js";
+import type { SavedFailure } from "../../io/suite/saved-failures.js";
+import { withConnection, type Connection, type Host } from "../run/connect.js";
+import { inLaneOrder } from "../run/lanes.js";
+import { startSideRun } from "../run/side-run.js";
+import { huntModel, type FoundFailure } from "./hunt-model.js";
+
+export interface HuntObserver {
+  onRequest?(sent: number, budget: number): void;
+  onFound?(model: string, failure: Signature & { message: string }): void;
+}
+
+const requestsPerModel = 300;
+
+/** What the hunt on one of the suite's models came to. */
+interface ModelHunt {
+  model: string;
+  found: FoundFailure[];
+  trials: number;
+  unjudged: number;
+  calls: number;
+}
+
+function asSaved(
+  model: string,
+  { tool, path, kind, evidence, recurred, tries, flaky, case: testCase }: FoundFailure,
+): SavedFailure {
+  const { messages, offered, strategy, wording, asked, target, also, notes } = testCase;
+  const request = { messages, offered, tool: testCase.tool, strategy, wording, asked, target, also, notes };
+  const shown = { fault: evidence.message, call: evidence.arguments };
+  return { model, tool, path, kind, ...shown, recurred, tries, flaky: flaky || undefined, case: request };
+}
+
+function asReported(model: string, found: FoundFailure, runId: string): HuntFailure {
+  const { tool, path, kind, recurred, tries, flaky, evidence } = found;
+  return {
+    model,
+    tool,
+    path,
+    kind,
+    recurred,
+    tries,
+    flaky,
+    prompt: promptOf(found.case.messages),
+    offered: found.case.offered ?? null,
+    arguments: evidence.arguments,
+    message: evidence.message,
+    trial: trialId(runId, evidence.slot),
+  };
+}
+
+/** Why finding nothing on this model would not show that there is nothing to find. */
+function problemOf(
+  { model, trials, unjudged, calls }: ModelHunt,
+  suite: Suite,
+  { givenUp }: Connection,
+): string | undefined {
+  const mostUnjudged = thresholdOf(suite, "unjudged", "") ?? 1;
+  if (Object.hasOwn(givenUp, model)) return `${model} was given up: ${givenUp[model]}.`;
+  if (unjudged === trials) return `No reply of ${model} could be judged.`;
+  if (unjudged > mostUnjudged * trials) return `${unjudged} of the ${trials} replies of ${model} could not be judged.`;
+  if (calls === 0) return `${model} made no call at all. See with \`miscall run\` whether it calls on controls.`;
+  return undefined;
+}
+
+/** Each model gets an equal share of the requests. */
+export async function hunt(
+  { suite, tools }: LoadedSuite,
+  store: Store,
+  host: Host & HuntObserver,
+): Promise<{ result: HuntResult; saved: SavedFailure[] }> {
+  const maxRequests = host.maxRequests ?? requestsPerModel * suite.models.length;
+  const source = caseSourceOf(tools, suite);
+  const hunts = suite.models.map(({ name }): ModelHunt => ({
+    model: name,
+    found: [],
+    trials: 0,
+    unjudged: 0,
+    calls: 0,
+  }));
+
+  return withConnection(suite, { ...host, maxRequests }, async (connection) => {
+    const { budget } = connection;
+    const run = startSideRun("hunt", store, connection, suite, tools);
+
+    async function sendAndCount(entry: number, testCase: Case): Promise<FullTrial | undefined> {
+      const trial = await run.send(entry, testCase);
+      host.onRequest?.(budget.sent(), maxRequests);
+      if (!trial) return undefined;
+      const counts = itemAt(hunts, entry);
+      counts.trials++;
+      counts.calls += trial.calls.length;
+      if (!isJudged(trial.outcome)) counts.unjudged++;
+      return trial;
+    }
+
+    async function huntEntry(entry: number, concurrency: number): Promise<void> {
+      const own = itemAt(hunts, entry);
+      own.found = await huntModel({
+        source,
+        tools,
+        concurrency,
+        wordings: suite.wordings,
+        seed: suite.seed,
+        // Adding the index hands the remainder of the division out to the last models.
+        requests: Math.floor((maxRequests + entry) / suite.models.length),
+        send: (testCase) => sendAndCount(entry, testCase),
+        onFound: (failure) => host.onFound?.(own.model, failure),
+      });
+    }
+
+    await inLaneOrder(connection.lanes, ({ limit }, entries) =>
+      Promise.all(entries.map((entry) => huntEntry(entry, limit.concurrency))),
+    );
+
+    const problems = hunts.flatMap((own) => problemOf(own, suite, connection) ?? []);
+    const stoppedEarly = budget.stopped.aborted && budget.sent() < maxRequests;
+    if (stoppedEarly) problems.push(`It stopped early, because ${budget.stopped.reason}.`);
+    const failures = hunts.flatMap(({ model, found }) => found.map((failure) => asReported(model, failure, run.id)));
+    const saved = hunts.flatMap(({ model, found }) => found.map((failure) => asSaved(model, failure)));
+    return { result: { runId: run.id, requests: budget.sent(), failures, problems }, saved };
+  });
+}

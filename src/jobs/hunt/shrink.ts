@@ -1,0 +1,58 @@
+import type { Case } from "../../core/domain/case.js";
+import { caseId } from "../../core/generate/wording.js";
+import type { Step } from "./simpler.js";
+
+export interface Recurrence {
+  recurred: number;
+  tries: number;
+}
+
+/** Sends a case once, and says whether the same failure came. `undefined` where the budget is spent. */
+export type Attempt = (testCase: Case) => Promise<boolean | undefined>;
+
+/** Models are random, so a case counts as failing only if it fails twice, in at most four tries. */
+const [needed, mostTries] = [2, 4];
+
+function recurs({ recurred }: Recurrence): boolean {
+  return recurred >= needed;
+}
+
+/** `patience` is how many tries without any failure it takes to give up. */
+async function recurrenceOf(testCase: Case, attempt: Attempt, patience: number): Promise<Recurrence> {
+  const result = { recurred: 0, tries: 0 };
+  while (!recurs(result) && result.tries < (result.recurred ? mostTries : patience)) {
+    const failed = await attempt(testCase);
+    if (failed === undefined) break;
+    result.tries++;
+    if (failed) result.recurred++;
+  }
+  return result;
+}
+
+export interface Shrunk extends Recurrence {
+  case: Case;
+  /** It was tried again in full, and never came back. */
+  flaky: boolean;
+}
+
+/** FailureRates the simplest case so far after each step, so that the caller can share a budget out among failures. */
+export async function* shrink(found: Case, steps: Step[], attempt: Attempt): AsyncGenerator<Shrunk> {
+  let best: Shrunk = { case: found, recurred: 0, tries: 0, flaky: false };
+  const identity = ({ messages, offered }: Case): string => caseId([messages, offered ?? null]);
+  const tried = new Set([identity(found)]);
+  for (const step of steps) {
+    const simpler = step(best.case);
+    if (simpler && !tried.has(identity(simpler))) {
+      tried.add(identity(simpler));
+      const result = await recurrenceOf(simpler, attempt, 2);
+      if (recurs(result)) best = { case: simpler, ...result, flaky: false };
+    }
+    // Where the boldest step works, it has shown that the failure is real, and the first case need not be tried again.
+    if (best.tries === 0) {
+      const result = await recurrenceOf(found, attempt, mostTries);
+      best = { case: found, ...result, flaky: result.tries === mostTries && result.recurred === 0 };
+    }
+    yield best;
+    if (best.flaky) return;
+  }
+}

@@ -1,0 +1,33 @@
+import type { Summary } from "../../core/domain/results/summary.js";
+import { explains, lint } from "../../core/lint/lint.js";
+import { digestOf } from "../../core/metrics/history.js";
+import { summarize } from "../../core/metrics/summary.js";
+import { readTools } from "../../core/schema/tools.js";
+import { isStoreFailure } from "../../io/store/database.js";
+import type { Store } from "../../io/store/store.js";
+import type { StoredRun } from "../../io/store/stored-run.js";
+import { countedCases } from "./counted-cases.js";
+
+export function summaryOf(stored: StoredRun, store: Store): Summary {
+  const { suite } = stored.run;
+  const summary = summarize(stored.run, countedCases(stored), store.list());
+  const groups = [...summary.failures, ...summary.slips];
+  // Portability is a matter of the provider, not of the failure, so it is left out here.
+  const findings = groups.length ? lint(readTools(suite.tools), { settings: suite.lint, providers: [] }) : [];
+  for (const group of groups)
+    group.findings = findings
+      .filter((finding) => explains(finding, group))
+      .map(({ rule, message }) => ({ rule, message }));
+  return summary;
+}
+
+/** Sums a run up, and keeps how it ended. On a full disk the summary is still given. */
+export function conclude(stored: StoredRun, store: Store): Summary {
+  const summary = summaryOf(stored, store);
+  try {
+    stored.saveState(digestOf(stored.run, summary));
+  } catch (error) {
+    if (!isStoreFailure(error)) throw error;
+  }
+  return summary;
+}

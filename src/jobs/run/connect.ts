@@ -1,0 +1,128 @@
+import { setMaxListeners } from "node:events";
+import { InputError } from "../../core/base/input-error.js";
+import type { Environment } from "../../core/base/secrets.js";
+import type { RequestTemplate } from "../../core/domain/run.js";
+import type { ModelEntry, Suite } from "../../core/domain/suite.js";
+import { createJudge } from "../../core/judge/judge.js";
+import { strictRules } from "../../core/schema/strict-rules.js";
+import type { Tool } from "../../core/schema/tools.js";
+import { createAsk, type Ask } from "../../io/endpoint/client.js";
+import { credentialsOf } from "../../io/endpoint/credentials.js";
+import { wireNames } from "../../io/endpoint/names.js";
+import { requestTemplate } from "../../io/endpoint/protocols/chat/request.js";
+import type { Reply } from "../../io/endpoint/reply.js";
+import { pacer } from "../../io/endpoint/retry.js";
+import { createTransport } from "../../io/endpoint/transport.js";
+import { createBudget, type Budget, type Caps } from "./budget.js";
+import { healthWatch } from "./health.js";
+import { lanesOf, type Lane } from "./lanes.js";
+import type { TestedModel } from "./trial.js";
+
+/** What a job needs from whoever starts it. */
+export interface Host extends Caps {
+  env: Environment;
+  /** Announces a long step, and returns the function that is told how far it is, from 0 to 1. */
+  begin(step: string): (share: number) => void;
+  /** Called when sending starts, with the function that interrupts it. */
+  onStart?(interrupt: () => void): void;
+}
+
+export interface Connection {
+  lanes: Lane[];
+  budget: Budget;
+  /** The cause, by the name of the suite's entry. */
+  givenUp: Record<string, string>;
+  /** A model that is sent `template`, and judged by `tools`. */
+  subject(entry: number, template: RequestTemplate, tools: Tool[], system?: string): TestedModel;
+}
+
+/** How long replies that are already paid for may take to arrive after an interrupt. */
+const graceMs = 3000;
+
+export function templatesOf(suite: Suite, tools: Tool[]): RequestTemplate[] {
+  return suite.models.map((entry) => requestTemplate(entry, tools, suite.system));
+}
+
+export function checkModels({ models }: Pick<Suite, "models">): void {
+  if (models.length === 0) throw new InputError('No model is named. Add --model ID, or "models" to the suite.');
+  const lost = models.find((entry) => !entry.baseUrl && entry.local === undefined);
+  if (lost)
+    throw new InputError(
+      `The model ${lost.name} has no endpoint. Add --base-url URL, or "endpoint.baseUrl" to the suite.`,
+    );
+}
+
+/** Checks the keys, starts the local models, and takes it all down again after `use`. */
+export async function withConnection<T>(
+  suite: Pick<Suite, "models" | "closeObjects">,
+  host: Host,
+  use: (connection: Connection) => Promise<T>,
+): Promise<T> {
+  checkModels(suite);
+  const { models, closeObjects } = suite;
+  const credentials = models.map((entry) => credentialsOf(entry, host.env));
+  const secrets = credentials.flatMap((own) => own.secrets);
+  const localNames = new Map(models.flatMap(({ id, local }) => (local === undefined ? [] : [[id, local] as const])));
+  const local = localNames.size
+    ? await (await import("../../io/local/serve.js")).serveLocalModels(localNames, host)
+    : undefined;
+
+  const budget = createBudget(host);
+  setMaxListeners(0, budget.stopped);
+  const lanes = lanesOf(models);
+  const givenUp: Record<string, string> = {};
+  const lines = models.map((entry, index) => ({
+    entry,
+    watch: healthWatch(),
+    transport: createTransport({
+      baseUrl: entry.baseUrl ?? local?.baseUrl ?? "",
+      headers: credentials[index]?.headers ?? {},
+      timeout: entry.timeout,
+    }),
+    pace: lanes.find((lane) => lane.entries.includes(index))?.pace ?? pacer(undefined),
+    admit: () => !Object.hasOwn(givenUp, entry.name) && budget.admit(),
+    spend: ({ served, usage }: Reply) => void ((served ?? usage) && budget.spend(usage, entry.name)),
+    stopped: budget.stopped,
+  }));
+
+  function subject(index: number, template: RequestTemplate, tools: Tool[], system?: string): TestedModel {
+    const line = lines[index];
+    if (!line) throw new RangeError(`There is no model ${index}.`);
+    const { entry, watch } = line;
+    const names = tools.map(({ name }) => name);
+    const send = createAsk(entry, template, names, secrets, line);
+    const ask: Ask = async (conversation) => {
+      const answer = await send(conversation);
+      if (!answer) return undefined;
+      const { reply } = answer;
+      const cause = watch(reply);
+      const shareAccount = (other: ModelEntry): boolean =>
+        reply.severity === "account" && other.baseUrl === entry.baseUrl && other.apiKeyEnv === entry.apiKeyEnv;
+      if (cause) for (const other of models) if (other === entry || shareAccount(other)) givenUp[other.name] ??= cause;
+      return answer;
+    };
+    const nullable =
+      entry.strict && strictRules[entry.strict].allRequired
+        ? names.filter((name) => !Object.hasOwn(template.notStrict, name))
+        : [];
+    return {
+      entry,
+      ask,
+      judge: createJudge(tools, { closeObjects }, { nullable: new Set(nullable), names: wireNames(names) }),
+      tools: new Map(tools.map((tool) => [tool.name, tool])),
+      system,
+    };
+  }
+
+  const abort = (): void => lines.forEach(({ transport }) => transport.abort());
+  host.onStart?.(() => {
+    budget.stop("it was interrupted");
+    setTimeout(abort, graceMs).unref();
+  });
+  try {
+    return await use({ lanes, budget, givenUp, subject });
+  } finally {
+    abort();
+    await local?.close();
+  }
+}

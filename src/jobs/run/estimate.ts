@@ -1,0 +1,39 @@
+import type { Case } from "../../core/domain/case.js";
+import { slotsOf, type Run } from "../../core/domain/run.js";
+
+export interface Estimate {
+  model: string;
+  /** First turns. Each invalid reply adds one more request. */
+  requests: number;
+  inputTokens: number;
+  outputTokens: number;
+  /** `null` where the model has no price. */
+  cost: number | null;
+}
+
+/** Common tokenizers get about this from JSON with English in it. */
+const bytesPerToken = 3.6;
+const tokensAroundCall = 20;
+
+export function estimate(run: Pick<Run, "suite" | "shard" | "requests">, cases: Iterable<Case>): Estimate[] {
+  const tokensIn = (value: unknown): number => Buffer.byteLength(JSON.stringify(value)) / bytesPerToken;
+  const totals = run.requests.map(({ body }) => ({
+    shared: tokensIn([body.tools, body.messages]),
+    requests: 0,
+    input: 0,
+    output: 0,
+  }));
+  let position = 0;
+  for (const testCase of cases) {
+    for (const total of slotsOf(run, position++, testCase).flatMap(({ entry }) => totals[entry] ?? [])) {
+      total.requests++;
+      total.input += total.shared + tokensIn(testCase.messages);
+      total.output += tokensIn(testCase.asked ?? testCase.messages) + tokensAroundCall;
+    }
+  }
+  return run.suite.models.map(({ name, price, local }, index) => {
+    const { requests = 0, input = 0, output = 0 } = totals[index] ?? {};
+    const cost = price ? (input * price.input + output * price.output) / 1e6 : local ? 0 : null;
+    return { model: name, requests, inputTokens: Math.round(input), outputTokens: Math.round(output), cost };
+  });
+}

@@ -1,0 +1,19 @@
+import type { Reply } from "../../io/endpoint/reply.js";
+
+/** Errors in a row, each after its retries, that make a model dead. */
+const patience = { access: 3, neverAnswered: 10, other: 30 };
+
+/** Watches one model's replies. It returns the cause once the model is plainly dead. */
+export function healthWatch(): (reply: Reply) => string | undefined {
+  let inARow = 0;
+  let hasAnswered = false;
+  return ({ severity, text }) => {
+    if (!severity) {
+      [inARow, hasAnswered] = [0, true];
+      return undefined;
+    }
+    if (severity === "model" || severity === "account") return text;
+    const most = severity === "access" ? patience.access : hasAnswered ? patience.other : patience.neverAnswered;
+    return ++inARow >= most ? text : undefined;
+  };
+}

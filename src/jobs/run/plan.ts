@@ -1,0 +1,65 @@
+import { isWithin, parentOf } from "../../core/base/pointer.js";
+import type { Baseline, Snapshot } from "../../core/domain/baseline.js";
+import { constraintKey, constraintOf, promptOf, targetsOf, type Case, type Coverage } from "../../core/domain/case.js";
+import type { Suite } from "../../core/domain/suite.js";
+import { caseSourceOf, type CaseSource } from "../../core/generate/case-source.js";
+import { generateCases } from "../../core/generate/generate.js";
+import { reused } from "../../core/generate/reuse.js";
+import { baselineOf } from "../../core/metrics/snapshot.js";
+import { diffTools } from "../../core/schema/diff.js";
+import { readTools, type Tool } from "../../core/schema/tools.js";
+
+export interface Planned {
+  cases: Iterable<Case>;
+  coverage: Coverage[];
+  baseline?: Baseline;
+}
+
+const casesPerNewProbe = 6;
+
+/** The cases of a run in the order in which they are sent: saved failures, written cases, then the rest. */
+export function planCases(suite: Suite, tools: Tool[], snapshot?: Snapshot): Planned {
+  const source = caseSourceOf(tools, suite);
+  const { coverage } = source;
+  if (snapshot) return { coverage, ...planAgainst(snapshot, suite, tools, source) };
+  function* cases(): Generator<Case> {
+    yield* suite.cases;
+    yield* generateCases(source, { count: suite.generate, seed: suite.seed, wordings: suite.wordings });
+  }
+  return { cases: cases(), coverage };
+}
+
+/** The baseline's own cases, so that pairs survive a change of schema, and new cases for whatever has changed. */
+function planAgainst(snapshot: Snapshot, suite: Suite, tools: Tool[], source: CaseSource): Omit<Planned, "coverage"> {
+  const cases = new Map(suite.cases.map((testCase) => [testCase.id, testCase]));
+  const dropped: Baseline["dropped"] = [];
+  const attacked = new Set<string>();
+  for (const { case: old } of snapshot.cases) {
+    const testCase = cases.get(old.id) ?? reused(old, tools, source.judge);
+    if ("reason" in testCase) dropped.push({ caseId: old.id, prompt: promptOf(old.messages), reason: testCase.reason });
+    else {
+      cases.set(testCase.id, testCase);
+      for (const target of targetsOf(testCase)) attacked.add(constraintKey(constraintOf(testCase.tool ?? "", target)));
+    }
+  }
+
+  const before = { tools: readTools(snapshot.tools), closeObjects: snapshot.settings.closeObjects !== false };
+  const changes = diffTools(before, { tools, closeObjects: suite.closeObjects }).filter(
+    ({ effect }) => effect !== "reworded",
+  );
+  const probes = source.probes.filter(({ tool, constraint }) =>
+    changes.some((change) => {
+      if (change.tool !== tool || !constraint) return change.tool === tool;
+      if (/^(tool|parameter)$/.test(change.keyword)) return isWithin(constraint.path, change.path);
+      const isThere =
+        constraint.path === change.path ||
+        (constraint.keyword === "dependentRequired" && parentOf(constraint.path) === change.path);
+      return isThere && (constraint.keyword === change.keyword || !attacked.has(constraintKey(constraint)));
+    }),
+  );
+  const count = Math.min(suite.generate, casesPerNewProbe * probes.length);
+  for (const testCase of generateCases({ ...source, probes }, { count, seed: suite.seed, wordings: suite.wordings })) {
+    if (!cases.has(testCase.id)) cases.set(testCase.id, testCase);
+  }
+  return { cases: cases.values(), baseline: baselineOf(snapshot, dropped) };
+}

@@ -1,0 +1,72 @@
+import { InputError } from "../../core/base/input-error.js";
+import { shellWord } from "../../core/base/text.js";
+import type { Case } from "../../core/domain/case.js";
+import type { RequestTemplate, Run } from "../../core/domain/run.js";
+import type { ModelEntry } from "../../core/domain/suite.js";
+import type { FullTrial } from "../../core/domain/trial.js";
+import { readTools } from "../../core/schema/tools.js";
+import { headersOf } from "../../io/endpoint/credentials.js";
+import { bodyWriter } from "../../io/endpoint/protocols/chat/request.js";
+import type { Store } from "../../io/store/store.js";
+import { cleanBaseUrl } from "../../io/suite/models.js";
+import { withConnection, type Host } from "./connect.js";
+import { correctionTurn, firstTurn } from "./trial.js";
+
+export interface Replayable {
+  run: Run;
+  case: Case;
+  trial: FullTrial;
+  entry: ModelEntry;
+  template: RequestTemplate;
+}
+
+/** A stored trial with its request. Another base URL gets neither the key nor the headers of the first. */
+export function findTrial(
+  store: Store,
+  id: string,
+  { baseUrl, apiKeyEnv }: { baseUrl?: string; apiKeyEnv?: string },
+): Replayable {
+  const [, runId, slot] = /^(\w+)\.(\d+)$/.exec(id) ?? [];
+  if (!runId)
+    throw new InputError(`"${id}" is no trial's ID. That is a run's ID, a dot and a number, as reports show it.`);
+  const stored = store.open(runId);
+  const found = stored.trial(Number(slot));
+  const [own, template] = [
+    stored.run.suite.models[found?.trial.entry ?? -1],
+    stored.run.requests[found?.trial.entry ?? -1],
+  ];
+  if (!found || !own || !template) throw new InputError(`The run ${stored.run.id} has no trial ${slot}.`);
+  const isElsewhere = baseUrl !== undefined && cleanBaseUrl(baseUrl) !== own.baseUrl;
+  const moved = isElsewhere && { baseUrl: cleanBaseUrl(baseUrl), local: undefined, apiKeyEnv: undefined, headers: {} };
+  return { ...found, run: stored.run, template, entry: { ...own, ...moved, ...(apiKeyEnv && { apiKeyEnv }) } };
+}
+
+/** The new trial is not stored. */
+export function replay(
+  { run, case: testCase, trial, entry, template }: Replayable,
+  host: Host,
+): Promise<FullTrial | undefined> {
+  return withConnection({ ...run.suite, models: [entry] }, host, async (connection) => {
+    const subject = connection.subject(0, template, readTools(run.suite.tools), run.suite.system);
+    const first = await firstTurn(subject, testCase, trial);
+    return (first?.followUp && (await correctionTurn(subject, testCase, first))) || first;
+  });
+}
+
+/** The trial's first request. Its key stays a variable. */
+export function curlCommand({ run, case: testCase, entry, template }: Replayable): string {
+  if (!entry.baseUrl)
+    throw new InputError(
+      `${entry.name} is served only while miscall runs. Add --base-url for a server that has the model.`,
+    );
+  const url = entry.baseUrl.replace(/\?|$/, "/chat/completions$&");
+  const headers = Object.entries({ "content-type": "application/json", ...headersOf(entry) }).map(([name, value]) => {
+    const parts = `${name}: ${value}`.split(/\$\{(\w+)\}/);
+    return `-H ${parts.map((part, index) => (index % 2 ? `"$${part}"` : part && shellWord(part))).join("")}`;
+  });
+  const body = bodyWriter(
+    template,
+    run.suite.tools.map(({ name }) => name),
+  )(testCase);
+  return [`curl -sS ${shellWord(url)}`, ...headers, `--data-raw ${shellWord(body)}`].join(" \\\n  ");
+}

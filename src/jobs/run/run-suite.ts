@@ -1,0 +1,39 @@
+import type { Summary } from "../../core/domain/results/summary.js";
+
+/** Each is the flag of `miscall run` with the same name. */
+export interface RunOptions {
+  baseUrl?: string;
+  apiKeyEnv?: string;
+  models?: string[];
+  generate?: number;
+  seed?: number;
+  repeats?: number;
+  concurrency?: number;
+  timeout?: number;
+  retries?: number;
+  maxRequests?: number;
+  maxCost?: number;
+  baseline?: string;
+  /** Without one, nothing is kept. */
+  db?: string;
+}
+
+/**
+ * The main job, for a test runner. `target` is the path of a suite or tools file, or a suite as a value.
+ * It prints nothing. A missed threshold is a verdict; only wrong input throws.
+ */
+export async function runSuite(target: string | object, options: RunOptions = {}): Promise<Summary> {
+  // Loaded late, so that a program that only uses the guard needs neither SQLite nor the SDK.
+  const [{ loadSuite }, { withStore }, { runJob }, { conclude }] = await Promise.all([
+    import("../../io/suite/load.js"),
+    import("../../io/store/store.js"),
+    import("./job.js"),
+    import("./conclude.js"),
+  ]);
+  const { db = ":memory:", maxRequests, maxCost, baseline } = options;
+  const loaded = await loadSuite(target, options, process.env);
+  const host = { env: process.env, maxRequests, maxCost, begin: () => () => undefined };
+  return withStore(db, { create: true }, async (store) =>
+    conclude(await runJob(loaded, store, { baseline }, host), store),
+  );
+}
