@@ -123,6 +123,11 @@ test.each([
   expect(read(response)).toMatchObject({ kind: "answer", calls: [mars.function] });
 });
 
+test("a blank function_call beside prose is no call", () => {
+  const reply = read(completion({ content: "Sunny.", function_call: { name: "", arguments: "" }, tool_calls: null }));
+  expect(reply).toMatchObject({ kind: "answer", calls: [], text: "Sunny." });
+});
+
 test("a streamed call without arguments is not fused with the next", () => {
   const calls = [{ name: "list_buckets", arguments: "" }, mars.function];
   const deltas = calls.map((call) => piece({ index: 0, function: call }));

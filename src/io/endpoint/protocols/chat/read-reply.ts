@@ -65,7 +65,9 @@ function usageOf(usage: JsonObject, headers: Exchange["headers"]): Usage | undef
 /** A message's entries of `tool_calls`, or its one call in the older form. */
 export function callEntries(message: JsonObject): JsonObject[] {
   const entries = [message.tool_calls].flat().filter(isObject);
-  return entries.length === 0 && isObject(message.function_call) ? [{ function: message.function_call }] : entries;
+  // Some servers fill in every field of a message, and leave blank those that the model did not use.
+  const isUsed = (call: Json | undefined): call is JsonObject => isObject(call) && Object.values(call).some(Boolean);
+  return entries.length === 0 && isUsed(message.function_call) ? [{ function: message.function_call }] : entries;
 }
 
 function callOf(entry: JsonObject): ReceivedCall {
