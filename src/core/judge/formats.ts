@@ -11,32 +11,51 @@ function testOf(name: keyof typeof fullFormats): Test {
   return typeof format === "function" ? format : format.validate;
 }
 
-const [date, time, email, hostname, ipv4, ipv6, uri, uuid] = (
-  ["date", "time", "email", "hostname", "ipv4", "ipv6", "uri", "uuid"] as const
-).map(testOf) as [Test, Test, Test, Test, Test, Test, Test, Test];
+/** The tests of ajv-formats on which ours build. */
+const ajv = {
+  date: testOf("date"),
+  time: testOf("time"),
+  email: testOf("email"),
+  hostname: testOf("hostname"),
+  ipv4: testOf("ipv4"),
+  ipv6: testOf("ipv6"),
+  uri: testOf("uri"),
+  uuid: testOf("uuid"),
+};
 
 function isTime(text: string): boolean {
   const [, clock, zone] = /^((?:[01]\d|2[0-3]):\d\d:\d\d)(?:\.\d+)?(Z|[+-]\d\d:\d\d)$/i.exec(text) ?? [];
-  return clock !== undefined && time(`${clock}${zone}`);
+  return clock !== undefined && ajv.time(`${clock}${zone}`);
+}
+
+function isDateTime(text: string): boolean {
+  return ajv.date(text.slice(0, 10)) && /^T$/i.test(text.charAt(10)) && isTime(text.slice(11));
+}
+
+/** `[192.0.2.1]` or `[IPv6:2001:db8::1]`. */
+function isAddressLiteral(domain: string): boolean {
+  if (!/^\[.*\]$/.test(domain)) return false;
+  const address = domain.slice(1, -1);
+  return ajv.ipv4(address) || (/^IPv6:/i.test(address) && ajv.ipv6(address.slice("IPv6:".length)));
 }
 
 function isEmail(text: string): boolean {
   const [, local = "", domain = ""] = /^(.{1,256})@([^@]+)$/s.exec(text) ?? [];
-  const isLiteral =
-    /^\[.*\]$/.test(domain) && (ipv4(domain.slice(1, -1)) || (/^\[IPv6:/i.test(domain) && ipv6(domain.slice(6, -1))));
   const isQuoted = /^"([ !#-[\]-~]|\\[ -~])*"$/.test(local);
-  return email(`${isQuoted ? "name" : local}@${isLiteral ? "example.com" : domain}`);
+  // ajv-formats knows neither of these two forms, so it is shown a plain part in the place of each.
+  return ajv.email(`${isQuoted ? "name" : local}@${isAddressLiteral(domain) ? "example.com" : domain}`);
 }
 
 function isHostname(text: string): boolean {
+  // A label in Punycode must be the encoding of some name.
   const isLabel = (label: string): boolean =>
     !/^xn--/i.test(label) || domainToASCII(domainToUnicode(label)) === label.toLowerCase();
-  return hostname(text) && !text.endsWith(".") && text.split(".").every(isLabel);
+  return ajv.hostname(text) && !text.endsWith(".") && text.split(".").every(isLabel);
 }
 
 function isUri(text: string): boolean {
   const port = /^[^/]*\/\/(?:[^/?#]*@)?[^/?#@[:]*:([^/?#@]*)(?:[/?#]|$)/.exec(text.slice(0, 500))?.[1] ?? "";
-  return uri(text) && /^\d*$/.test(port);
+  return ajv.uri(text) && /^\d*$/.test(port);
 }
 
 /** That of ajv-formats takes any text with a blank line in it. */
@@ -55,13 +74,13 @@ export const formats: Record<string, Format> = {
   ),
   byte: isBase64,
   time: isTime,
-  "date-time": (text) => date(text.slice(0, 10)) && /^T$/i.test(text.charAt(10)) && isTime(text.slice(11)),
+  "date-time": isDateTime,
   email: isEmail,
   hostname: isHostname,
   uri: isUri,
   // That of ajv-formats refuses localhost and private addresses.
   url: isUri,
-  uuid: (text) => uuid(text) && !/^urn:/i.test(text),
+  uuid: (text) => ajv.uuid(text) && !/^urn:/i.test(text),
 };
 
 export function isKnownFormat(format: string): boolean {

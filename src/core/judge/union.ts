@@ -1,3 +1,4 @@
+import { itemAt } from "../base/item-at.js";
 import { canonical, isObject, typeOf, type Json } from "../base/json.js";
 import { child } from "../base/pointer.js";
 import { allowedValues, type Schema } from "../schema/schema.js";
@@ -11,31 +12,48 @@ export interface Attempt {
 
 /** When no branch of a union fits: the faults of the one that the value was evidently meant for. */
 export function intendedFaults(attempts: Attempt[], value: Json, path: string): Fault[] {
-  const typed = attempts.filter(({ faults }) => !faults.some((fault) => isWrongType(fault, path)));
-  if (typed.length === 0) return [joinedTypes(attempts, value, path)];
+  const ofRightType = attempts.filter(({ faults }) => !faults.some((fault) => isWrongType(fault, path)));
+  if (ofRightType.length === 0) return [joinedTypes(attempts, value, path)];
 
-  const tags = tagsOf(typed, value).map((key) => child(path, key));
-  for (const at of [path, ...tags]) {
-    const refusals = typed.map(({ faults }) => faults.find((fault) => fault.path === at && valuesOf(fault)));
-    if (!refusals.every((fault) => fault !== undefined)) continue;
-    if (new Set(refusals.map((fault) => canonical(valuesOf(fault) ?? []))).size === 1) continue;
-    // The value names no branch at all, so only what every branch objects to is certain.
-    const shared = (typed[0]?.faults ?? []).filter(
-      (fault) => fault.path !== at && typed.every(({ faults }) => faults.some((other) => isSame(fault, other))),
-    );
-    return [joinedValues(refusals), ...shared];
+  const tagPaths = tagsOf(ofRightType, value).map((key) => child(path, key));
+  for (const at of [path, ...tagPaths]) {
+    const faults = faultsIfNoBranchIsNamed(ofRightType, at);
+    if (faults) return faults;
   }
-
-  const distance = ({ branch, faults }: Attempt): number[] => [
-    faults.filter((fault) => tags.includes(fault.path) && valuesOf(fault)).length,
-    isObject(value) ? Object.keys(value).filter((key) => !propertyOf(branch, key).length).length : 0,
-    faults.length,
-  ];
-  const ranked = typed.map((attempt) => ({ ...attempt, distance: distance(attempt) }));
-  ranked.sort((a, b) => a.distance.map((part, index) => part - (b.distance[index] ?? 0)).find(Boolean) ?? 0);
-  return ranked[0]?.faults ?? [];
+  return nearest(ofRightType, value, tagPaths).faults;
 }
 
+/**
+ * Where the branches list different values at a path and each refuses the one that came, the value names no branch.
+ * Then only what every branch objects to is certain.
+ */
+function faultsIfNoBranchIsNamed(attempts: Attempt[], path: string): Fault[] | undefined {
+  const refusals = attempts.map(({ faults }) => faults.find((fault) => fault.path === path && valuesOf(fault)));
+  if (!refusals.every((fault) => fault !== undefined)) return undefined;
+  const differentLists = new Set(refusals.map((fault) => canonical(valuesOf(fault) ?? [])));
+  if (differentLists.size === 1) return undefined;
+  const isInEveryBranch = (fault: Fault): boolean =>
+    attempts.every(({ faults }) => faults.some((other) => isSame(fault, other)));
+  const shared = itemAt(attempts, 0).faults.filter((fault) => fault.path !== path && isInEveryBranch(fault));
+  return [joinedValues(refusals), ...shared];
+}
+
+/** The attempt with the fewest wrong tags, then with the fewest keys that its branch lacks, then the fewest faults. */
+function nearest(attempts: Attempt[], value: Json, tagPaths: string[]): Attempt {
+  const keys = isObject(value) ? Object.keys(value) : [];
+  const ranked = attempts.map(({ branch, faults }) => ({
+    branch,
+    faults,
+    wrongTags: faults.filter((fault) => tagPaths.includes(fault.path) && valuesOf(fault)).length,
+    unknownKeys: keys.filter((key) => propertyOf(branch, key).length === 0).length,
+  }));
+  ranked.sort(
+    (a, b) => a.wrongTags - b.wrongTags || a.unknownKeys - b.unknownKeys || a.faults.length - b.faults.length,
+  );
+  return itemAt(ranked, 0);
+}
+
+/** The values that would have been allowed, for a fault of `enum` or `const`. */
 function valuesOf({ expected }: Fault): Json[] | undefined {
   return typeof expected === "string" ? undefined : allowedValues(expected);
 }
@@ -46,8 +64,9 @@ function isSame(a: Fault, b: Fault): boolean {
 
 function isWrongType(fault: Fault, path: string): boolean {
   if (fault.path !== path) return false;
-  const otherTypes = valuesOf(fault)?.every((allowed) => typeOf(allowed) !== typeOf(fault.got ?? null));
-  return fault.keyword === "type" || fault.keyword === "false" || (otherTypes ?? false);
+  if (fault.keyword === "type" || fault.keyword === "false") return true;
+  const allowed = valuesOf(fault);
+  return allowed !== undefined && allowed.every((member) => typeOf(member) !== typeOf(fault.got ?? null));
 }
 
 function propertyOf(branch: Schema, key: string): Schema[] {
@@ -64,7 +83,7 @@ function tagsOf(attempts: Attempt[], value: Json): string[] {
 
 function joinedValues(refusals: Fault[]): Fault {
   const values = new Map(refusals.flatMap((fault) => valuesOf(fault) ?? []).map((value) => [canonical(value), value]));
-  return { path: "", ...refusals[0], keyword: "enum", expected: { enum: [...values.values()] } };
+  return { ...itemAt(refusals, 0), keyword: "enum", expected: { enum: [...values.values()] } };
 }
 
 function joinedTypes(attempts: Attempt[], value: Json, path: string): Fault {

@@ -1,3 +1,4 @@
+import { itemAt } from "../base/item-at.js";
 import type { Json } from "../base/json.js";
 import type { Schema } from "../schema/schema.js";
 import { isNumeric } from "../schema/shapes.js";
@@ -8,6 +9,9 @@ import { wordSet, wordsOf } from "./words.js";
 export type Layout = { millisecondsEach: number } | { day: string; clock: string };
 
 const timeWords = wordSet("date day time datetime timestamp ts at on since until before after start end from to");
+const sinceEpoch =
+  /\b(unix|posix) (time|epoch|seconds|milli)|\b(since|from) (the )?(unix )?epoch|\bepoch (time|sec|milli|ms)/i;
+/** Its groups are a day, the clock time after that day, and a clock time that stands alone. */
 const template =
   /\b(?:((?:YYYY|YY|MM|DD)(?:[-/.]?(?:YYYY|YY|MM|DD)){1,2})([T ]HH:?MM(?::?SS)?Z?)?|(HH:MM(?::SS)?))(?![a-z])/i;
 
@@ -16,17 +20,21 @@ export function statedLayout(name: string, shape: Schema): Layout | undefined {
   // A long description, such as that of a search query, may speak of dates in passing.
   const isAboutTime = text.length <= 120 || wordsOf(name).some((word) => timeWords.has(word));
   if (!isAboutTime || (shape.format && !isNumeric(shape))) return undefined;
-  if (
-    /\b(unix|posix) (time|epoch|seconds|milli)|\b(since|from) (the )?(unix )?epoch|\bepoch (time|sec|milli|ms)/i.test(
-      text,
-    )
-  )
-    return { millisecondsEach: /\bmilli|\bms\b/i.test(text) ? 1 : 1000 };
-  if (isNumeric(shape)) return undefined;
-  const [, day = "", afterDay, alone] = template.exec(text) ?? [];
+  if (sinceEpoch.test(text)) return { millisecondsEach: /\bmilli|\bms\b/i.test(text) ? 1 : 1000 };
+  return isNumeric(shape) ? undefined : templateIn(text);
+}
+
+function templateIn(text: string): Layout | undefined {
+  const [, day = "", clockAfterDay, clockAlone] = template.exec(text) ?? [];
+  const clock = clockAfterDay ?? clockAlone;
   const isTwelveHour = /\b12[- ]hour|\bAM ?(\/|or) ?PM\b/i.test(text);
-  const clock = afterDay ?? alone ?? (isTwelveHour && !day ? "HH:MM" : "");
-  return day || clock ? { day, clock: clock && isTwelveHour ? `${clock} AM` : clock } : undefined;
+  if (clock) return { day, clock: isTwelveHour ? `${clock} AM` : clock };
+  if (day) return { day, clock: "" };
+  return isTwelveHour ? { day: "", clock: "HH:MM AM" } : undefined;
+}
+
+function filledIn(text: string, parts: Record<string, string>): string {
+  return text.replace(/YYYY|YY|MM|DD|HH|SS|AM/gi, (part) => parts[part.toUpperCase()] ?? part);
 }
 
 /** `moment` is an ISO date and time in UTC. */
@@ -35,12 +43,17 @@ export function inLayout(moment: string, layout: Layout, shape: Schema): Json {
     const count = Date.parse(moment) / layout.millisecondsEach;
     return isNumeric(shape) ? count : `${count}`;
   }
-  const [YYYY = "", month, DD, hour = "", minute, SS] = moment.split(/\D/);
-  const HH = layout.clock.endsWith("AM") ? `${Number(hour) % 12 || 12}`.padStart(2, "0") : hour;
-  const filled = (text: string, parts: Record<string, string | undefined>): string =>
-    text.replace(/YYYY|YY|MM|DD|HH|SS|AM/gi, (part) => parts[part.toUpperCase()] ?? part);
-  return (
-    filled(layout.day, { YYYY, YY: YYYY.slice(2), MM: month, DD }) +
-    filled(layout.clock, { HH, MM: minute, SS, AM: Number(hour) < 12 ? "AM" : "PM" })
-  );
+  const fields = moment.split(/\D/);
+  const year = itemAt(fields, 0);
+  const hour = Number(itemAt(fields, 3));
+  const shownHour = layout.clock.endsWith("AM") ? hour % 12 || 12 : hour;
+  // MM is the month in a day, and the minute in a clock time, so the two are filled in apart.
+  const day = filledIn(layout.day, { YYYY: year, YY: year.slice(2), MM: itemAt(fields, 1), DD: itemAt(fields, 2) });
+  const clock = filledIn(layout.clock, {
+    HH: `${shownHour}`.padStart(2, "0"),
+    MM: itemAt(fields, 4),
+    SS: itemAt(fields, 5),
+    AM: hour < 12 ? "AM" : "PM",
+  });
+  return day + clock;
 }

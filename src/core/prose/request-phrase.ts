@@ -1,38 +1,52 @@
+import { itemAt } from "../base/item-at.js";
 import type { ToolDefinition } from "../domain/tool.js";
 import { isVerb, sentencesOf, wordsOf } from "./words.js";
 
-/** "Creates a bucket." is "create a bucket". */
-function fromDescription(description = ""): string | undefined {
+/** The words up to the first punctuation, without what stands in brackets. */
+function firstClauseOf(description: string): string[] {
   const [sentence = ""] = sentencesOf(description.trim().slice(0, 400));
-  const [first = "", ...rest] =
-    sentence
-      .replace(/\s*\(.*?\)|[.!]$/g, "")
-      .split(/[,;:] | - /)[0]
-      ?.split(" ") ?? [];
-  const word = first.toLowerCase();
-  const verb = [word, word.replace(/s$/, ""), word.replace(/es$/, "")].find(isVerb);
-  return verb && verb !== "use" && rest.length > 0 && rest.length <= 10 ? [verb, ...rest].join(" ") : undefined;
+  const clauses = sentence.replace(/\s*\(.*?\)|[.!]$/g, "").split(/[,;:] | - /);
+  return itemAt(clauses, 0).split(" ");
 }
 
-export function phraseFromName(name: string, startsWithVerb = isVerb(wordsOf(name)[0] ?? "")): string {
+/** "Creates a bucket." is "create a bucket". */
+function fromDescription(description = ""): string | undefined {
+  const words = firstClauseOf(description);
+  const first = itemAt(words, 0).toLowerCase();
+  const rest = words.slice(1);
+  const verb = [first, first.replace(/s$/, ""), first.replace(/es$/, "")].find(isVerb);
+  if (!verb || verb === "use" || rest.length === 0 || rest.length > 10) return undefined;
+  return [verb, ...rest].join(" ");
+}
+
+function isVerbAndNoun(name: string): boolean {
+  const words = wordsOf(name);
+  return words.length > 1 && isVerb(itemAt(words, 0));
+}
+
+function articleFor(verb: string, noun: string): string {
+  const isNew = /^(create|add|make|send|generate|record|book|schedule)$/.test(verb) && !noun.endsWith("s");
+  if (!isNew) return "the";
+  return /^[aeio]/.test(noun) ? "an" : "a";
+}
+
+/** `create_invoice` is "create an invoice". */
+export function phraseFromName(name: string, startsWithVerb = isVerbAndNoun(name)): string {
   const [verb, ...rest] = wordsOf(name);
-  if (!startsWithVerb || rest.length === 0) return `use the ${name} tool`;
+  if (!startsWithVerb || verb === undefined || rest.length === 0) return `use the ${name} tool`;
   const noun = rest.join(" ").replace(/\b(sql|url|id|api)\b/g, (word) => word.toUpperCase());
-  if (/^(a|an|the|to|in|on|up|for|or|and|all|me|my)$/.test(rest[0] ?? "")) return `${verb} ${noun}`;
-  const isNew = /^(create|add|make|send|generate|record|book|schedule)$/.test(verb ?? "") && !noun.endsWith("s");
-  return `${verb} ${isNew ? (/^[aeio]/.test(noun) ? "an" : "a") : "the"} ${noun}`;
+  const takesNoArticle = /^(a|an|the|to|in|on|up|for|or|and|all|me|my)$/.test(itemAt(rest, 0));
+  return takesNoArticle ? `${verb} ${noun}` : `${verb} ${articleFor(verb, noun)} ${noun}`;
 }
 
 /** For each tool, how a person would ask for what it does. No two tools get the same words. */
 export function requestPhrasesOf(tools: ToolDefinition[]): Map<string, string> {
   const described = tools.map((tool) => fromDescription(tool.description));
-  const isOwn = (task: string): boolean => described.indexOf(task) === described.lastIndexOf(task);
+  const isUnique = (phrase: string): boolean => described.indexOf(phrase) === described.lastIndexOf(phrase);
   return new Map(
     tools.map(({ name }, index) => {
-      const task = described[index];
-      const [first = "", second] = wordsOf(name);
-      const nameSaysIt = isVerb(first) && second !== undefined;
-      return [name, task && isOwn(task) && !nameSaysIt ? task : phraseFromName(name)];
+      const phrase = described[index];
+      return [name, phrase && isUnique(phrase) && !isVerbAndNoun(name) ? phrase : phraseFromName(name)];
     }),
   );
 }

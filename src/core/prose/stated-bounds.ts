@@ -1,3 +1,4 @@
+import { itemAt } from "../base/item-at.js";
 import { unitNamed, unitOf } from "./meaning.js";
 import { wordsOf } from "./words.js";
 
@@ -5,7 +6,9 @@ import { wordsOf } from "./words.js";
 
 type Bounds = [low: number | undefined, high: number | undefined];
 
+/** It may have commas between its thousands. "50%" and "10k" are not read. */
 const number = String.raw`(-?\d+(?:,\d{3})*(?:\.\d+)?)(?![\d.]*[%kKMG])`;
+/** "between 1 and 5", "from 1 to 5", "(1-5)". */
 const range = new RegExp(
   String.raw`(?:\bbetween ${number} and|(?:\bfrom |\brange:? |[(,:] ?|^|\. )${number} ?(?:to|-|–)) ?${number}(?![\d-])`,
   "i",
@@ -16,40 +19,50 @@ const atMost = new RegExp(
 );
 const atLeast = new RegExp(String.raw`\b(?:at least|min(?:imum)?(?: of| is|\.|:)?) ${number}`, "i");
 
-/** `counts` is given what follows a number, and says whether that number is about the right thing. */
-export function statedBounds(text: string, counts: (after: string) => boolean): Bounds {
-  const found = (pattern: RegExp): number[] => {
+/** `isRelevant` is given what follows a number, and says whether that number is about the right thing. */
+export function statedBounds(text: string, isRelevant: (textAfter: string) => boolean): Bounds {
+  const numbersIn = (pattern: RegExp): number[] => {
     const match = pattern.exec(text);
-    if (!match || !counts(text.slice(match.index + match[0].length))) return [];
+    if (!match || !isRelevant(text.slice(match.index + match[0].length))) return [];
     return match
       .slice(1)
       .filter(Boolean)
       .map((digits) => Number(digits.replaceAll(",", "")));
   };
-  const [low, high] = found(range);
-  return [low ?? found(atLeast)[0], high ?? found(atMost)[0]];
+  const [low, high] = numbersIn(range);
+  return [low ?? numbersIn(atLeast)[0], high ?? numbersIn(atMost)[0]];
 }
 
-const measure =
+const leadingUnit =
   /^ ?(ms|milli\w+|s|secs?|seconds?|mins?(?!:? ?\d)|minutes?|h|hrs?|hours?|days?|weeks?|months?|years?|bytes?|[kmgt]i?b|(?:kilo|mega|giga)\w+|km|kg|miles?|dollars?|euros?|percent|thousand|[mb]illion)\b/i;
+/** "-1 for no limit", "0 disables it", "or -1", "defaults to 0". */
 const specialValue =
   /(?<![\w.])(-?\d+),? (?:for|means|disables|to (?:disable|get|turn)|=)|\b(?:or|default(?:s to| is|:)?) (-?\d+)/gi;
+
+function singular(word: string): string {
+  return word.toLowerCase().replace(/(?<=...)s$/, "");
+}
+
+/** The words that may name what a number counts: those of its name, and those as in "in days" or "number of rows". */
+function wordsForUnit(name: string, description: string): string[] {
+  const matches = [...description.matchAll(/(?:^|\b(?:in|number of|how many) )(\w+)/gi)];
+  return [...wordsOf(name), ...matches.map((match) => itemAt(match, 1))].map(singular);
+}
 
 /**
  * The bounds of a number. "At most 5 minutes" is none for a number of seconds, and "from 1" is none where the
  * description goes on to allow -1.
  */
 export function statedRange(name: string, description: string): Bounds {
-  const singular = (word: string): string => word.toLowerCase().replace(/(?<=...)s$/, "");
-  const named = [...description.matchAll(/(?:^|\b(?:in|number of|how many) )(\w+)/gi)].map(([, word = ""]) => word);
-  const own = [...wordsOf(name), ...named].map(singular);
-  const [low, high] = statedBounds(description.replace(/\be\.g\.[^)]*/g, ""), (after) => {
-    const unit = measure.exec(after)?.[1]?.toLowerCase();
-    return !unit || own.includes(singular(unit)) || (unitNamed(unit) ?? unit) === unitOf(name, description);
-  });
+  const ownUnits = wordsForUnit(name, description);
+  const isInOwnUnit = (textAfter: string): boolean => {
+    const unit = leadingUnit.exec(textAfter)?.[1]?.toLowerCase();
+    return !unit || ownUnits.includes(singular(unit)) || (unitNamed(unit) ?? unit) === unitOf(name, description);
+  };
+  const withoutExamples = description.replace(/\be\.g\.[^)]*/g, "");
+  const [low, high] = statedBounds(withoutExamples, isInOwnUnit);
   const specials = [...description.matchAll(specialValue)].map(([, first, second]) => Number(first ?? second));
-  return [
-    specials.some((value) => value < (low ?? -Infinity)) ? undefined : low,
-    specials.some((value) => value > (high ?? Infinity)) ? undefined : high,
-  ];
+  const allowsLower = low !== undefined && specials.some((value) => value < low);
+  const allowsHigher = high !== undefined && specials.some((value) => value > high);
+  return [allowsLower ? undefined : low, allowsHigher ? undefined : high];
 }

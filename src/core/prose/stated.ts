@@ -1,3 +1,4 @@
+import { itemAt } from "../base/item-at.js";
 import type { Json } from "../base/json.js";
 import { allowedValues, type Assertions, type Schema } from "../schema/schema.js";
 import { isNumeric, mainType } from "../schema/shapes.js";
@@ -6,7 +7,9 @@ import { sentencesOf } from "./words.js";
 
 // What a description says, read with patterns. They would sooner miss a statement than misread one.
 
+/** One value: a text in quotes or backticks, or a bare word. */
 const token = String.raw`(?:"[^"\n]{1,60}"|'[^'\n]{1,60}'|\x60[^\x60\n]{1,60}\x60|[\w$@/+#][\w@/+#:.-]*)`;
+/** Values with commas, "or" or "|" between them. */
 const list = String.raw`${token}(?:(?:\s*,\s*(?:or\s+|and\s+)?|\s+or\s+|\s*\|\s*)${token})*`;
 
 /** As much of a description as the patterns are tried on. */
@@ -16,9 +19,12 @@ export function textOf(shape: Schema): string {
 
 function tokensIn(text: string): string[] {
   const found = text.match(new RegExp(token, "g")) ?? [];
-  return found
-    .filter((word) => word !== "or" && word !== "and")
-    .map((word) => word.replace(/^(["'`])(.*)\1$|[.:]+$/, "$2"));
+  return found.filter((word) => word !== "or" && word !== "and").map(withoutPunctuation);
+}
+
+/** Takes off the quotes round a token, or the full stop or colon after a bare word. */
+function withoutPunctuation(word: string): string {
+  return word.replace(/^(["'`])(.*)\1$|[.:]+$/, "$2");
 }
 
 /** In the type that the shape has, where the text can be read so. */
@@ -33,7 +39,7 @@ const exampleList = new RegExp(
 );
 
 export function statedExamples(shape: Schema): Json[] {
-  const tokens = [...textOf(shape).matchAll(exampleList)].flatMap((match) => tokensIn(match[1] ?? ""));
+  const tokens = [...textOf(shape).matchAll(exampleList)].flatMap((match) => tokensIn(itemAt(match, 1)));
   return tokens.filter((text) => text !== "etc").map((text) => typed(text, shape));
 }
 
@@ -52,16 +58,19 @@ const setIntroductions = [
   String.raw`\((${token}(?:\s*,\s*${token})+(?:,?\s+or\s+|\s*,\s*)${token})\)`,
 ].map((source) => new RegExp(String.raw`${source}\s*(?:$|\.(?:\s|$)|;|\n)`, "i"));
 
+const hintOfOpenSet = /e\.g|\beg\b|example|such as|\blike\b|\betc\b|\.\.\.|…|includ|common|separated|format/i;
+/** In a list, these words speak of the parameter, and are not its values. */
+const wordAboutParameter = /^(optional|required|id|name|url|path|sys_id)$/i;
+
 /** A closed set of values. One that is offered as examples, or trails off, is not closed. */
 function statedValues(shape: Schema): Json[] | undefined {
   for (const sentence of sentencesOf(textOf(shape))) {
-    if (/e\.g|\beg\b|example|such as|\blike\b|\betc\b|\.\.\.|…|includ|common|separated|format/i.test(sentence))
-      continue;
+    if (hintOfOpenSet.test(sentence)) continue;
     // "The name of a place, one of city, district or county" lists kinds of value.
     if (/\bname of\b/i.test(sentence) && !/["'`]/.test(sentence)) continue;
     for (const introduction of setIntroductions) {
       const values = [...new Set(tokensIn(introduction.exec(sentence)?.[1] ?? ""))];
-      if (values.length > 1 && !values.some((value) => /^(optional|required|id|name|url|path|sys_id)$/i.test(value))) {
+      if (values.length > 1 && !values.some((value) => wordAboutParameter.test(value))) {
         return values.map((value) => typed(value, shape));
       }
     }
@@ -70,11 +79,15 @@ function statedValues(shape: Schema): Json[] | undefined {
 }
 
 function statedFormat(text: string): string | undefined {
-  if (/\b(or|also|special)\b|separated/i.test(text) || text.length > 160) return undefined;
+  const mayAllowOtherForms = /\b(or|also|special)\b|separated/i.test(text) || text.length > 160;
+  if (mayAllowOtherForms) return undefined;
   if (/YYYY-MM-DD(?![T ]?HH)/i.test(text)) return "date";
   if (/YYYY-MM-DDTHH:MM:SSZ|RFC ?3339/i.test(text)) return "date-time";
   return /^(the )?(\w+'s )?e-?mail address\b(?!es)/i.test(text) ? "email" : undefined;
 }
+
+const countsItems = (textAfter: string): boolean => !/^ ?(char|bytes|px|[kmg]b)/i.test(textAfter);
+const countsCharacters = (textAfter: string): boolean => textAfter.startsWith(" char");
 
 /** The constraints that a description states, whether or not the schema has them too. */
 export function statedConstraints(name: string, shape: Schema): Assertions {
@@ -82,10 +95,9 @@ export function statedConstraints(name: string, shape: Schema): Assertions {
   const type = mainType(shape);
   const stated: Assertions = {};
   if (isNumeric(shape)) [stated.minimum, stated.maximum] = statedRange(name, text);
-  if (type === "array")
-    [stated.minItems, stated.maxItems] = statedBounds(text, (after) => !/^ ?(char|bytes|px|[kmg]b)/i.test(after));
+  if (type === "array") [stated.minItems, stated.maxItems] = statedBounds(text, countsItems);
   if (type === "string") {
-    [stated.minLength, stated.maxLength] = statedBounds(text, (after) => after.startsWith(" char"));
+    [stated.minLength, stated.maxLength] = statedBounds(text, countsCharacters);
     stated.format = statedFormat(text);
     stated.enum = /\balso (accept|take|allow)/i.test(text) ? undefined : statedValues(shape);
   }
@@ -95,14 +107,14 @@ export function statedConstraints(name: string, shape: Schema): Assertions {
 /** What a description states and the schema does not. */
 export function unstatedConstraints(name: string, shape: Schema): Assertions {
   if (allowedValues(shape)) return {};
-  const twins: Record<string, unknown> = {
-    minimum: shape.exclusiveMinimum,
-    maximum: shape.exclusiveMaximum,
-    format: shape.pattern,
+  // A schema may have the same constraint under another keyword.
+  const inSchema: Record<string, unknown> = {
+    ...shape,
+    minimum: shape.minimum ?? shape.exclusiveMinimum,
+    maximum: shape.maximum ?? shape.exclusiveMaximum,
+    format: shape.format ?? shape.pattern,
     enum: shape.pattern ?? shape.format,
   };
   const stated = Object.entries(statedConstraints(name, shape));
-  return Object.fromEntries(
-    stated.filter(([keyword]) => (shape[keyword as keyof Assertions] ?? twins[keyword]) === undefined),
-  );
+  return Object.fromEntries(stated.filter(([keyword]) => inSchema[keyword] === undefined));
 }

@@ -15,15 +15,19 @@ const typeNames = new Map(
   }),
 );
 const counts = ["minItems", "maxItems", "minLength", "maxLength", "minProperties", "maxProperties"];
-const snakeCased = new Map(
-  [...counts, "anyOf", "additionalProperties"].map((name) => [name.replace(/[A-Z]/, "_$&").toLowerCase(), name]),
-);
 
-const holdOne = new Set(
+/** A keyword as Python SDKs spell it: `anyOf` is `any_of`. */
+export function snakeCased(keyword: string): string {
+  return keyword.replace(/[A-Z]/, "_$&").toLowerCase();
+}
+
+const fromSnakeCase = new Map([...counts, "anyOf", "additionalProperties"].map((name) => [snakeCased(name), name]));
+
+const holdsSchemaOrList = new Set(
   `items additionalItems additionalProperties unevaluatedItems unevaluatedProperties contains propertyNames not if then
   else allOf anyOf oneOf prefixItems`.split(/\s+/),
 );
-const holdNamed = new Set(
+const holdsSchemasByName = new Set(
   "properties patternProperties dependentSchemas dependencies $defs definitions defs".split(" "),
 );
 
@@ -31,12 +35,12 @@ const holdNamed = new Set(
 export function mapSubschemas(node: JsonObject, change: (inner: JsonObject, keys: string[]) => Json): JsonObject {
   const changed = (value: Json, ...keys: string[]): Json => (isObject(value) ? change(value, keys) : value);
   const mapped = (keyword: string, value: Json): Json => {
-    if (holdOne.has(keyword)) {
+    if (holdsSchemaOrList.has(keyword)) {
       return Array.isArray(value)
         ? value.map((inner, index) => changed(inner, keyword, `${index}`))
         : changed(value, keyword);
     }
-    if (!holdNamed.has(keyword) || !isObject(value)) return value;
+    if (!holdsSchemasByName.has(keyword) || !isObject(value)) return value;
     return Object.fromEntries(Object.entries(value).map(([name, inner]) => [name, changed(inner, keyword, name)]));
   };
   return Object.fromEntries(Object.entries(node).map(([keyword, value]) => [keyword, mapped(keyword, value)]));
@@ -53,29 +57,39 @@ export function standardNode(written: JsonObject): JsonObject {
     Object.entries(written)
       // Python SDKs write out every unset keyword as null.
       .filter(([keyword, value]) => value !== null || keyword === "const" || keyword === "default")
-      .map(([keyword, value]) => [snakeCased.get(keyword) ?? keyword, value]),
+      .map(([keyword, value]) => [fromSnakeCase.get(keyword) ?? keyword, value]),
   );
   respellType(node);
   respellRequired(node);
-  for (const [exclusive, bound] of [
-    ["exclusiveMinimum", "minimum"],
-    ["exclusiveMaximum", "maximum"],
-  ] as const) {
-    if (node[exclusive] === true && node[bound] !== undefined) {
-      node[exclusive] = node[bound];
-      delete node[bound];
-    } else if (typeof node[exclusive] === "boolean") delete node[exclusive];
+  respellExclusiveBound(node, "exclusiveMinimum", "minimum");
+  respellExclusiveBound(node, "exclusiveMaximum", "maximum");
+  respellGemini(node, written);
+  return node;
+}
+
+/** In draft-04, `exclusiveMinimum` is a switch on `minimum`, and no number of its own. */
+function respellExclusiveBound(node: JsonObject, exclusive: string, inclusive: string): void {
+  const bound = node[inclusive];
+  if (node[exclusive] === true && bound !== undefined) {
+    node[exclusive] = bound;
+    delete node[inclusive];
+  } else if (typeof node[exclusive] === "boolean") {
+    delete node[exclusive];
   }
-  // Gemini writes 64-bit counts and the members of a numeric enum as text, and `$ref` as `ref`.
+}
+
+/** Gemini writes 64-bit counts and the members of a numeric enum as text, and `$ref` as `ref`. */
+function respellGemini(node: JsonObject, written: JsonObject): void {
   for (const count of counts) if (isNumeral(node[count])) node[count] = Number(node[count]);
   if (/^(integer|number)$/i.test(String(node.type)) && Array.isArray(node.enum) && node.enum.every(isNumeral)) {
-    if (node.format === "enum" || node.type !== written.type) node.enum = node.enum.map(Number);
+    // In a standard schema such an enum is the author's mistake, and must stay as it is.
+    const isOtherFlavour = node.format === "enum" || node.type !== written.type;
+    if (isOtherFlavour) node.enum = node.enum.map(Number);
   }
   if (typeof node.ref === "string" && node.ref.startsWith("#/")) {
     node.$ref = node.ref;
     delete node.ref;
   }
-  return node;
 }
 
 function isNumeral(value: Json | undefined): boolean {
@@ -92,6 +106,7 @@ function respellType(node: JsonObject): void {
   else node.type = Array.isArray(node.type) ? names : names.join();
 }
 
+/** In draft-03, each property says for itself that it is required. */
 function respellRequired(node: JsonObject): void {
   if (typeof node.required === "boolean") delete node.required;
   // PHP encodes an empty map as a list.

@@ -2,17 +2,18 @@ import { messageOf } from "../base/input-error.js";
 import { brief, isObject, oversize, type Json, type JsonObject } from "../base/json.js";
 import { limits } from "../base/limits.js";
 import { child, valueAt } from "../base/pointer.js";
-import { standardNode } from "./flavours.js";
+import { snakeCased, standardNode } from "./flavours.js";
 import { patternOf } from "./pattern.js";
-import { ignoresSiblings, referencesOf, schemaError, type Bindings } from "./references.js";
+import { ignoresSiblings, referencesOf, schemaError, type Bindings, type References } from "./references.js";
 import { assertionKeywords, beneath, besides, lowerBounds, upperBounds, type Schema } from "./schema.js";
 
 const typeNames = ["object", "array", "string", "integer", "number", "boolean", "null"];
 const isText = (value: Json): value is string => typeof value === "string";
+const isTypeName = (value: Json): boolean => isText(value) && typeNames.includes(value);
 const isNames = (value: Json): value is string[] => Array.isArray(value) && value.every(isText);
 const isSchema = (value: Json | undefined): boolean => isObject(value) || typeof value === "boolean";
 
-const singles = [
+const holdsSchema = [
   "additionalProperties",
   "unevaluatedProperties",
   "propertyNames",
@@ -23,21 +24,30 @@ const singles = [
   "then",
   "else",
 ] as const;
-const lists = ["allOf", "anyOf", "oneOf", "prefixItems"] as const;
-const maps = ["properties", "patternProperties", "dependentSchemas"] as const;
+const holdsList = ["allOf", "anyOf", "oneOf", "prefixItems"] as const;
+const holdsMap = ["properties", "patternProperties", "dependentSchemas"] as const;
 
 const expectations: [keywords: readonly string[], wanted: string, holds: (value: Json) => boolean][] = [
-  [["type"], `one of ${typeNames.join(", ")}`, (type) => [type].flat().every((x) => typeNames.includes(x as string))],
+  [["type"], `one of ${typeNames.join(", ")}`, (type) => [type].flat().every(isTypeName)],
   [[...lowerBounds, ...upperBounds, "minContains", "maxContains"], "a number", Number.isFinite],
   [["multipleOf"], "a number above 0", (value) => typeof value === "number" && value > 0],
   [["pattern", "format", "$ref", "$dynamicRef", "$recursiveRef"], "text", isText],
   [["uniqueItems"], "true or false", (value) => typeof value === "boolean"],
   [["required"], "a list of names", isNames],
-  [["enum", ...lists], "a list", Array.isArray],
+  [["enum", ...holdsList], "a list", Array.isArray],
   [["anyOf", "oneOf", "type"], "a list that is not empty", (value) => [value].flat().length > 0],
-  [[...maps, "dependencies", "dependentRequired"], "an object", isObject],
-  [["dependentRequired"], "lists of names", (value) => Object.values(value as JsonObject).every(isNames)],
+  [[...holdsMap, "dependencies", "dependentRequired"], "an object", isObject],
+  [["dependentRequired"], "lists of names", (value) => isObject(value) && Object.values(value).every(isNames)],
 ];
+
+/** A schema, and the bindings under which it was reached. */
+interface Reached {
+  schema: Schema;
+  bindings: Bindings;
+}
+
+/** Gives the schema at a pointer. It may be empty as yet, so that references can go round. */
+type Link = (at: string, outer: Bindings) => Schema;
 
 /** Reads a schema of any supported dialect. Throws an InputError with the place if it cannot be used. */
 export function readSchema(document: Json): Schema {
@@ -45,46 +55,46 @@ export function readSchema(document: Json): Schema {
   if (tooLarge) throw schemaError("", `it ${tooLarge}`);
   const references = referencesOf(document);
   // A schema that is reached under different bindings of its dynamic anchors is read once for each.
-  const nodes = new Map<string, { schema: Schema; bindings: Bindings }>();
+  const reached = new Map<string, Reached>();
 
-  function linkUnder(outer: Bindings, at: string): Schema {
+  const link: Link = (at, outer) => {
     const bindings = references.entering(at, outer);
     const key = JSON.stringify(bindings) + at;
-    const node = nodes.get(key) ?? { schema: { at }, bindings };
-    if (nodes.set(key, node).size > limits.schemaNodes)
-      throw schemaError("", `it holds more than ${limits.schemaNodes} schemas`);
-    return node.schema;
-  }
+    const entry = reached.get(key) ?? { schema: { at }, bindings };
+    reached.set(key, entry);
+    if (reached.size > limits.schemaNodes) throw schemaError("", `it holds more than ${limits.schemaNodes} schemas`);
+    return entry.schema;
+  };
 
-  const root = linkUnder({}, "");
+  const root = link("", {});
   // A map's iterator also visits what is added while it runs.
-  for (const { schema, bindings } of nodes.values()) {
-    const { at } = schema;
-    const link = (target: string): Schema => linkUnder(bindings, target);
-    const written = valueAt(document, at);
-    if (!isSchema(written)) throw schemaError(at, `expected a schema, found ${brief(written ?? null)}`);
-    if (written === false) schema.never = true;
-    if (!isObject(written)) continue;
-    const node = standardNode(written);
-    checkKeywords(node, at);
-    readAnnotations(schema, node);
-    const spelled = (keyword: string): string =>
-      keyword in written ? keyword : keyword.replace(/[A-Z]/, "_$&").toLowerCase();
-    if (node.$ref === undefined || !ignoresSiblings(references.scopeOf(at))) {
-      readKeywords(schema, node, (keyword, ...keys) => link([spelled(keyword), ...keys].reduce(child, at)));
-    }
-    for (const keyword of ["$ref", "$dynamicRef", "$recursiveRef"]) {
-      const reference = node[keyword];
-      if (typeof reference !== "string") continue;
-      schema.allOf = [
-        ...(schema.allOf ?? []),
-        link(references.resolve(reference, at, keyword === "$ref" ? undefined : bindings)),
-      ];
-    }
-  }
+  for (const entry of reached.values()) fillIn(entry, valueAt(document, entry.schema.at), references, link);
   checkSize(root);
-  checkCycles([...nodes.values()].map(({ schema }) => schema));
+  checkCycles([...reached.values()].map(({ schema }) => schema));
   return root;
+}
+
+function fillIn({ schema, bindings }: Reached, written: Json | undefined, references: References, link: Link): void {
+  const { at } = schema;
+  if (!isSchema(written)) throw schemaError(at, `expected a schema, found ${brief(written ?? null)}`);
+  if (written === false) schema.never = true;
+  if (!isObject(written)) return;
+  const node = standardNode(written);
+  checkKeywords(node, at);
+  readAnnotations(schema, node);
+  if (node.$ref === undefined || !ignoresSiblings(references.scopeOf(at))) {
+    readKeywords(schema, node, (keyword, ...keys) => {
+      // A pointer leads into the document, so it needs the author's spelling.
+      const asWritten = keyword in written ? keyword : snakeCased(keyword);
+      return link([asWritten, ...keys].reduce(child, at), bindings);
+    });
+  }
+  for (const keyword of ["$ref", "$dynamicRef", "$recursiveRef"]) {
+    const reference = node[keyword];
+    if (typeof reference !== "string") continue;
+    const target = references.resolve(reference, at, keyword === "$ref" ? undefined : bindings);
+    schema.allOf = [...(schema.allOf ?? []), link(target, bindings)];
+  }
 }
 
 function checkKeywords(node: JsonObject, at: string): void {
@@ -95,7 +105,9 @@ function checkKeywords(node: JsonObject, at: string): void {
       throw schemaError(child(at, keyword), `expected ${wanted}, found ${brief(value)}`);
     }
   }
-  for (const pattern of [node.pattern ?? [], Object.keys(node.patternProperties ?? {})].flat() as string[]) {
+  const patterns = Object.keys(node.patternProperties ?? {});
+  if (typeof node.pattern === "string") patterns.unshift(node.pattern);
+  for (const pattern of patterns) {
     try {
       patternOf(pattern);
     } catch (error) {
@@ -108,7 +120,8 @@ function readAnnotations(schema: Schema, node: JsonObject): void {
   if (node.nullable === true) schema.nullable = true;
   if (typeof node.description === "string") schema.description = node.description;
   if (node.default !== undefined) schema.default = node.default;
-  const examples = [...(Array.isArray(node.examples) ? node.examples : []), ...(node.example ? [node.example] : [])];
+  const examples = Array.isArray(node.examples) ? [...node.examples] : [];
+  if (node.example) examples.push(node.example);
   if (examples.length) schema.examples = examples;
 }
 
@@ -116,21 +129,29 @@ function readKeywords(schema: Schema, node: JsonObject, link: (keyword: string, 
   for (const keyword of [...assertionKeywords, "required", "minContains", "maxContains"]) {
     if (node[keyword] !== undefined) Object.assign(schema, { [keyword]: node[keyword] });
   }
-  if (node.type !== undefined) schema.type = [node.type].flat() as string[];
+  if (node.type !== undefined) schema.type = [node.type].flat().filter(isText);
   const linkList = (keyword: string): Schema[] => Object.keys(node[keyword] ?? []).map((key) => link(keyword, key));
-  for (const keyword of singles) if (node[keyword] !== undefined) schema[keyword] = link(keyword);
-  for (const keyword of lists) if (node[keyword]) schema[keyword] = linkList(keyword);
-  for (const keyword of maps) {
+  for (const keyword of holdsSchema) if (node[keyword] !== undefined) schema[keyword] = link(keyword);
+  for (const keyword of holdsList) if (node[keyword]) schema[keyword] = linkList(keyword);
+  for (const keyword of holdsMap) {
     if (node[keyword]) schema[keyword] = new Map(Object.keys(node[keyword]).map((name) => [name, link(keyword, name)]));
   }
+  // Before 2020-12, a list under `items` is a tuple, and `additionalItems` is for the items after it.
   if (Array.isArray(node.items)) {
     schema.prefixItems = linkList("items");
     if (node.additionalItems !== undefined) schema.items = link("additionalItems");
   } else if (node.items !== undefined) schema.items = link("items");
   for (const keyword of ["dependencies", "dependentRequired"]) {
-    for (const [name, value] of Object.entries((node[keyword] ?? {}) as JsonObject)) {
-      if (isNames(value)) (schema.dependentRequired ??= new Map()).set(name, value);
-      else (schema.dependentSchemas ??= new Map()).set(name, link(keyword, name));
+    const dependencies = node[keyword];
+    if (!isObject(dependencies)) continue;
+    for (const [name, value] of Object.entries(dependencies)) {
+      if (isNames(value)) {
+        schema.dependentRequired ??= new Map();
+        schema.dependentRequired.set(name, value);
+      } else {
+        schema.dependentSchemas ??= new Map();
+        schema.dependentSchemas.set(name, link(keyword, name));
+      }
     }
   }
 }
@@ -141,6 +162,7 @@ function checkSize(root: Schema): void {
     const known = sizes.get(schema);
     if (known) return known;
     if (depth > limits.schemaDepth) throw schemaError(schema.at, `it is more than ${limits.schemaDepth} schemas deep`);
+    // A reference back to this schema counts as 1, which ends the recursion.
     sizes.set(schema, 1);
     const size = [...besides(schema), ...beneath(schema)].reduce((sum, inner) => sum + sizeOf(inner, depth + 1), 1);
     if (size > limits.schemaNodes) {

@@ -28,26 +28,42 @@ export function schemaError(at: string, problem: string): InputError {
   return new InputError(`at ${at || "the top of the schema"}: ${problem}`);
 }
 
+function draftOf(node: JsonObject): number | undefined {
+  const digits = typeof node.$schema === "string" ? /draft[-/](\d+)/.exec(node.$schema)?.[1] : undefined;
+  return digits === undefined ? undefined : Number(digits);
+}
+
+/** The absolute URI that a schema gives itself, where it does so in a way that counts. */
+function idOf(node: JsonObject, scope: Scope): string | undefined {
+  const id = scope.draft === 4 ? (node.id ?? node.$id) : node.$id;
+  if (typeof id !== "string" || !URL.canParse(id, scope.uri)) return undefined;
+  if (node.$ref && ignoresSiblings(scope)) return undefined;
+  return new URL(id, scope.uri).href.replace(/#$/, "");
+}
+
+function withoutFragment(uri: string): string {
+  return uri.replace(/#.*/, "");
+}
+
 /** Indexes the `$id`s and anchors of a schema document. */
 export function referencesOf(document: Json): References {
   const scopes = new Map<string, Scope>();
-  const named = new Map([[rootUri, ""]]);
+  const pointerByUri = new Map([[rootUri, ""]]);
   const dynamicAnchors: { uri: string; hash: string; at: string }[] = [];
 
   function index(node: JsonObject, at: string, outer: Scope): Json {
-    const declared = typeof node.$schema === "string" && /draft[-/](\d+)/.exec(node.$schema)?.[1];
-    const scope = { ...outer, ...(declared && { draft: Number(declared) }) };
-    const id = scope.draft === 4 ? (node.id ?? node.$id) : node.$id;
-    if (typeof id === "string" && URL.canParse(id, scope.uri) && !(node.$ref && ignoresSiblings(scope))) {
-      const { href } = new URL(id, scope.uri);
-      if (!named.has(href.replace(/#$/, ""))) named.set(href.replace(/#$/, ""), at);
-      scope.uri = href.replace(/#.*/, "");
+    const scope: Scope = { uri: outer.uri, draft: draftOf(node) ?? outer.draft };
+    const id = idOf(node, scope);
+    if (id !== undefined) {
+      if (!pointerByUri.has(id)) pointerByUri.set(id, at);
+      scope.uri = withoutFragment(id);
     }
     for (const anchor of [node.$anchor, node.$dynamicAnchor]) {
-      if (typeof anchor === "string") named.set(`${scope.uri}#${anchor}`, at);
+      if (typeof anchor === "string") pointerByUri.set(`${scope.uri}#${anchor}`, at);
     }
-    if (typeof node.$dynamicAnchor === "string")
+    if (typeof node.$dynamicAnchor === "string") {
       dynamicAnchors.push({ uri: scope.uri, hash: `#${node.$dynamicAnchor}`, at });
+    }
     if (node.$recursiveAnchor === true) dynamicAnchors.push({ uri: scope.uri, hash: "", at });
     scopes.set(at, scope);
     return mapSubschemas(node, (inner, keys) => index(inner, keys.reduce(child, at), scope));
@@ -60,12 +76,13 @@ export function referencesOf(document: Json): References {
     const { uri } = scopeOf(at);
     if (!URL.canParse(reference, uri)) throw schemaError(at, `the reference ${reference} is not a URI`);
     const { href, hash } = new URL(reference, uri);
-    const resource = named.get(href.replace(/#.*/, ""));
+    const resource = pointerByUri.get(withoutFragment(href));
     if (resource === undefined) {
       throw schemaError(at, `${reference} is outside this schema, and is never fetched. Copy it into $defs`);
     }
     const fragment = unescapeUri(hash.slice(1));
-    const target = fragment === "" || fragment.startsWith("/") ? resource + fragment : named.get(href);
+    const isPointer = fragment === "" || fragment.startsWith("/");
+    const target = isPointer ? resource + fragment : pointerByUri.get(href);
     if (target === undefined || valueAt(document, target) === undefined) {
       throw schemaError(at, `the reference ${reference} points at nothing`);
     }
@@ -74,10 +91,9 @@ export function referencesOf(document: Json): References {
   }
 
   function entering(at: string, bindings: Bindings): Bindings {
-    const fresh = dynamicAnchors.filter(({ uri, hash }) => uri === scopeOf(at).uri && bindings[hash] === undefined);
-    return fresh.length
-      ? { ...bindings, ...Object.fromEntries(fresh.map((anchor) => [anchor.hash, anchor.at])) }
-      : bindings;
+    const unbound = dynamicAnchors.filter(({ uri, hash }) => uri === scopeOf(at).uri && bindings[hash] === undefined);
+    if (unbound.length === 0) return bindings;
+    return { ...bindings, ...Object.fromEntries(unbound.map((anchor) => [anchor.hash, anchor.at])) };
   }
 
   return { scopeOf, resolve, entering };
