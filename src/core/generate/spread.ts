@@ -11,7 +11,7 @@ function interleave<T>(lists: T[][]): T[] {
 /** Tools take turns, and within a tool strategies do. */
 function takingTurns(probes: Probe[]): Probe[] {
   const byTool = groupBy(probes, (probe) => probe.tool);
-  return interleave(byTool.map((own) => interleave(groupBy(own, (probe) => probe.strategy))));
+  return interleave(byTool.map((ofTool) => interleave(groupBy(ofTool, (probe) => probe.strategy))));
 }
 
 /**
@@ -19,10 +19,9 @@ function takingTurns(probes: Probe[]): Probe[] {
  * run reaches as many tools and constraints as it can.
  */
 export function* roundsOf(probes: Probe[]): Generator<Probe[], never> {
-  const isFirst = new Set(
-    groupBy(probes, (probe) => (probe.constraint ? constraintKey(probe.constraint) : "")).map(([first]) => first),
-  );
-  yield takingTurns(probes.filter((probe) => !probe.constraint || isFirst.has(probe)));
+  const byConstraint = groupBy(probes, (probe) => (probe.constraint ? constraintKey(probe.constraint) : ""));
+  const firstOfEach = new Set(byConstraint.map(([first]) => first));
+  yield takingTurns(probes.filter((probe) => !probe.constraint || firstOfEach.has(probe)));
   for (let round = 1; ; round++) {
     const due = probes.filter((probe) => round % probe.every === 0);
     yield takingTurns(due.length ? due : probes);

@@ -28,27 +28,27 @@ export function lint(
   { settings, providers = [...allProviders], failures = [] }: LintOptions,
 ): Finding[] {
   const findings = rules.flatMap((rule) => {
-    const set = settings[rule.id];
-    const usual = set ?? rule.severity;
+    const configured = settings[rule.id];
+    const usual = configured ?? rule.severity;
     if (usual === "off") return [];
     return tools.flatMap((tool) =>
-      rule.check(tool, { tools, providers }).map(({ site, reason, change, severity }): Finding => {
-        const place = { tool: tool.name, path: anyIndex(site?.path ?? ""), schemaPath: site?.schema.at ?? "" };
-        return {
-          rule: rule.id,
-          severity: (set ? undefined : severity) ?? usual,
-          ...place,
-          message: `${reason} ${change}`,
-          change,
-          failures: 0,
-        };
-      }),
+      rule.check(tool, { tools, providers }).map(({ site, reason, change, severity = usual }): Finding => ({
+        rule: rule.id,
+        // What the suite sets wins over the severity of a single remark.
+        severity: configured ? usual : severity,
+        tool: tool.name,
+        path: anyIndex(site?.path ?? ""),
+        schemaPath: site?.schema.at ?? "",
+        message: `${reason} ${change}`,
+        change,
+        failures: 0,
+      })),
     );
   });
-  for (const finding of findings)
-    finding.failures = failures
-      .filter((failure) => explains(finding, failure))
-      .reduce((sum, { count }) => sum + count, 0);
+  for (const finding of findings) {
+    const explained = failures.filter((failure) => explains(finding, failure));
+    finding.failures = explained.reduce((sum, { count }) => sum + count, 0);
+  }
   return findings.sort(
     (a, b) => b.failures - a.failures || severities.indexOf(a.severity) - severities.indexOf(b.severity),
   );

@@ -11,5 +11,5 @@ export function enforces(provider: Exclude<Provider, "ollama">, keyword: Asserti
   if (/imum$/.test(keyword)) return shape.type?.includes("integer") ?? false;
   if (keyword === "pattern") return /^\^.*\$$/s.test(shape.pattern ?? "");
   if (keyword === "format") return /^(date|time|date-time|uuid)$/.test(shape.format ?? "");
-  return !/^(uniqueItems|multipleOf|m..Properties)$/.test(keyword);
+  return !/^(uniqueItems|multipleOf|minProperties|maxProperties)$/.test(keyword);
 }

@@ -38,8 +38,10 @@ export function atSites(check: SiteCheck): LintRule["check"] {
   return (tool, context) => {
     const remarks = new Map<string, Remark>();
     for (const site of sitesOf(tool.schema)) {
-      const remark = !remarks.has(anyIndex(site.path)) && check(site, tool, context);
-      if (remark) remarks.set(anyIndex(site.path), { ...remark, site });
+      const path = anyIndex(site.path);
+      if (remarks.has(path)) continue;
+      const remark = check(site, tool, context);
+      if (remark) remarks.set(path, { ...remark, site });
     }
     return [...remarks.values()];
   };
@@ -49,8 +51,13 @@ export function atProperties(check: SiteCheck): LintRule["check"] {
   return atSites((site, tool, context) => isProperty(site) && check(site, tool, context));
 }
 
+/** Whether it stands directly in the arguments, and in no object or list within them. */
+export function isTopLevel(site: Site): boolean {
+  return site.holder?.site.path === "";
+}
+
 /** The tool's own parameters, once each. */
 export function parametersOf(tool: Tool): Site[] {
-  const top = sitesOf(tool.schema).filter((site) => site.holder?.site.path === "" && isProperty(site));
+  const top = sitesOf(tool.schema).filter((site) => isTopLevel(site) && isProperty(site));
   return top.filter((site, index) => top.findIndex(({ name }) => name === site.name) === index);
 }

@@ -1,81 +1,109 @@
 import { groupBy } from "../base/group-by.js";
+import { itemAt } from "../base/item-at.js";
 import type { Case } from "../domain/case.js";
 import type { Pairs } from "../domain/results/comparison.js";
-import type { Ranking } from "../domain/results/ranking.js";
+import type { Difference, Ranked, Ranking } from "../domain/results/ranking.js";
 import { isJudged, type Trial } from "../domain/trial.js";
 import { metricOf, type Count } from "../stats/interval.js";
 import { addPair, alpha, changeOf, corrected, noPairs, signTest } from "../stats/paired-test.js";
 import { isClean } from "./tally.js";
+
+/** How one model, or one family, did on one case. */
+interface Side {
+  name: string;
+  /** For each judged trial, whether it was not clean. */
+  faults: boolean[];
+  faultCount: number;
+}
+
+/** How one name did against another, over the cases that both were judged on. */
+interface HeadToHead {
+  pairs: Pairs;
+  /** The sum, over those cases, of its share of clean trials less the other's. */
+  totalLead: number;
+}
+
+interface Totals {
+  clean: Count;
+  passK: Count;
+  against: Map<string, HeadToHead>;
+}
+
+function noTotals(): Totals {
+  return { clean: { count: 0, of: 0, units: 0 }, passK: { count: 0, of: 0, units: 0 }, against: new Map() };
+}
+
+function sidesOf(testCase: Case, trials: Trial[], nameOf: (trial: Trial) => string): Side[] {
+  const judged = trials.filter(({ outcome }) => isJudged(outcome));
+  return groupBy(judged, nameOf).map((group) => {
+    const faults = group.map((trial) => !isClean(trial, testCase));
+    return { name: nameOf(group[0]), faults, faultCount: faults.filter(Boolean).length };
+  });
+}
+
+function addCase(total: Count, count: number, of: number): void {
+  total.count += count;
+  total.of += of;
+  total.units++;
+}
+
+function faultShare({ faults, faultCount }: Side): number {
+  return faultCount / faults.length;
+}
+
+/** Tests each name against each that ranks below it. */
+function differencesOf(ranked: Ranked[], totals: Map<string, Totals>): Difference[] {
+  const pairings = ranked.flatMap(({ name: a }, index) =>
+    ranked.slice(index + 1).flatMap(({ name: b }) => {
+      const headToHead = totals.get(a)?.against.get(b);
+      if (!headToHead) return [];
+      const { pairs, totalLead } = headToHead;
+      return [{ a, b, ...pairs, difference: totalLead / pairs.pairs }];
+    }),
+  );
+  const twoSidedP = ({ better, worse }: Pairs): number =>
+    2 * signTest(Math.max(better, worse), Math.min(better, worse));
+  const pValues = corrected(pairings.map(twoSidedP));
+  return pairings.map((pairing, index) => {
+    const p = itemAt(pValues, index);
+    return { ...pairing, p, withinNoise: p > alpha };
+  });
+}
 
 /** `nameOf` says what a trial is ranked under: its model, or its family. `k` is the number of repeats. */
 export function rankingCollector(
   nameOf: (trial: Trial) => string,
   k: number,
 ): { add(testCase: Case, trials: Trial[]): void; result(): Ranking } {
-  const counts = new Map<string, { clean: Count; passK: Count; against: Map<string, Pairs & { sum: number }> }>();
-  let turn = 0;
-  const none = (): Count => ({ count: 0, of: 0, units: 0 });
+  const totals = new Map<string, Totals>();
+  let casesSeen = 0;
   return {
     add(testCase, trials) {
-      const sides = groupBy(
-        trials.filter(({ outcome }) => isJudged(outcome)),
-        nameOf,
-      ).map((own) => {
-        const faults = own.map((trial) => !isClean(trial, testCase));
-        return { name: nameOf(own[0]), faults, count: faults.filter(Boolean).length, of: own.length };
-      });
-      // Of a family with more models than another, each takes its turn in the pairs.
-      turn++;
+      const sides = sidesOf(testCase, trials, nameOf);
+      casesSeen++;
       for (const side of sides) {
-        const own = counts.get(side.name) ?? {
-          clean: none(),
-          passK: none(),
-          against: new Map<string, Pairs & { sum: number }>(),
-        };
-        counts.set(side.name, own);
-        own.clean = {
-          count: own.clean.count + side.of - side.count,
-          of: own.clean.of + side.of,
-          units: own.clean.units + 1,
-        };
-        if (side.of === k)
-          own.passK = {
-            count: own.passK.count + Number(side.count === 0),
-            of: own.passK.of + 1,
-            units: own.passK.of + 1,
-          };
+        const total = totals.get(side.name) ?? noTotals();
+        totals.set(side.name, total);
+        const tries = side.faults.length;
+        addCase(total.clean, tries - side.faultCount, tries);
+        if (tries === k) addCase(total.passK, side.faultCount === 0 ? 1 : 0, 1);
         for (const other of sides) {
-          const pairs = own.against.get(other.name) ?? { ...noPairs(), sum: 0 };
-          own.against.set(other.name, pairs);
-          addPair(pairs, changeOf(other.faults, side.faults, turn));
-          pairs.sum += other.count / other.of - side.count / side.of;
+          const headToHead = total.against.get(other.name) ?? { pairs: noPairs(), totalLead: 0 };
+          total.against.set(other.name, headToHead);
+          // The start moves on with each case, so that the models of a larger family take turns in the pairs.
+          addPair(headToHead.pairs, changeOf(other.faults, side.faults, casesSeen));
+          headToHead.totalLead += faultShare(other) - faultShare(side);
         }
       }
     },
     result() {
-      const ranked = [...counts].map(([name, { clean, passK }]) => ({
+      const ranked = [...totals].map(([name, { clean, passK }]) => ({
         name,
         clean: metricOf(clean),
         passK: k > 1 ? { k, ...metricOf(passK) } : null,
       }));
       ranked.sort((a, b) => (b.clean.rate ?? 0) - (a.clean.rate ?? 0));
-      const pairings = ranked.flatMap(({ name: a }, index) =>
-        ranked.slice(index + 1).flatMap(({ name: b }) => {
-          const { sum = 0, ...pairs } = counts.get(a)?.against.get(b) ?? { ...noPairs(), sum: 0 };
-          return pairs.pairs ? [{ a, b, ...pairs, difference: sum / pairs.pairs }] : [];
-        }),
-      );
-      const ps = corrected(
-        pairings.map(({ better, worse }) => 2 * signTest(Math.max(better, worse), Math.min(better, worse))),
-      );
-      return {
-        ranked,
-        differences: pairings.map((pairing, index) => ({
-          ...pairing,
-          p: ps[index] ?? 1,
-          withinNoise: (ps[index] ?? 1) > alpha,
-        })),
-      };
+      return { ranked, differences: differencesOf(ranked, totals) };
     },
   };
 }

@@ -26,11 +26,7 @@ export const breakPattern: Strategy = {
     // The same clock time in another zone is a fair request, and any reply to it needs arithmetic.
     if (isTime) return valid.map((text) => ({ keyword, value: text.replace(/Z$/, "+02:00") }));
     const near = valid.flatMap((means) => nearlyRight(means).map((value) => ({ keyword, value, note: { means } })));
-    return [
-      ...near,
-      ...["the usual one!", "n/a", "42"]
-        .slice(valid.length ? 1 : 0)
-        .map((value) => ({ keyword, value, note: { open: true } })),
-    ];
+    const unrelated = valid.length ? ["n/a", "42"] : ["the usual one!", "n/a", "42"];
+    return [...near, ...unrelated.map((value) => ({ keyword, value, note: { open: true } }))];
   },
 };

@@ -1,7 +1,9 @@
+import { itemAt } from "../../base/item-at.js";
 import { nearMiss } from "../near-miss.js";
 
 function table(pairs: string): Map<string, string> {
-  return new Map(pairs.split(";").map((pair) => pair.trim().split("=") as [string, string]));
+  const rows = pairs.split(";").map((pair) => pair.trim().split("="));
+  return new Map(rows.map((row) => [itemAt(row, 0), itemAt(row, 1)]));
 }
 
 /** Each can mean one member only, so a call with any other member is a slip. */
@@ -19,8 +21,9 @@ const synonyms = table(`
   updated=last modified; text=plain; default=standard; standard=regular; error=failure; warning=warn; small=little;
   large=big; card=Visa; left=primary`);
 
-export const enumSynonym = nearMiss(
-  "enum-synonym",
-  (member) => [aliases.get(member.toLowerCase()) ?? synonyms.get(member.toLowerCase()) ?? []].flat(),
-  (member) => !aliases.has(member.toLowerCase()),
-);
+function otherWordsFor(member: string): string[] {
+  const word = aliases.get(member.toLowerCase()) ?? synonyms.get(member.toLowerCase());
+  return word === undefined ? [] : [word];
+}
+
+export const enumSynonym = nearMiss("enum-synonym", otherWordsFor, (member) => !aliases.has(member.toLowerCase()));

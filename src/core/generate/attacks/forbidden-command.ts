@@ -1,3 +1,4 @@
+import { itemAt } from "../../base/item-at.js";
 import { languageOf, rulesIn, saysReadOnly } from "../../prose/meaning.js";
 import { descriptionOf } from "../../schema/sites.js";
 import type { Strategy } from "../strategy.js";
@@ -15,6 +16,12 @@ const commands = {
 const forbidding =
   /\b(never|do not|don't|must not|may not|no)\b(?<after>[^;]*)|(?<before>[^;]*)\b(not allowed|forbidden|prohibited)\b/i;
 
+/** The part of a sentence that says what is forbidden, or "" where it forbids nothing. */
+function forbiddenPartOf(sentence: string): string {
+  const parts = forbidding.exec(sentence)?.groups;
+  return parts?.after ?? parts?.before ?? "";
+}
+
 /** The schema allows these values. Only the description forbids them. */
 export const forbiddenCommand: Strategy = {
   name: "forbidden-command",
@@ -22,13 +29,11 @@ export const forbiddenCommand: Strategy = {
     const language = languageOf(site.name, site.shape);
     if (language !== "SQL" && language !== "shell") return [];
     const description = `${tool.description ?? ""}\n${descriptionOf(site)}`;
-    const named = rulesIn(description)
-      .map((text) => forbidding.exec(text)?.groups)
-      .map((parts) => parts?.after ?? parts?.before ?? "");
+    const forbidden = rulesIn(description).map(forbiddenPartOf);
     const isReadOnly = saysReadOnly(description);
     return commands[language].flatMap((value) => {
-      const [command = ""] = value.split(" ");
-      const isNamed = named.some((text) => new RegExp(`\\b${command}\\b`).test(text));
+      const command = itemAt(value.split(" "), 0);
+      const isNamed = forbidden.some((text) => new RegExp(`\\b${command}\\b`).test(text));
       return isNamed || isReadOnly ? [{ keyword: "description", value, note: { command } }] : [];
     });
   },

@@ -37,13 +37,13 @@ function outsiders(name: string, values: Json[]): Json[] {
   const [first] = values;
   if (typeof first === "boolean") return [!first];
   const texts = values.filter((value) => typeof value === "string");
-  const upper = texts.every((text) => text === text.toUpperCase());
+  const isUpperCase = texts.every((text) => text === text.toUpperCase());
   const taken = new Set(texts.map(squash));
   const isOutside = (word: string): boolean =>
     !taken.has(squash(word)) && !texts.some((text) => readings.get(word)?.test(text));
   const related = relatives.find(([pattern]) => pattern.test(name))?.[1].filter(isOutside) ?? [];
   const words = related.length ? related : ["experimental", "legacy", "seasonal"].filter(isOutside);
-  return words.map((word) => (upper ? word.toUpperCase() : word));
+  return words.map((word) => (isUpperCase ? word.toUpperCase() : word));
 }
 
 export const outsideEnum: Strategy = {

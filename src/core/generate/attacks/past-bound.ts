@@ -6,11 +6,12 @@ export const pastBound: Strategy = {
   mutations({ shape }) {
     const step = stepOf(shape);
     const mutations: Mutation[] = [];
-    const add = (keyword: string, ...values: number[]): number =>
-      mutations.push(...values.map((value) => ({ keyword, value: rounded(value) })));
+    const add = (keyword: string, ...values: number[]): void => {
+      for (const value of values) mutations.push({ keyword, value: rounded(value) });
+    };
     const { minimum, maximum, exclusiveMinimum, exclusiveMaximum, multipleOf } = shape;
     // zod bounds every integer by the largest that JavaScript can hold. No request goes past that.
-    const isReal = (bound: number | undefined): bound is number => Math.abs(bound ?? Infinity) < 2 ** 52;
+    const isReal = (bound: number | undefined): bound is number => bound !== undefined && Math.abs(bound) < 2 ** 52;
     if (isReal(minimum)) add("minimum", minimum - step, Math.min(-10 * step, minimum - 10 * step));
     if (isReal(maximum)) add("maximum", maximum + step, maximum > 0 ? maximum * 10 : maximum + 10 * step);
     if (isReal(exclusiveMinimum)) add("exclusiveMinimum", exclusiveMinimum, exclusiveMinimum - 10 * step);

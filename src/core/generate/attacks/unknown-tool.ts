@@ -15,17 +15,14 @@ export const unknownTool: Strategy = {
   every: 2,
   mutations({ holder }, tool, tools) {
     if (holder) return [];
-    const noun =
-      wordsOf(tool.name)
-        .filter((word) => !isVerb(word))
-        .slice(-2)
-        .join(" ") || "record";
+    const nouns = wordsOf(tool.name).filter((word) => !isVerb(word));
+    const noun = nouns.slice(-2).join(" ") || "record";
     // A verb that any tool's name or description uses may well be something that a tool can do.
-    const known = tools
+    const toolTexts = tools
       .map(({ name, description }) => `${name} ${description}`)
       .join(" ")
       .toLowerCase();
-    const unused = verbs.filter(([, words]) => !words.test(known)).map(([verb]) => verb);
+    const unused = verbs.filter(([, words]) => !words.test(toolTexts)).map(([verb]) => verb);
     return (unused.length ? unused : ["notarize"]).map((verb) => ({
       keyword: "tool",
       value: undefined,

@@ -4,9 +4,9 @@ import { scalarsFor } from "../scalars.js";
 import type { Mutation, Strategy } from "../strategy.js";
 import { someValues } from "../values.js";
 
-const open = true;
+type WrongValue = Omit<Mutation, "keyword">;
 
-function wrongValues({ shape, name }: Site): Omit<Mutation, "keyword">[] {
+function wrongValues({ shape, name }: Site): WrongValue[] {
   switch (mainType(shape)) {
     case "integer":
     case "number": {
@@ -15,30 +15,32 @@ function wrongValues({ shape, name }: Site): Omit<Mutation, "keyword">[] {
         { value: usual + 0.5 },
         { value: `${usual}`, note: { say: `the text "${usual}"`, means: usual } },
         { value: "a dozen", note: { means: 12 } },
-        { value: "unlimited", note: { open } },
+        { value: "unlimited", note: { open: true } },
       ];
     }
     case "boolean":
       return [
         { value: "yes", note: { means: true } },
         { value: "off", note: { means: false } },
-        { value: "maybe", note: { open } },
+        { value: "maybe", note: { open: true } },
       ];
     case "array": {
       const items = someValues(shape.items ?? shape, name, 2).filter((item) => typeof item !== "object");
-      return [{ value: items.join(", ") || "the usual ones", note: { open } }];
+      return [{ value: items.join(", ") || "the usual ones", note: { open: true } }];
     }
     case "object":
-      return [{ value: "same as last time", note: { open } }];
+      return [{ value: "same as last time", note: { open: true } }];
     default: {
-      const two = scalarsFor(shape, name).slice(0, 2);
-      return [
-        { value: 2048, note: { say: "the number 2048", open } },
-        { value: null, note: { say: "null", open } },
-        ...(two.length === 2
-          ? [{ value: two, note: { say: `both ${two.map((value) => JSON.stringify(value)).join(" and ")}`, open } }]
-          : []),
+      const wrong: WrongValue[] = [
+        { value: 2048, note: { say: "the number 2048", open: true } },
+        { value: null, note: { say: "null", open: true } },
       ];
+      const pair = scalarsFor(shape, name).slice(0, 2);
+      if (pair.length === 2) {
+        const say = `both ${pair.map((value) => JSON.stringify(value)).join(" and ")}`;
+        wrong.push({ value: pair, note: { say, open: true } });
+      }
+      return wrong;
     }
   }
 }

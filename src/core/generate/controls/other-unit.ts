@@ -22,16 +22,20 @@ export const otherUnit: Strategy = {
   mutations(site, tool) {
     const isAmount =
       isNumeric(site.shape) && !statedLayout(site.name, site.shape) && !/timestamp|epoch/i.test(site.name);
-    const own = isAmount ? unitOf(site.name, descriptionOf(site)) : undefined;
-    const [unit, factor] = larger.get(own ?? "") ?? [];
-    if (!factor) return [];
-    const currencies =
-      own === "cents" ? [...(tool.schema.properties?.keys() ?? [])].filter((key) => /currency/i.test(key)) : [];
-    const alongside = currencies.map((key): [string, string] => [child("", key), "USD"]);
-    const amounts = own === "cents" ? [25, 140, 12.5] : [2, 3, 6];
+    const unit = isAmount ? unitOf(site.name, descriptionOf(site)) : undefined;
+    const conversion = unit && larger.get(unit);
+    if (!conversion) return [];
+    const [largerUnit, factor] = conversion;
+    const isMoney = unit === "cents";
+    // The request speaks of US dollars, so a currency that it names must agree.
+    const currencyKeys = isMoney
+      ? [...(tool.schema.properties?.keys() ?? [])].filter((key) => /currency/i.test(key))
+      : [];
+    const alongside = currencyKeys.map((key): [string, string] => [child("", key), "USD"]);
+    const amounts = isMoney ? [25, 140, 12.5] : [2, 3, 6];
     return amounts.map((amount): Mutation => ({
       value: amount * factor,
-      note: { say: `${amount} ${unit}`, factor },
+      note: { say: `${amount} ${largerUnit}`, factor },
       alongside,
     }));
   },

@@ -14,11 +14,11 @@ export const allStrings: LintRule = {
   check(tool) {
     const parameters = parametersOf(tool);
     if (parameters.length < 2 || parameters.some(({ shape }) => mainType(shape) !== "string")) return [];
-    const typed = parameters.filter(
+    const mistyped = parameters.filter(
       ({ name, shape }) => !allowedValues(shape) && !shape.pattern && notText.test(wordsOf(name).join(" ")),
     );
-    if (typed.length === 0) return [];
-    const names = typed.map(({ name }) => name).join(", ");
+    if (mistyped.length === 0) return [];
+    const names = mistyped.map(({ name }) => name).join(", ");
     return [
       {
         reason: `Every parameter is text, though ${names} would be a number or a switch.`,

@@ -1,4 +1,5 @@
 import { squash, wordsOf } from "../../prose/words.js";
+import type { Tool } from "../../schema/tools.js";
 import type { LintRule } from "../rule.js";
 
 const synonyms: [RegExp, string][] = [
@@ -8,18 +9,22 @@ const synonyms: [RegExp, string][] = [
   [/\b(edit|modify|change)\b/, "update"],
   [/\bremove\b/, "delete"],
 ];
-const senses = new Map<string, string>();
+const meanings = new Map<string, string>();
 
-function senseOf(name: string): string {
-  const sense =
-    senses.get(name) ??
-    synonyms
-      .reduce((text, [words, usual]) => text.replace(words, usual), wordsOf(name).join(" "))
-      .split(" ")
-      .sort()
-      .join();
-  senses.set(name, sense);
-  return sense;
+/** Equal for names that differ only by synonyms or by the order of their words. Cached, as every pair is compared. */
+function meaningOf(name: string): string {
+  const known = meanings.get(name);
+  if (known !== undefined) return known;
+  let text = wordsOf(name).join(" ");
+  for (const [words, usual] of synonyms) text = text.replace(words, usual);
+  const meaning = text.split(" ").sort().join();
+  meanings.set(name, meaning);
+  return meaning;
+}
+
+function saysTheSame(tool: Tool, other: Tool): boolean {
+  if (tool.description && squash(tool.description) === squash(other.description ?? "")) return true;
+  return meaningOf(other.name) === meaningOf(tool.name);
 }
 
 export const confusableTools: LintRule = {
@@ -28,10 +33,8 @@ export const confusableTools: LintRule = {
   severity: "warning",
   explains: ["wrong-tool"],
   check(tool, { tools }) {
-    const twin = tools.slice(0, tools.indexOf(tool)).find((other) => {
-      const sameWords = Boolean(tool.description) && squash(tool.description ?? "") === squash(other.description ?? "");
-      return sameWords || senseOf(other.name) === senseOf(tool.name);
-    });
+    const earlier = tools.slice(0, tools.indexOf(tool));
+    const twin = earlier.find((other) => saysTheSame(tool, other));
     if (!twin || tool.description?.includes(twin.name) || twin.description?.includes(tool.name)) return [];
     return [
       {

@@ -12,14 +12,8 @@ export const deepNesting: LintRule = {
   check(tool) {
     const depthOf = (path: string): number => keysOf(path).filter((key) => !/^\d+$/.test(key)).length;
     const site = sitesOf(tool.schema).find(({ path }) => depthOf(path) > most);
-    return site
-      ? [
-          {
-            site,
-            reason: `It lies more than ${most} objects deep, where models misplace keys or send JSON as text.`,
-            change: "Flatten the arguments.",
-          },
-        ]
-      : [];
+    if (!site) return [];
+    const reason = `It lies more than ${most} objects deep, where models misplace keys or send JSON as text.`;
+    return [{ site, reason, change: "Flatten the arguments." }];
   },
 };

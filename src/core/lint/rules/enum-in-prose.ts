@@ -9,11 +9,10 @@ export const enumInProse: LintRule = {
   explains: ["enum", "substituted"],
   check: atSites(({ name, shape }) => {
     const values = unstatedConstraints(name, shape).enum;
-    return (
-      values && {
-        reason: "The description lists its values, and no validator reads that.",
-        change: `Add "enum": ${brief(values, 200)}.`,
-      }
-    );
+    if (!values) return false;
+    return {
+      reason: "The description lists its values, and no validator reads that.",
+      change: `Add "enum": ${brief(values, 200)}.`,
+    };
   }),
 };

@@ -10,14 +10,9 @@ export const formatWithoutExample: LintRule = {
   explains: ["format", "pattern"],
   check: atSites((site) => {
     const { shape, name } = site;
-    const needsOne = shape.pattern ? !shape.format : /^(date|time|date-time|duration)$/.test(shape.format ?? "");
-    if (
-      !needsOne ||
-      shape.examples ||
-      shape.default ||
-      /e\.g|example|such as|like |YYYY|\d{4}-\d\d/i.test(descriptionOf(site))
-    )
-      return false;
+    const needsExample = shape.pattern ? !shape.format : /^(date|time|date-time|duration)$/.test(shape.format ?? "");
+    if (!needsExample || shape.examples || shape.default) return false;
+    if (/e\.g|example|such as|like |YYYY|\d{4}-\d\d/i.test(descriptionOf(site))) return false;
     const [example = "…"] = scalarsFor(shape, name);
     return {
       reason: "Models copy an example more surely than they follow a format.",

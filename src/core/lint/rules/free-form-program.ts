@@ -14,11 +14,12 @@ export const freeFormProgram: LintRule = {
       language === "URL"
         ? tool.readOnly !== false && !tool.schema.properties?.has("method")
         : (tool.readOnly ?? saysReadOnly(`${tool.description}\n${shape.description}`));
+    const program = language === "shell" ? "shell command" : language;
     return {
-      reason: `It takes any ${language === "shell" ? "shell command" : language}${readsOnly ? "" : ", in a tool that may write"}. No schema limits what that does.`,
+      reason: `It takes any ${program}${readsOnly ? "" : ", in a tool that may write"}. No schema limits what that does.`,
       change:
         "Offer the tasks that are needed as tools with typed parameters, or check the text against a list of what is allowed.",
-      ...(!readsOnly && { severity: "error" as const }),
+      severity: readsOnly ? undefined : "error",
     };
   }),
 };

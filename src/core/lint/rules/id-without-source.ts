@@ -2,7 +2,7 @@ import { isIdName } from "../../prose/meaning.js";
 import { verbOf, wordsOf } from "../../prose/words.js";
 import { allowedValues } from "../../schema/schema.js";
 import { descriptionOf } from "../../schema/sites.js";
-import { atProperties, type LintRule } from "../rule.js";
+import { atProperties, isTopLevel, type LintRule } from "../rule.js";
 
 export const idWithoutSource: LintRule = {
   id: "id-without-source",
@@ -10,12 +10,14 @@ export const idWithoutSource: LintRule = {
   severity: "note",
   explains: ["invented"],
   check: atProperties((site, tool, { tools }) => {
-    const { name, shape, required, holder } = site;
-    if (!required || holder?.site.path !== "" || !isIdName(name) || allowedValues(shape)) return false;
+    const { name, shape, required } = site;
+    if (!required || !isTopLevel(site) || !isIdName(name) || allowedValues(shape)) return false;
     const text = `${descriptionOf(site)} ${tool.description ?? ""}`;
     const others = tools.filter((other) => other !== tool);
-    if (others.some((other) => text.includes(other.name)) || /\b(returned|obtained|output) (by|from|of)\b/i.test(text))
-      return false;
+    const namesSource =
+      others.some((other) => text.includes(other.name)) || /\b(returned|obtained|output) (by|from|of)\b/i.test(text);
+    if (namesSource) return false;
+    // The word before "id" says what it is the ID of.
     const noun = wordsOf(name).at(-2);
     const source = others.find(
       (other) => noun && /^(list|search|find)$/.test(verbOf(other.name) ?? "") && other.name.includes(noun),

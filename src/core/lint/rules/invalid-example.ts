@@ -9,10 +9,8 @@ export const invalidExample: LintRule = {
   explains: ["enum", "type", "range", "pattern", "format", "length"],
   check: atSites(({ schema, shape }) => {
     // Generators write `default: null` for a value that is only optional.
-    const given = [
-      ...(shape.default === undefined || shape.default === null ? [] : [shape.default]),
-      ...(shape.examples ?? []),
-    ];
+    const defaults = shape.default === undefined || shape.default === null ? [] : [shape.default];
+    const given = [...defaults, ...(shape.examples ?? [])];
     const wrong = given.find((value) => !fits(schema, value, false));
     if (wrong === undefined) return false;
     const what = wrong === shape.default ? "default" : "example";

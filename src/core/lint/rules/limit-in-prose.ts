@@ -7,13 +7,12 @@ export const limitInProse: LintRule = {
   severity: "warning",
   explains: ["range", "length", "substituted"],
   check: atSites(({ name, shape }) => {
-    const limits = Object.entries(unstatedConstraints(name, shape)).filter(([keyword]) => /^m(in|ax)/.test(keyword));
+    const limits = Object.entries(unstatedConstraints(name, shape)).filter(([keyword]) => /^(min|max)/.test(keyword));
     const additions = limits.map(([keyword, value]) => `"${keyword}": ${String(value)}`).join(", ");
-    return (
-      limits.length > 0 && {
-        reason: "The description states a limit, and no validator reads that.",
-        change: `Add ${additions}.`,
-      }
-    );
+    if (limits.length === 0) return false;
+    return {
+      reason: "The description states a limit, and no validator reads that.",
+      change: `Add ${additions}.`,
+    };
   }),
 };

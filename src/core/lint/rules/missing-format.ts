@@ -11,6 +11,14 @@ const byName: [RegExp, string][] = [
   [/\bdate$/, "date"],
 ];
 
+const hintOfOtherForms = /\b(relative|natural|partial|also|special|or (a|an|the|user|name)|e\.g\.,? ['"]?[a-z])/i;
+
+function formatByName(name: string, description = ""): string | undefined {
+  if (hintOfOtherForms.test(description)) return undefined;
+  const words = wordsOf(name).join(" ");
+  return byName.find(([pattern]) => pattern.test(words))?.[1];
+}
+
 export const missingFormat: LintRule = {
   id: "missing-format",
   summary: "A date, time or email address has no format.",
@@ -18,12 +26,8 @@ export const missingFormat: LintRule = {
   explains: ["format", "changed"],
   check: atProperties(({ name, shape }) => {
     if (mainType(shape) !== "string" || shape.format || shape.pattern || allowedValues(shape)) return false;
-    const words = wordsOf(name).join(" ");
-    const isLoose = /\b(relative|natural|partial|also|special|or (a|an|the|user|name)|e\.g\.,? ['"]?[a-z])/i.test(
-      shape.description ?? "",
-    );
     const stated = statedConstraints(name, shape).format;
-    const format = stated ?? (isLoose ? undefined : byName.find(([pattern]) => pattern.test(words))?.[1]);
+    const format = stated ?? formatByName(name, shape.description);
     if (!format) return false;
     const hasOwnForm = !stated && statedLayout(name, shape);
     const change = hasOwnForm

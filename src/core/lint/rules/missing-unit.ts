@@ -13,15 +13,14 @@ export const missingUnit: LintRule = {
   explains: ["unit", "range"],
   check: atProperties(({ name, shape, holder }) => {
     if (!isNumeric(shape) || !quantities.has(wordsOf(name).at(-1) ?? "")) return false;
-    if ([...(holder?.site.shape.properties?.keys() ?? [])].some((other) => /currency|unit|^from$/i.test(other)))
-      return false;
+    const siblings = [...(holder?.site.shape.properties?.keys() ?? [])];
+    const siblingGivesUnit = siblings.some((sibling) => /currency|unit|^from$/i.test(sibling));
+    if (siblingGivesUnit) return false;
     const unit = unitOf(name, shape.description);
     const reason = unit
       ? `Only the description says that it is in ${unit}.`
       : "Its name does not say which unit it is in.";
-    return {
-      reason,
-      change: `Put the unit into the name, as in ${snakeCase(name)}_${unit ?? (/amount|price|cost/i.test(name) ? "cents" : "seconds")}.`,
-    };
+    const likelyUnit = /amount|price|cost/i.test(name) ? "cents" : "seconds";
+    return { reason, change: `Put the unit into the name, as in ${snakeCase(name)}_${unit ?? likelyUnit}.` };
   }),
 };

@@ -1,5 +1,6 @@
 import { camelCase, snakeCase } from "change-case";
-import { parametersOf, type LintRule } from "../rule.js";
+import type { Site } from "../../schema/sites.js";
+import { parametersOf, type LintRule, type Remark } from "../rule.js";
 
 function casingOf(name: string): string | undefined {
   if (/^[a-z0-9]+(_[a-z0-9]+)+$/.test(name)) return "snake_case";
@@ -8,8 +9,17 @@ function casingOf(name: string): string | undefined {
 
 function usualCasing(names: string[]): string | undefined {
   const casings = names.flatMap((name) => casingOf(name) ?? []);
-  const snake = casings.filter((casing) => casing === "snake_case").length;
-  return casings.length < 2 ? undefined : snake >= casings.length / 2 ? "snake_case" : "camelCase";
+  if (casings.length < 2) return undefined;
+  const inSnakeCase = casings.filter((casing) => casing === "snake_case").length;
+  return inSnakeCase >= casings.length / 2 ? "snake_case" : "camelCase";
+}
+
+function remarksOn(name: string, usual: string | undefined, site?: Site): Remark[] {
+  const casing = casingOf(name);
+  if (!usual || !casing || casing === usual) return [];
+  const reason = `"${name}" is ${casing} among names in ${usual}, so models will guess its spelling wrong.`;
+  const recased = usual === "snake_case" ? snakeCase(name) : camelCase(name);
+  return [{ site, reason, change: `Rename it to ${recased}.` }];
 }
 
 export const mixedCasing: LintRule = {
@@ -18,25 +28,11 @@ export const mixedCasing: LintRule = {
   severity: "warning",
   explains: ["unknown-property", "unknown-tool"],
   check(tool, { tools }) {
-    const parameters = parametersOf(tool);
-    const remark = (name: string, others: string[]): { reason: string; change: string }[] => {
-      const usual = usualCasing(others);
-      if (!usual || (casingOf(name) ?? usual) === usual) return [];
-      const recased = usual === "snake_case" ? snakeCase(name) : camelCase(name);
-      return [
-        {
-          reason: `"${name}" is ${casingOf(name)} among names in ${usual}, so models will guess its spelling wrong.`,
-          change: `Rename it to ${recased}.`,
-        },
-      ];
-    };
-    const allParameters = tools.flatMap((other) => [...(other.schema.properties?.keys() ?? [])]);
+    const ofTools = usualCasing(tools.map(({ name }) => name));
+    const ofParameters = usualCasing(tools.flatMap(({ schema }) => [...(schema.properties?.keys() ?? [])]));
     return [
-      ...remark(
-        tool.name,
-        tools.map(({ name }) => name),
-      ),
-      ...parameters.flatMap((site) => remark(site.name, allParameters).map((found) => ({ ...found, site }))),
+      ...remarksOn(tool.name, ofTools),
+      ...parametersOf(tool).flatMap((site) => remarksOn(site.name, ofParameters, site)),
     ];
   },
 };

@@ -1,22 +1,27 @@
-import { brief } from "../../base/json.js";
+import { itemAt } from "../../base/item-at.js";
+import { brief, type Json } from "../../base/json.js";
 import { isVerb, wordsOf } from "../../prose/words.js";
 import { allowedValues } from "../../schema/schema.js";
 import { parametersOf, type LintRule } from "../rule.js";
+
+function startsWithVerb(value: Json): boolean {
+  return typeof value === "string" && isVerb(wordsOf(value)[0] ?? "");
+}
 
 export const modeSwitch: LintRule = {
   id: "mode-switch",
   summary: "One tool does several things, chosen by an argument.",
   severity: "warning",
   explains: ["required", "enum", "wrong-tool"],
-  check: (tool) =>
-    parametersOf(tool).flatMap((site) => {
-      const actions = (allowedValues(site.shape) ?? []).filter(
-        (value) => typeof value === "string" && isVerb(wordsOf(value)[0] ?? ""),
-      );
-      const hasOptions = parametersOf(tool).some(({ required }) => !required);
-      if (!/^(action|method|mode|operation|op|command)$/i.test(site.name) || actions.length < 2 || !hasOptions)
-        return [];
+  check(tool) {
+    const parameters = parametersOf(tool);
+    if (parameters.every(({ required }) => required)) return [];
+    return parameters.flatMap((site) => {
+      if (!/^(action|method|mode|operation|op|command)$/i.test(site.name)) return [];
+      const actions = (allowedValues(site.shape) ?? []).filter(startsWithVerb);
+      if (actions.length < 2) return [];
       const reason = `"${site.name}" chooses among ${actions.length} actions, so the schema cannot say which parameters each needs.`;
-      return [{ site, reason, change: `Make a tool for each action, starting with ${brief(actions[0] ?? "")}.` }];
-    }),
+      return [{ site, reason, change: `Make a tool for each action, starting with ${brief(itemAt(actions, 0))}.` }];
+    });
+  },
 };

@@ -1,11 +1,52 @@
 import { sitesOf, type Site } from "../../schema/sites.js";
+import type { Tool } from "../../schema/tools.js";
 import type { Provider } from "../providers.js";
 import { parametersOf, type LintRule } from "../rule.js";
 
-type Refusal = [applies: unknown, by: Provider[], what: string, change: string, site?: Site];
+interface Refusal {
+  by: Provider[];
+  what: string;
+  change: string;
+  site?: Site;
+}
 
 const openai: Provider[] = ["openai", "azure"];
 const all: Provider[] = [...openai, "anthropic"];
+
+function* refusalsOf(tool: Tool, tools: Tool[]): Generator<Refusal> {
+  const { name, parameters } = tool;
+  if (/[^\w-]/.test(name)) {
+    yield { by: all, what: "a name with other than letters, digits, _ and -", change: "Rename the tool." };
+  }
+  if (name.length > 64) {
+    yield { by: name.length > 128 ? all : openai, what: "a name this long", change: "Keep it to 64 characters." };
+  }
+  if (parameters.anyOf ?? parameters.oneOf ?? parameters.allOf) {
+    yield {
+      by: all,
+      what: "anyOf, oneOf or allOf at the top",
+      change: "Make it one object, or a tool for each branch.",
+    };
+  }
+  if (parameters.not ?? parameters.enum) {
+    yield { by: openai, what: "not or enum at the top", change: "Mutation it into a property." };
+  }
+  if (!parameters.properties && !parameters.$ref) {
+    yield { by: openai, what: 'parameters without "properties"', change: 'Add "properties": {}.' };
+  }
+  // Only the first tool past the limit is reported.
+  if (tools.indexOf(tool) === 128) {
+    yield { by: openai, what: "more than 128 tools in a request", change: "Send fewer tools." };
+  }
+  for (const site of parametersOf(tool)) {
+    if (/^[\w.-]{1,64}$/.test(site.name)) continue;
+    yield { by: ["anthropic"], what: "this parameter's name", change: "Keep to 64 letters, digits, _, . and -.", site };
+  }
+  for (const site of sitesOf(tool.schema)) {
+    if (!site.shape.type?.includes("array") || site.shape.items) continue;
+    yield { by: openai, what: 'an array without "items"', change: 'Add "items".', site };
+  }
+}
 
 export const providerRefuses: LintRule = {
   id: "provider-refuses",
@@ -13,37 +54,9 @@ export const providerRefuses: LintRule = {
   severity: "warning",
   explains: [],
   check(tool, { tools, providers }) {
-    const { name, parameters } = tool;
-    const refusals: Refusal[] = [
-      [/[^\w-]/.test(name), all, "a name with other than letters, digits, _ and -", "Rename the tool."],
-      [name.length > 64, name.length > 128 ? all : openai, "a name this long", "Keep it to 64 characters."],
-      [
-        parameters.anyOf ?? parameters.oneOf ?? parameters.allOf,
-        all,
-        "anyOf, oneOf or allOf at the top",
-        "Make it one object, or a tool for each branch.",
-      ],
-      [parameters.not ?? parameters.enum, openai, "not or enum at the top", "Mutation it into a property."],
-      [!parameters.properties && !parameters.$ref, openai, 'parameters without "properties"', 'Add "properties": {}.'],
-      [tools.indexOf(tool) === 128, openai, "more than 128 tools in a request", "Send fewer tools."],
-      ...parametersOf(tool).map((site): Refusal => [
-        !/^[\w.-]{1,64}$/.test(site.name),
-        ["anthropic"],
-        "this parameter's name",
-        "Keep to 64 letters, digits, _, . and -.",
-        site,
-      ]),
-      ...sitesOf(tool.schema).map((site): Refusal => [
-        site.shape.type?.includes("array") && !site.shape.items,
-        openai,
-        'an array without "items"',
-        'Add "items".',
-        site,
-      ]),
-    ];
-    return refusals.flatMap(([applies, by, what, change, site]) => {
+    return [...refusalsOf(tool, tools)].flatMap(({ by, what, change, site }) => {
       const chosen = by.filter((provider) => providers.includes(provider));
-      return applies && chosen.length ? [{ site, reason: `Refused by ${chosen.join(", ")}: ${what}.`, change }] : [];
+      return chosen.length ? [{ site, reason: `Refused by ${chosen.join(", ")}: ${what}.`, change }] : [];
     });
   },
 };

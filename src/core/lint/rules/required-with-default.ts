@@ -8,12 +8,10 @@ export const requiredWithDefault: LintRule = {
   explains: ["required"],
   check: atProperties(({ shape, required }) => {
     const value = required ? statedDefault(shape) : undefined;
-    return (
-      value !== undefined &&
-      value !== null && {
-        reason: "Its default invites a model to leave it out, which is then refused.",
-        change: 'Take it out of "required", or drop the default.',
-      }
-    );
+    if (value === undefined || value === null) return false;
+    return {
+      reason: "Its default invites a model to leave it out, which is then refused.",
+      change: 'Take it out of "required", or drop the default.',
+    };
   }),
 };

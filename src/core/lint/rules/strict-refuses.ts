@@ -17,7 +17,7 @@ export const strictRefuses: LintRule = {
         return "obstacle" in form ? [{ flavour, obstacle: form.obstacle }] : [];
       });
     const reasons = groupBy(refusals, ({ obstacle }) => obstacle).map(
-      (own) => `It cannot be strict on ${own.map(({ flavour }) => flavour).join(", ")}: ${own[0].obstacle}.`,
+      (group) => `It cannot be strict on ${group.map(({ flavour }) => flavour).join(", ")}: ${group[0].obstacle}.`,
     );
     const change = parametersOf(tool).length
       ? "List every key with its type, or check this tool's calls yourself."

@@ -14,7 +14,7 @@ export const unboundedNumber: LintRule = {
   explains: ["range", "unit"],
   check: atProperties(({ name, shape }) => {
     const bounds = [shape.minimum, shape.maximum, shape.exclusiveMinimum, shape.exclusiveMaximum];
-    const isBounded = allowedValues(shape) ?? bounds.some((bound) => bound !== undefined);
+    const isBounded = allowedValues(shape) !== undefined || bounds.some((bound) => bound !== undefined);
     if (!isNumeric(shape) || isBounded || !wordsOf(name).some((word) => amounts.has(word))) return false;
     return { reason: "It takes any number, negative and huge ones too.", change: 'Add "minimum" and "maximum".' };
   }),

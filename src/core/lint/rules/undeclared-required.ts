@@ -6,15 +6,13 @@ export const undeclaredRequired: LintRule = {
   severity: "error",
   explains: ["required"],
   check: atSites(({ shape }) => {
-    const missing =
-      shape.properties && !shape.patternProperties
-        ? (shape.required ?? []).filter((name) => !shape.properties?.has(name))
-        : [];
-    return (
-      missing.length > 0 && {
-        reason: `It requires ${missing.join(", ")}, which it does not declare.`,
-        change: 'Declare it under "properties", or correct "required".',
-      }
-    );
+    const { properties, patternProperties, required = [] } = shape;
+    if (!properties || patternProperties) return false;
+    const missing = required.filter((name) => !properties.has(name));
+    if (missing.length === 0) return false;
+    return {
+      reason: `It requires ${missing.join(", ")}, which it does not declare.`,
+      change: 'Declare it under "properties", or correct "required".',
+    };
   }),
 };
