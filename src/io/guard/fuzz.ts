@@ -42,36 +42,46 @@ export async function fuzzGuard(
   seed: number,
   state: GuardState,
 ): Promise<void> {
-  async function smallestError(own: Probe[], valid: boolean): Promise<Plan | undefined> {
+  /** The least plan on which the guard errs: it refuses a valid one, or accepts an invalid one. */
+  async function smallestError(group: Probe[], valid: boolean): Promise<Plan | undefined> {
     const offered = new Set<string>();
     let failure: unknown;
-    const property = fc.asyncProperty(fc.oneof(...own.map(({ plans }) => plans)), async (plan) => {
+    const property = fc.asyncProperty(fc.oneof(...group.map(({ plans }) => plans)), async (plan) => {
       if (failure || !isSound(plan, judge)) return true;
-      offered.add(JSON.stringify(callOf(plan)));
-      // To fast-check, a throw would be a counterexample.
-      const accepted = await guard.accepts(callOf(plan)).catch((error: unknown) => void (failure = error));
-      state.acceptedValid ||= valid && accepted === true;
-      return accepted === undefined || accepted === valid;
+      const call = callOf(plan);
+      offered.add(JSON.stringify(call));
+      try {
+        const accepted = await guard.accepts(call);
+        if (valid && accepted) state.acceptedValid = true;
+        return accepted === valid;
+      } catch (error) {
+        // To fast-check, a throw would be a counterexample. So it is kept, and thrown once the check is over.
+        failure = error;
+        return true;
+      }
     });
-    const { counterexample } = await fc.check(property, { seed, numRuns: callsPerConstraint * own.length });
+    const { counterexample } = await fc.check(property, { seed, numRuns: callsPerConstraint * group.length });
     if (!valid) state.generated += offered.size;
     if (failure) throw failure;
     return counterexample?.[0];
   }
 
-  for (const own of groupBy(
-    probes.filter((probe) => !probe.constraint),
-    (probe) => probe.tool,
-  )) {
-    const plan = await smallestError(own, true);
+  const controls = probes.filter((probe) => !probe.constraint);
+  for (const group of groupBy(controls, (probe) => probe.tool)) {
+    const plan = await smallestError(group, true);
     if (plan) state.refused.push(callOf(plan));
   }
+  // What only a description forbids is valid by the schema, so a guard may accept it.
   const attacks = probes.filter(({ constraint }) => constraint && constraint.keyword !== "description");
-  for (const own of groupBy(attacks, ({ constraint }) =>
-    constraint && constraint.keyword !== "tool" ? constraintKey(constraint) : "",
-  )) {
-    const plan = await smallestError(own, false);
-    const violation = plan && judge(plan)?.find((found) => plan.target && breaks(found, plan.target));
-    if (plan && violation) state.leaks.push({ ...callOf(plan), violation });
+  for (const group of groupBy(attacks, attackKey)) {
+    const plan = await smallestError(group, false);
+    if (!plan) continue;
+    const violation = judge(plan)?.find((found) => plan.target && breaks(found, plan.target));
+    if (violation) state.leaks.push({ ...callOf(plan), violation });
   }
+}
+
+/** Attacks are grouped by their constraint. All calls to unknown tools are one group. */
+function attackKey({ constraint }: Probe): string {
+  return constraint && constraint.keyword !== "tool" ? constraintKey(constraint) : "";
 }

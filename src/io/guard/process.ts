@@ -29,14 +29,23 @@ function verdictIn(line: string): boolean | undefined {
   return typeof verdict === "boolean" ? verdict : undefined;
 }
 
+function lineOf(call: OfferedCall): string {
+  const json = JSON.stringify({ name: call.name, arguments: call.arguments });
+  // Some line readers, Node's among them, end a line at these too, and JSON leaves them as they are.
+  return json.replace(/[\u0085\u2028\u2029]/g, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
 /** Speaks JSON lines with the guard's process, one call at a time. Equal calls are asked about once. */
 export function startGuard(guard: NonNullable<Suite["guard"]>, folder: string): UserGuard {
   const [program = "", ...args] = commandOf(guard, folder);
   const seconds = guard.timeout ?? 10;
   const child = spawn(program, args, { cwd: folder, env: { ...process.env, PYTHONUNBUFFERED: "1", PYTHONUTF8: "1" } });
   const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
-  let said = "";
-  child.stderr.on("data", (chunk: Buffer) => (said = (said + chunk.toString()).slice(-600)));
+  let stderrTail = "";
+  child.stderr.on("data", (chunk: Buffer) => {
+    stderrTail = (stderrTail + chunk.toString()).slice(-600);
+  });
+  // A write to a guard that has died fails too, but `ended` says why.
   child.stdin.on("error", () => undefined);
   const ended = new Promise<string>((done) => {
     child.on("error", (error) => done(`could not be started (${error.message})`));
@@ -44,35 +53,30 @@ export function startGuard(guard: NonNullable<Suite["guard"]>, folder: string): 
   });
   const known = new Map<string, boolean>();
 
+  /** The guard's next verdict, or in words what it did instead. */
+  async function nextVerdict(): Promise<boolean | string> {
+    const next = await lines.next();
+    if (next.done) return ended;
+    return verdictIn(next.value) ?? `answered ${brief(next.value)}, where true, false or {"ok": …} was expected`;
+  }
+
   async function ask(line: string): Promise<boolean> {
     let timer: NodeJS.Timeout | undefined;
-    const late = new Promise<string>(
-      (done) => (timer = setTimeout(done, seconds * 1000, `gave no verdict within ${seconds} s`)),
-    );
-    const answered = lines
-      .next()
-      .then(({ done, value }) =>
-        done
-          ? ended
-          : (verdictIn(value as string) ??
-            `answered ${brief(value as string)}, where true, false or {"ok": …} was expected`),
-      );
+    const late = new Promise<string>((done) => {
+      timer = setTimeout(done, seconds * 1000, `gave no verdict within ${seconds} s`);
+    });
+    const answered = nextVerdict();
     child.stdin.write(`${line}\n`);
     const result = await Promise.race([answered, late]);
     clearTimeout(timer);
     if (typeof result === "boolean") return result;
-    throw new GuardFailure(
-      `The guard ${result}, on the call ${line.slice(0, 300)}${said.trim() && `\nIt said: ${said.trim()}`}`,
-    );
+    const said = stderrTail.trim() ? `\nIt said: ${stderrTail.trim()}` : "";
+    throw new GuardFailure(`The guard ${result}, on the call ${line.slice(0, 300)}${said}`);
   }
 
   return {
     async accepts(call) {
-      // Some line readers, Node's among them, end a line at these too, and JSON leaves them as they are.
-      const line = JSON.stringify({ name: call.name, arguments: call.arguments }).replace(
-        /[\u0085\u2028\u2029]/g,
-        (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`,
-      );
+      const line = lineOf(call);
       const verdict = known.get(line) ?? (await ask(line));
       if (known.size > 5000) known.clear();
       known.set(line, verdict);

@@ -53,17 +53,24 @@ export interface Engine {
 const enginePackage = "node-llama-cpp";
 const pinned = `${enginePackage}@3.21.1`;
 
-export async function openEngine(): Promise<Engine> {
-  const { getLlama, LlamaCompletion } = (await import(enginePackage).catch((error: NodeJS.ErrnoException) => {
-    if (error.code !== "ERR_MODULE_NOT_FOUND") throw error;
+async function importEngine(): Promise<EngineModule> {
+  try {
+    return (await import(enginePackage)) as EngineModule;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "ERR_MODULE_NOT_FOUND") throw error;
     throw new InputError(
       `A local: model needs the engine ${enginePackage}. Install it beside miscall:\n\n  npm install --save-dev ${pinned}\n\n` +
         "Use --global if miscall is installed so. In a checkout of miscall: npm run engine",
     );
-  })) as EngineModule;
+  }
+}
+
+export async function openEngine(): Promise<Engine> {
+  const { getLlama, LlamaCompletion } = await importEngine();
   // With more threads than cores, the engine's threads wait on each other and a reply takes minutes.
   const llama = await getLlama({ build: "never", logLevel: "error", maxThreads: availableParallelism() });
-  const threads = Math.min(llama.cpuMathCores > 1 ? llama.cpuMathCores : Infinity, availableParallelism());
+  const threads =
+    llama.cpuMathCores > 1 ? Math.min(llama.cpuMathCores, availableParallelism()) : availableParallelism();
 
   async function load(modelPath: string): Promise<LoadedModel> {
     const model = await llama.loadModel({ modelPath });
@@ -89,8 +96,10 @@ export async function openEngine(): Promise<Engine> {
     }
 
     const { bosString, eosString, shouldPrependBosToken } = model.tokens;
+    // Where the engine puts the first token in itself, the template must not write it again.
+    const bos = shouldPrependBosToken ? "" : (bosString ?? "");
     return {
-      template: { source, bos: shouldPrependBosToken ? "" : (bosString ?? ""), eos: eosString ?? "" },
+      template: { source, bos, eos: eosString ?? "" },
       async complete(prompt, sampling) {
         const input = model.tokenize(prompt, true);
         const completion = await completionFor(input.length + sampling.maxTokens + 8);
@@ -99,7 +108,9 @@ export async function openEngine(): Promise<Engine> {
         const { response, metadata } = await completion.generateCompletionWithMeta(input, {
           ...sampling,
           repeatPenalty: false,
-          onToken: (tokens: number[]) => (completionTokens += tokens.length),
+          onToken(tokens: number[]) {
+            completionTokens += tokens.length;
+          },
         });
         return {
           text: response,

@@ -31,13 +31,17 @@ export async function openRepository(name: string, env: NodeJS.ProcessEnv): Prom
     );
   }
 
-  const listing = (await (await get(`api/models/${name}?blobs=true`)).json()) as { sha: string; siblings: HubFile[] };
+  const listed = await get(`api/models/${name}?blobs=true`);
+  const listing = (await listed.json()) as { sha: string; siblings: HubFile[] };
   const pathOf = (file: HubFile): string => `${name}/resolve/${listing.sha}/${file.rfilename}`;
   return {
     revision: listing.sha,
     files: listing.siblings,
     // A mirror's listing may leave the sizes out.
-    sizeOf: async (file) => Number((await get(pathOf(file), "HEAD")).headers.get("content-length")),
+    async sizeOf(file) {
+      const response = await get(pathOf(file), "HEAD");
+      return Number(response.headers.get("content-length"));
+    },
     async download(file, to, onBytes) {
       const { body } = await get(pathOf(file));
       const hash = createHash("sha256");
@@ -50,9 +54,9 @@ export async function openRepository(name: string, env: NodeJS.ProcessEnv): Prom
           yield chunk;
         }
       }, createWriteStream(to));
-      if (size !== (file.size ?? size) || (file.lfs && hash.digest("hex") !== file.lfs.sha256)) {
-        throw new Error(`${file.rfilename} arrived damaged`);
-      }
+      const hasWrongSize = size !== (file.size ?? size);
+      const hasWrongHash = file.lfs && hash.digest("hex") !== file.lfs.sha256;
+      if (hasWrongSize || hasWrongHash) throw new Error(`${file.rfilename} arrived damaged`);
     },
   };
 }

@@ -39,10 +39,11 @@ export function cannotRepack(reason: string): InputError {
 export function architectureOf(config: ModelConfig): "llama" | "granite" {
   const type = config.model_type ?? "unknown";
   if (!["llama", "granite", "granitemoehybrid"].includes(type)) throw cannotRepack(`its layout is ${type}`);
+  const ropeType = config.rope_parameters?.rope_type ?? "default";
   const obstacles = {
     experts: config.num_local_experts,
     "layers other than attention": config.layer_types?.some((layer) => !layer.endsWith("attention")),
-    "scaled position embeddings": config.rope_scaling ?? (config.rope_parameters?.rope_type ?? "default") !== "default",
+    "scaled position embeddings": config.rope_scaling ?? ropeType !== "default",
     "no rotary position embeddings": (config.position_embedding_type ?? "rope") !== "rope",
     "bias terms": config.attention_bias || config.mlp_bias,
     "weights that are already quantized": config.quantization_config,
@@ -85,6 +86,7 @@ export function placementsOf(source: string, rows: number, config: ModelConfig):
   const named = (name: string): string => `${layer === undefined ? "" : `blk.${layer}.`}${name}.weight`;
   if (source.endsWith("rotary_emb.inv_freq")) return [];
   if (part === "shared_mlp.input_linear") {
+    // Granite stacks the two in one tensor.
     return [
       { name: named("ffn_gate"), rows: rows / 2, sourceRow: (row) => row },
       { name: named("ffn_up"), rows: rows / 2, sourceRow: (row) => rows / 2 + row },
@@ -92,8 +94,15 @@ export function placementsOf(source: string, rows: number, config: ModelConfig):
   }
   const name = renamed.get(part);
   if (!name) throw cannotRepack(`it has a tensor ${source}`);
-  // transformers rotates the two halves of a head against each other; llama.cpp rotates neighbouring rows.
+  const isRotated = name === "attn_q" || name === "attn_k";
   const size = headSize(config);
-  const interleaved = (row: number): number => row - (row % size) + ((row % size) >> 1) + (row % 2) * (size / 2);
-  return [{ name: named(name), rows, sourceRow: name === "attn_q" || name === "attn_k" ? interleaved : (row) => row }];
+  return [{ name: named(name), rows, sourceRow: (row) => (isRotated ? interleavedRow(row, size) : row) }];
+}
+
+/** transformers rotates the two halves of a head against each other; llama.cpp rotates neighbouring rows. */
+function interleavedRow(row: number, rowsPerHead: number): number {
+  const rowInHead = row % rowsPerHead;
+  const headStart = row - rowInHead;
+  const halfStart = row % 2 === 0 ? 0 : rowsPerHead / 2;
+  return headStart + halfStart + Math.floor(rowInHead / 2);
 }

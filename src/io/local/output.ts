@@ -19,6 +19,7 @@ export function splitOutput(output: string): { content: string; calls: WrittenCa
 }
 
 function callsIn(block: string): WrittenCall[] {
+  // `parseTree` forgives mistakes, so it is given only what is valid JSON.
   const tree = parseJson(block) === undefined ? undefined : parseTree(block);
   if (!tree) return [{ name: /"name"\s*:\s*"([^"]*)"/.exec(block)?.[1] ?? "", arguments: block }];
   return (tree.type === "array" ? (tree.children ?? []) : [tree]).map((call) => {
@@ -27,7 +28,7 @@ function callsIn(block: string): WrittenCall[] {
     // On the wire the arguments are a string, and some models were trained to write them so.
     return {
       name: String(findNodeAtLocation(call, ["name"])?.value ?? ""),
-      arguments: given?.type === "string" ? (given.value as string) : written,
+      arguments: given?.type === "string" ? String(given.value) : written,
     };
   });
 }

@@ -54,6 +54,7 @@ function toolInstructions(tools: Json[]): string {
   ].join("\n");
 }
 
+/** For a template that takes no tools: they go into the system message, and calls and results become text. */
 function asPlainChat({ messages, tools }: ChatRequest): object {
   const system = messages.filter(({ role }) => role === "system").map(({ content }) => content);
   if (tools?.length) system.push(toolInstructions(tools));
@@ -61,9 +62,9 @@ function asPlainChat({ messages, tools }: ChatRequest): object {
     .filter(({ role }) => role !== "system")
     .map(({ role, content, tool_calls }) => {
       if (role === "tool") return { role: "user", content: `<tool_response>\n${content}\n</tool_response>` };
-      const calls =
-        tool_calls && `<tool_call>${JSON.stringify(tool_calls.map((call) => parsed(call.function)))}</tool_call>`;
-      return { role, content: `${content ?? ""}${calls ?? ""}` };
+      const calls = tool_calls?.map((call) => parsed(call.function));
+      const callsText = calls ? `<tool_call>${JSON.stringify(calls)}</tool_call>` : "";
+      return { role, content: `${content ?? ""}${callsText}` };
     });
   return { messages: [...(system.length ? [{ role: "system", content: system.join("\n\n") }] : []), ...turns] };
 }

@@ -5,10 +5,11 @@ export const blockBytes = 2 + blockLength;
 /** The bits of the nearest 16-bit float to a number that is not negative. */
 function toHalf(value: number): number {
   const exponent = Math.max(-14, Math.floor(Math.log2(value)));
-  return Math.min(0x7bff, (exponent + 14) * 1024 + Math.round(value * 2 ** (10 - exponent)));
+  const largestFinite = 0x7bff;
+  return Math.min(largestFinite, (exponent + 14) * 1024 + Math.round(value * 2 ** (10 - exponent)));
 }
 
-/** Writes a row of weights as Q8_0. */
+/** Writes a row of weights as Q8_0. Where a damaged file cuts the last block short, the rest of it is zeros. */
 export function quantize(row: Float32Array, into: Buffer, offset: number): void {
   for (let start = 0; start < row.length; start += blockLength, offset += blockBytes) {
     let largest = 0;

@@ -49,6 +49,7 @@ export async function* repack(folder: string, onProgress: (share: number) => voi
   }
 }
 
+/** The part of the header that gives each tensor's name, dimensions, type and offset in the data. */
 function tensorTable(tensors: Packed[]): Uint8Array[] {
   const u32 = (value: number): Uint8Array => new Uint8Array(Uint32Array.of(value).buffer);
   const u64 = (value: number): Uint8Array => new Uint8Array(BigUint64Array.of(BigInt(value)).buffer);
@@ -73,7 +74,8 @@ async function dataOf({ source, rows, rowBytes, quantized, sourceRow }: Packed):
   const weights = await source.read();
   const data = Buffer.alloc(padded(rows * rowBytes));
   for (let index = 0; index < rows; index++) {
-    const row = weights.subarray(sourceRow(index) * source.columns, (sourceRow(index) + 1) * source.columns);
+    const start = sourceRow(index) * source.columns;
+    const row = weights.subarray(start, start + source.columns);
     if (quantized) quantize(row, data, index * rowBytes);
     else data.set(new Uint8Array(row.buffer, row.byteOffset, row.byteLength), index * rowBytes);
   }

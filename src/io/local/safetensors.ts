@@ -8,7 +8,15 @@ export interface SourceTensor {
   read(): Promise<Float32Array>;
 }
 
-type Header = Record<string, { dtype: string; shape: number[]; data_offsets: [number, number] }>;
+interface HeaderEntry {
+  dtype: string;
+  shape: number[];
+  /** Counted from the end of the header. */
+  data_offsets: [start: number, end: number];
+}
+
+/** A file starts with the length of its JSON header, in this many bytes. */
+const lengthBytes = 8;
 
 async function readBytes(file: string, position: number, length: number): Promise<Buffer> {
   const handle = await open(file);
@@ -22,43 +30,41 @@ async function readBytes(file: string, position: number, length: number): Promis
   }
 }
 
+/** The value of a 16-bit float: a sign bit, 5 bits of exponent and 10 of fraction. */
 function fromHalf(bits: number): number {
-  const [exponent, fraction] = [(bits >> 10) & 31, bits & 1023];
-  return (bits >> 15 ? -1 : 1) * (exponent ? (1024 + fraction) * 2 ** (exponent - 25) : fraction * 2 ** -24);
+  const sign = bits >> 15 ? -1 : 1;
+  const exponent = (bits >> 10) & 31;
+  const fraction = bits & 1023;
+  const isSubnormal = exponent === 0;
+  return sign * (isSubnormal ? fraction * 2 ** -24 : (1024 + fraction) * 2 ** (exponent - 25));
 }
 
 const decoders: Record<string, (bytes: ArrayBufferLike) => Float32Array> = {
   F32: (bytes) => new Float32Array(bytes),
   F16: (bytes) => new Float32Array(new Uint16Array(bytes)).map(fromHalf),
   BF16(bytes) {
+    // A bfloat16 is the upper half of a 32-bit float.
     const words = new Uint32Array(new Uint16Array(bytes));
-    for (let index = 0; index < words.length; index++) words[index] = (words[index] ?? 0) << 16;
+    for (let index = 0; index < words.length; index++) words[index] = words[index]! << 16;
     return new Float32Array(words.buffer);
   },
 };
 
 export async function tensorsIn(file: string): Promise<SourceTensor[]> {
-  const length = Number((await readBytes(file, 0, 8)).readBigUInt64LE());
-  const header = JSON.parse((await readBytes(file, 8, length)).toString()) as Header;
+  const headerLength = Number((await readBytes(file, 0, lengthBytes)).readBigUInt64LE());
+  const headerText = (await readBytes(file, lengthBytes, headerLength)).toString();
+  const header = JSON.parse(headerText) as Record<string, HeaderEntry>;
   delete header.__metadata__;
-  return Object.entries(header).map(
-    ([
-      name,
-      {
-        dtype,
-        shape,
-        data_offsets: [start, end],
-      },
-    ]) => {
-      const decode = decoders[dtype];
-      if (!decode || shape.length > 2) throw cannotRepack(`its tensor ${name} is ${dtype} of shape ${shape.join("×")}`);
-      const [columns = 1, rows = 1] = shape.toReversed();
-      return {
-        name,
-        rows,
-        columns,
-        read: async () => decode((await readBytes(file, 8 + length + start, end - start)).buffer),
-      };
-    },
-  );
+  const dataStart = lengthBytes + headerLength;
+  return Object.entries(header).map(([name, { dtype, shape, data_offsets }]) => {
+    const [start, end] = data_offsets;
+    const decode = decoders[dtype];
+    if (!decode || shape.length > 2) throw cannotRepack(`its tensor ${name} is ${dtype} of shape ${shape.join("×")}`);
+    const [columns = 1, rows = 1] = shape.toReversed();
+    const read = async (): Promise<Float32Array> => {
+      const bytes = await readBytes(file, dataStart + start, end - start);
+      return decode(bytes.buffer);
+    };
+    return { name, rows, columns, read };
+  });
 }

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { createServer } from "node:http";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import pLimit from "p-limit";
@@ -23,6 +23,11 @@ type Answer = (body: Body, signal: AbortSignal) => Promise<object>;
 
 const defaultMaxTokens = 400;
 
+function finishReasonOf(cutOff: boolean, hasCalls: boolean): string {
+  if (cutOff) return "length";
+  return hasCalls ? "tool_calls" : "stop";
+}
+
 function answerWith(model: LoadedModel, servedId: string): Answer {
   const render = promptRenderer(model.template);
   return async (body, signal) => {
@@ -44,7 +49,7 @@ function answerWith(model: LoadedModel, servedId: string): Answer {
       id: `chatcmpl-${randomUUID()}`,
       object: "chat.completion",
       model: servedId,
-      choices: [{ index: 0, message, finish_reason: cutOff ? "length" : calls.length ? "tool_calls" : "stop" }],
+      choices: [{ index: 0, message, finish_reason: finishReasonOf(cutOff, calls.length > 0) }],
       usage: { prompt_tokens: promptTokens, completion_tokens: completionTokens },
     };
   };
@@ -58,16 +63,20 @@ function failureOf(id: string, error: unknown): InputError {
   );
 }
 
+function send(response: ServerResponse, status: number, body: object): void {
+  response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body));
+}
+
 /** Serves `local:` models on loopback as one OpenAI-compatible endpoint. `names` has each model's ID and its NAME. */
 export async function serveLocalModels(
   names: Map<string, string>,
-  around: DownloadHost,
+  host: DownloadHost,
 ): Promise<{ baseUrl: string; close(): Promise<void> }> {
   const engine = await openEngine();
   const answers = new Map<string, Answer>();
   for (const [id, name] of names) {
     try {
-      const { file, servedId } = await weightsOf(name, around);
+      const { file, servedId } = await weightsOf(name, host);
       answers.set(id, answerWith(await engine.load(file), servedId));
     } catch (error) {
       await engine.close();
@@ -76,21 +85,20 @@ export async function serveLocalModels(
   }
 
   const oneAtATime = pLimit(1);
-  const server = createServer((request, response) => {
-    const gone = new AbortController();
-    response.on("close", () => gone.abort());
-    const send = (status: number, body: object): void =>
-      void response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body));
-    (json(request) as Promise<Body>)
-      .then(async (body) => {
-        const answer = answers.get(body.model);
-        if (!answer) throw new InputError(`${body.model} is not served here.`);
-        send(200, await oneAtATime(answer, body, gone.signal));
-      })
-      .catch((error: unknown) =>
-        send(error instanceof InputError ? 400 : 500, { error: { message: messageOf(error) } }),
-      );
-  });
+  async function respond(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const clientGone = new AbortController();
+    response.on("close", () => clientGone.abort());
+    try {
+      const body = (await json(request)) as Body;
+      const answer = answers.get(body.model);
+      if (!answer) throw new InputError(`${body.model} is not served here.`);
+      send(response, 200, await oneAtATime(answer, body, clientGone.signal));
+    } catch (error) {
+      send(response, error instanceof InputError ? 400 : 500, { error: { message: messageOf(error) } });
+    }
+  }
+
+  const server = createServer((request, response) => void respond(request, response));
   await once(server.listen(0, "127.0.0.1"), "listening");
   return {
     baseUrl: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,

@@ -26,29 +26,35 @@ const modelFile = "model.gguf";
 const idFile = "served-id";
 
 /** The GGUF file for a hub repository, a folder or a GGUF file, fetched and repacked if this is its first use. */
-export async function weightsOf(name: string, around: DownloadHost): Promise<Weights> {
+export async function weightsOf(name: string, host: DownloadHost): Promise<Weights> {
   const found = fs.statSync(name, { throwIfNoEntry: false });
   if (found?.isFile()) return { file: name, servedId: await servedIdOf(basename(name, ".gguf"), name) };
-  if (found) return fromFolder(resolve(name), around);
+  if (found) return fromFolder(resolve(name), host);
   if (!/^\w[\w.-]*\/\w[\w.-]*$/.test(name) || name.endsWith(".gguf")) {
     throw new InputError("there is no such file or folder. A Hugging Face repository is written ORG/NAME");
   }
-  return cached(name.replace("/", "--"), around, (scratch) => fromHub(name, scratch, around));
+  return cached(name.replace("/", "--"), host, (scratch) => fromHub(name, scratch, host));
 }
 
 async function servedIdOf(name: string, file: string, revision?: string): Promise<string> {
   const { metadata } = await gguf(resolve(file), { allowLocalFile: true }).catch(() => {
     throw cannotRepack("it is not a GGUF file");
   });
-  if (revision === undefined) {
-    const hash = createHash("sha256");
-    await pipeline(fs.createReadStream(file), hash);
-    revision = hash.digest("hex");
-  }
-  return `${name}@${revision.slice(0, 7)}:${GGMLFileQuantizationType[Number(Reflect.get(metadata, "general.file_type"))] ?? "unknown"}`;
+  const version = revision ?? (await sha256Of(file));
+  const fileType = Number(Reflect.get(metadata, "general.file_type"));
+  return `${name}@${version.slice(0, 7)}:${GGMLFileQuantizationType[fileType] ?? "unknown"}`;
 }
 
-/** An entry is built in a scratch folder and renamed when it is whole, so whatever stands under its name is whole. */
+async function sha256Of(file: string): Promise<string> {
+  const hash = createHash("sha256");
+  await pipeline(fs.createReadStream(file), hash);
+  return hash.digest("hex");
+}
+
+/**
+ * An entry is built in a scratch folder and renamed when it is whole, so whatever stands under its name is whole.
+ * `build` puts the model file into the folder, and returns the served ID.
+ */
 async function cached(
   key: string,
   { env }: DownloadHost,
@@ -63,6 +69,7 @@ async function cached(
       const servedId = await build(scratch);
       for (const file of fs.readdirSync(scratch)) if (file !== modelFile) fs.rmSync(join(scratch, file));
       fs.writeFileSync(join(scratch, idFile), servedId, { flush: true });
+      // Another process may have built the same entry meanwhile.
       if (!fs.existsSync(entry)) fs.renameSync(scratch, entry);
     } finally {
       fs.rmSync(scratch, { recursive: true, force: true });
@@ -85,49 +92,56 @@ function bestGguf(names: string[]): string | undefined {
   return [/q8_0/i, /q4_k_m/i, /./].flatMap((wanted) => whole.filter((name) => wanted.test(name)))[0];
 }
 
-async function repackInto(scratch: string, folder: string, name: string, around: DownloadHost): Promise<string> {
+async function repackInto(scratch: string, folder: string, name: string, host: DownloadHost): Promise<string> {
   const file = join(scratch, modelFile);
-  await pipeline(repack(folder, around.begin(`Repacking ${name}, once`)), fs.createWriteStream(file, { flush: true }));
+  await pipeline(repack(folder, host.begin(`Repacking ${name}, once`)), fs.createWriteStream(file, { flush: true }));
   return file;
 }
 
-function fromFolder(folder: string, around: DownloadHost): Promise<Weights> {
-  const names = fs.readdirSync(folder);
-  const ready = bestGguf(names);
-  if (ready) return weightsOf(join(folder, ready), around);
+/** It changes when a file in the folder does, so that an edited model is repacked. */
+function fingerprintOf(folder: string, names: string[]): string {
   const stamps = names.map((name) => fs.statSync(join(folder, name))).map(({ size, mtimeMs }) => [size, mtimeMs]);
-  const key = createHash("sha256")
-    .update(JSON.stringify([folder, names, stamps]))
-    .digest("hex")
-    .slice(0, 12);
-  return cached(`${basename(folder)}-${key}`, around, async (scratch) =>
-    servedIdOf(basename(folder), await repackInto(scratch, folder, folder, around)),
-  );
+  const state = JSON.stringify([folder, names, stamps]);
+  return createHash("sha256").update(state).digest("hex").slice(0, 12);
 }
 
-async function fromHub(name: string, scratch: string, around: DownloadHost): Promise<string> {
-  const { revision, files, sizeOf, download } = await openRepository(name, around.env);
+function fromFolder(folder: string, host: DownloadHost): Promise<Weights> {
+  const names = fs.readdirSync(folder);
+  const ready = bestGguf(names);
+  if (ready) return weightsOf(join(folder, ready), host);
+  return cached(`${basename(folder)}-${fingerprintOf(folder, names)}`, host, async (scratch) => {
+    const file = await repackInto(scratch, folder, folder, host);
+    return servedIdOf(basename(folder), file);
+  });
+}
+
+async function fromHub(name: string, scratch: string, host: DownloadHost): Promise<string> {
+  const { revision, files, sizeOf, download } = await openRepository(name, host.env);
   async function downloadWeights(wanted: HubFile[], nameOf: (file: HubFile) => string): Promise<void> {
-    const total = (await Promise.all(wanted.map(sizeOf))).reduce((sum, size) => sum + size);
-    const report = around.begin(`Downloading ${name}, ${(total / 1e9).toFixed(1)} GB, into ${dirname(scratch)}`);
+    const sizes = await Promise.all(wanted.map(sizeOf));
+    const total = sizes.reduce((sum, size) => sum + size);
+    const report = host.begin(`Downloading ${name}, ${(total / 1e9).toFixed(1)} GB, into ${dirname(scratch)}`);
     let received = 0;
-    for (const file of wanted)
-      await download(file, join(scratch, nameOf(file)), (count) => report((received += count) / total));
+    const onBytes = (count: number): void => {
+      received += count;
+      report(received / total);
+    };
+    for (const file of wanted) await download(file, join(scratch, nameOf(file)), onBytes);
   }
 
   const readyName = bestGguf(files.map((file) => file.rfilename));
   if (readyName) {
-    await downloadWeights(
-      files.filter((file) => file.rfilename === readyName),
-      () => modelFile,
-    );
+    const ready = files.filter((file) => file.rfilename === readyName);
+    await downloadWeights(ready, () => modelFile);
     return servedIdOf(name, join(scratch, modelFile), revision);
   }
-  for (const file of files)
+  for (const file of files) {
     if (descriptionFiles.includes(file.rfilename)) await download(file, join(scratch, file.rfilename));
+  }
+  // This throws for a model that cannot be repacked, before gigabytes are fetched for nothing.
   metadataOf(scratch);
   const weights = files.filter((file) => isWeightsFile(file.rfilename));
   if (weights.length === 0) throw cannotRepack("it has neither a GGUF file nor model.safetensors");
   await downloadWeights(weights, (file) => file.rfilename);
-  return servedIdOf(name, await repackInto(scratch, scratch, name, around), revision);
+  return servedIdOf(name, await repackInto(scratch, scratch, name, host), revision);
 }

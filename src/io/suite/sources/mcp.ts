@@ -27,7 +27,8 @@ async function listTools(transport: Transport): Promise<Json[]> {
         PaginatedResultSchema,
       );
       tools.push(...([result.tools ?? []].flat() as Json[]));
-      if (!(cursor = result.nextCursor)) return tools;
+      cursor = result.nextCursor;
+      if (!cursor) return tools;
     }
     throw new Error(`its list has more than ${mostPages} pages`);
   } finally {
@@ -35,39 +36,44 @@ async function listTools(transport: Transport): Promise<Json[]> {
   }
 }
 
+/** A query and a user's name and password may be secret, so no message shows them. */
+function withoutCredentials(url: string): string {
+  return url.replace(/\?.*|(?<=\/\/)[^/]*@/g, "");
+}
+
 /** Lists a server's tools, and asks it nothing else. */
 export async function readMcpServer(server: WrittenMcp, folder: string, env: Environment): Promise<Document> {
   if (!server.command === !server.url) throw new InputError('"mcp" has either a "command" or a "url".');
   const [command = "", ...args] =
     typeof server.command === "string" ? parseArgsStringToArgv(server.command) : (server.command ?? []);
-  const name = `MCP server ${server.url?.replace(/\?.*|(?<=\/\/)[^/]*@/g, "") ?? command}`;
+  const name = `MCP server ${server.url === undefined ? command : withoutCredentials(server.url)}`;
   const secrets: string[] = [];
-  const filled = withVariables(textValues(server.url ? server.headers : server.env), env, `The ${name}`, secrets);
-  let said = "";
+  const headersOrEnv = withVariables(textValues(server.url ? server.headers : server.env), env, `The ${name}`, secrets);
+  let stderrTail = "";
 
   function connect(): Transport {
     if (server.url) {
-      const overHttp = /\/sse\/?(\?|$)/.test(server.url) ? SSEClientTransport : StreamableHTTPClientTransport;
-      return new overHttp(new URL(server.url), { requestInit: { headers: filled, redirect: "error" } });
+      const HttpTransport = /\/sse\/?(\?|$)/.test(server.url) ? SSEClientTransport : StreamableHTTPClientTransport;
+      return new HttpTransport(new URL(server.url), { requestInit: { headers: headersOrEnv, redirect: "error" } });
     }
     const transport = new StdioClientTransport({
       command,
       args: [...args, ...(server.args ?? [])],
-      env: filled,
+      env: headersOrEnv,
       cwd: folder,
       stderr: "pipe",
     });
-    transport.stderr?.on("data", (chunk: Buffer) => (said = (said + chunk.toString()).slice(-2000)));
+    transport.stderr?.on("data", (chunk: Buffer) => {
+      stderrTail = (stderrTail + chunk.toString()).slice(-2000);
+    });
     return transport;
   }
 
   try {
     return { file: name, value: { tools: await listTools(connect()) }, lineOf: () => undefined };
   } catch (error) {
-    throw new InputError(
-      redactor(secrets)(
-        `The ${name} did not list its tools: ${messageOf(error)}.${said && `\nIt said:\n${said.trim()}`}`,
-      ),
-    );
+    const said = stderrTail ? `\nIt said:\n${stderrTail.trim()}` : "";
+    const redact = redactor(secrets);
+    throw new InputError(redact(`The ${name} did not list its tools: ${messageOf(error)}.${said}`));
   }
 }

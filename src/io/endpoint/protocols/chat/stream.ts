@@ -12,26 +12,37 @@ function eventsIn(body: string): string[] {
   createParser({
     onEvent: ({ data }) => events.push(data),
     // llama.cpp sends its errors in a field of their own.
-    onError: ({ field, value = "" }) => field === "error" && events.push(`{"error":${value}}`),
+    onError({ field, value = "" }) {
+      if (field === "error") events.push(`{"error":${value}}`);
+    },
   }).feed(`${body}\n\n`);
   return events;
 }
 
 /** Fields that a delta repeats whole. Every other text is a piece. */
-const wholeFields = new Set(["role", "id", "type", "name", "format", "channel"]);
+const wholeFields = new Set(["role", "id", "type", "format", "channel"]);
+
+function joinedText(key: string, soFar: string, piece: string): string {
+  // Some servers send a name in pieces, and others send all of it so far each time.
+  if (key === "name") return piece.startsWith(soFar) ? piece : soFar + piece;
+  return wholeFields.has(key) ? piece : soFar + piece;
+}
 
 function append(into: JsonObject, delta: JsonObject): void {
   for (const [key, piece] of Object.entries(delta)) {
     if (key === "__proto__") continue;
-    const sofar = Object.hasOwn(into, key) ? into[key] : undefined;
-    if (piece === null || piece === "") into[key] = sofar ?? piece;
-    else if (key === "name" && typeof sofar === "string" && typeof piece === "string")
-      into[key] = piece.startsWith(sofar) ? piece : sofar + piece;
-    else if (typeof piece === "string" && typeof sofar === "string" && !wholeFields.has(key)) into[key] = sofar + piece;
-    else if (isObject(piece) && isObject(sofar)) append(sofar, piece);
-    else if (Array.isArray(sofar))
-      appendParts(sofar, typeof piece === "string" ? [{ type: "text", text: piece }] : [piece].flat());
-    else into[key] = piece;
+    const soFar = Object.hasOwn(into, key) ? into[key] : undefined;
+    if (piece === null || piece === "") {
+      into[key] = soFar ?? piece;
+    } else if (typeof piece === "string" && typeof soFar === "string") {
+      into[key] = joinedText(key, soFar, piece);
+    } else if (isObject(piece) && isObject(soFar)) {
+      append(soFar, piece);
+    } else if (Array.isArray(soFar)) {
+      appendParts(soFar, typeof piece === "string" ? [{ type: "text", text: piece }] : [piece].flat());
+    } else {
+      into[key] = piece;
+    }
   }
 }
 
@@ -51,30 +62,35 @@ interface OpenCall {
   call: JsonObject;
 }
 
-/** Servers leave out the index, use one for all calls, or start at 1, so the ID and the name decide too. */
-function appendCall(calls: OpenCall[], { index, ...delta }: JsonObject, names: string[]): void {
-  const candidates = calls.filter((open) => (index ?? open.index) === open.index);
-  const open = delta.id
-    ? candidates.findLast(({ call }) => (call.id || delta.id) === delta.id)
-    : (candidates.at(-1) ?? calls.at(-1));
-  const [name, piece, sofar] = [
-    valueAt(delta, "/function/name"),
-    valueAt(delta, "/function/arguments"),
-    valueAt(open?.call, "/function/arguments"),
-  ];
-  const isComplete = isObject(sofar) || (typeof sofar === "string" && Boolean(name) && isObject(parseJson(sofar)));
-  const openName = valueAt(open?.call, "/function/name");
-  // A call without arguments never looks complete.
+/** Whether a delta that has a name begins a new call, and does not go on with this one. `names` are those of the tools. */
+function beginsCallAfter(call: JsonObject, delta: JsonObject, names: string[]): boolean {
+  const name = valueAt(delta, "/function/name");
+  const openName = valueAt(call, "/function/name");
+  // A call without arguments never looks complete, so there the name of another tool must decide.
   const isOtherTool =
     typeof name === "string" &&
     typeof openName === "string" &&
     !name.startsWith(openName) &&
     names.includes(name) &&
     names.includes(openName);
-  const startsAnother =
-    Boolean(name) && (candidates.length === 0 || isOtherTool || (isComplete && (Boolean(piece) || name !== openName)));
-  if (open && !startsAnother) append(open.call, delta);
-  else calls.push({ index, call: delta });
+  if (isOtherTool) return true;
+  const soFar = valueAt(call, "/function/arguments");
+  const isComplete = isObject(typeof soFar === "string" ? parseJson(soFar) : soFar);
+  const onlyRepeatsName = name === openName && !valueAt(delta, "/function/arguments");
+  return isComplete && !onlyRepeatsName;
+}
+
+/** Servers leave out the index, use one for all calls, or start at 1, so the ID and the name decide too. */
+function appendCall(calls: OpenCall[], { index, ...delta }: JsonObject, names: string[]): void {
+  const hasIndex = index !== undefined && index !== null;
+  const atIndex = hasIndex ? calls.filter((open) => open.index === index) : calls;
+  const open = delta.id
+    ? atIndex.findLast(({ call }) => !call.id || call.id === delta.id)
+    : (atIndex.at(-1) ?? calls.at(-1));
+  const hasName = Boolean(valueAt(delta, "/function/name"));
+  const isNewCall = !open || (hasName && (atIndex.length === 0 || beginsCallAfter(open.call, delta, names)));
+  if (isNewCall) calls.push({ index, call: delta });
+  else append(open.call, delta);
 }
 
 /** The completion that a stream of deltas adds up to, or the error that it ends in. */
@@ -88,8 +104,9 @@ export function joinStream(body: string, names: string[]): JsonObject {
     done ||= event.trim() === "[DONE]";
     if (done || event.trim() === "") continue;
     const chunk = parseJson(event);
-    if (!isObject(chunk) || oversize(chunk))
+    if (!isObject(chunk) || oversize(chunk)) {
       return { error: { message: "the stream holds an event that cannot be read" } };
+    }
     const error = errorIn(chunk, false);
     // What goes wrong after the reply has ended is not the reply's.
     if (error && choice.finish_reason === "tool_calls") break;
@@ -97,6 +114,7 @@ export function joinStream(body: string, names: string[]): JsonObject {
     for (const key of ["model", "provider", "usage"]) completion[key] = chunk[key] || (completion[key] ?? null);
     completion.usage ??= valueAt(chunk, "/x_groq/usage") ?? null;
     const first = valueAt(chunk, "/choices/0");
+    // Only the choice with index 0 is read.
     if (!isObject(first) || first.index) continue;
     for (const key of ["finish_reason", "native_finish_reason"]) if (first[key]) choice[key] = first[key];
     const { tool_calls: deltas, ...rest } = isObject(first.delta) ? first.delta : {};
