@@ -16,12 +16,27 @@ const borderless = Object.fromEntries(
 
 /** Breaks a long name after a separator. */
 function wrapped(text: string, width: number): string {
-  const lines = [""];
+  const lines: string[] = [];
+  let line = "";
   for (const piece of text.split(/(?<=[/ :])|(?=@)/)) {
-    if (lines.at(-1) && `${lines.at(-1)}${piece}`.length > width) lines.push("");
-    lines[lines.length - 1] += piece;
+    if (line && line.length + piece.length > width) {
+      lines.push(line.trim());
+      line = "";
+    }
+    line += piece;
   }
-  return lines.map((line) => line.trim()).join("\n");
+  return [...lines, line.trim()].join("\n");
+}
+
+function fitsIn(width: number, text: string): boolean {
+  // eslint-disable-next-line no-control-regex -- colours take no room
+  return text.split("\n").every((line) => line.replace(/\x1b\[\d+m/g, "").length <= width);
+}
+
+/** A heading stands directly above what it heads. Other blocks have a blank line between them. */
+function gapBetween(previous: Block | undefined, block: Block): string {
+  if (!previous) return "";
+  return previous.type === "heading" && block.type !== "heading" ? "\n" : "\n\n";
 }
 
 export function renderTerminal(blocks: Block[], { color, width }: Screen): string {
@@ -41,16 +56,13 @@ export function renderTerminal(blocks: Block[], { color, width }: Screen): strin
     if (head.some(Boolean)) drawn.push(head.map((title) => wrapped(oneLine(title), 28).replace(/.+/g, colors.bold)));
     drawn.push(...rows.map((row) => row.map(cellText)));
     const text = drawn.toString().replace(/ +$/gm, "");
-    // eslint-disable-next-line no-control-regex -- colours take no room
-    const fits = text.split("\n").every((line) => line.replace(/\x1b\[\d+m/g, "").length <= width);
-    if (fits || head.length <= 2 || head[0] !== "") return text;
-    // A table with a column for each model is cut in two, and each part keeps the labels.
+    const hasColumnPerModel = head.length > 2 && head[0] === "";
+    if (!hasColumnPerModel || fitsIn(width, text)) return text;
+    // The table is cut in two, and each part keeps the labels in the first column.
     const half = Math.ceil((head.length + 1) / 2);
-    const rest = <T>(row: T[]): T[] => [...row.slice(0, 1), ...row.slice(half)];
-    return `${table(
-      head.slice(0, half),
-      rows.map((row) => row.slice(0, half)),
-    )}\n\n${table(rest(head), rows.map(rest))}`;
+    const left = <T>(row: T[]): T[] => row.slice(0, half);
+    const right = <T>(row: T[]): T[] => [...row.slice(0, 1), ...row.slice(half)];
+    return `${table(left(head), rows.map(left))}\n\n${table(right(head), rows.map(right))}`;
   }
 
   function render(block: Block): string {
@@ -73,7 +85,6 @@ export function renderTerminal(blocks: Block[], { color, width }: Screen): strin
     }
   }
 
-  const gap = (block: Block, index: number): string =>
-    index === 0 ? "" : blocks[index - 1]?.type === "heading" && block.type !== "heading" ? "\n" : "\n\n";
-  return `${blocks.map((block, index) => gap(block, index) + render(block)).join("")}\n`;
+  const texts = blocks.map((block, index) => gapBetween(blocks[index - 1], block) + render(block));
+  return `${texts.join("")}\n`;
 }

@@ -1,3 +1,4 @@
+import { itemAt } from "../../core/base/item-at.js";
 import { isControl, type Case } from "../../core/domain/case.js";
 import type { Improvement } from "../../core/domain/results/fix.js";
 import { isJudged } from "../../core/domain/trial.js";
@@ -53,6 +54,13 @@ function gainOf(improvement: Improvement): number {
   return failures.before - failures.after - 2 * lost - (costsControls(improvement) ? failures.of : 0);
 }
 
+/** At most `size` cases: those that failed, and for a quarter of the places controls that did not. */
+function panelOf(failed: Case[], all: Case[], size: number): Case[] {
+  const passingControls = all.filter((testCase) => isControl(testCase) && !failed.includes(testCase));
+  const controls = passingControls.slice(0, Math.floor(size / 4));
+  return [...failed.slice(0, size - controls.length), ...controls];
+}
+
 /**
  * Tries each edit on a panel of dev cases that failed, with some controls. Then tries the best alone, and all that
  * helped together, on every dev case. `panelTrials` is what all the panels together may cost for each model.
@@ -65,38 +73,30 @@ export async function choose(
 ): Promise<Choice | undefined> {
   const failed = failedCases(baseline);
   if (failed.length === 0 || edits.length === 0) return undefined;
-  const size = Math.max(1, Math.floor(panelTrials / edits.length));
-  const controls = [...baseline.keys()]
-    .filter((testCase) => isControl(testCase) && !failed.includes(testCase))
-    .slice(0, Math.floor(size / 4));
-  const panel = [...failed.slice(0, size - controls.length), ...controls];
+  const allCases = [...baseline.keys()];
+  const panel = panelOf(failed, allCases, Math.max(1, Math.floor(panelTrials / edits.length)));
   const tried: Choice["tried"] = [];
 
-  async function gainWith(some: Edit[], cases: Case[]): Promise<{ edits: Edit[]; gain: number }> {
-    const ids = some.map(({ id }) => id);
-    const improvement = improvementOf(
-      baseline,
-      await tester.measure(applied(some, tester.original), cases, `trying ${ids.join(" + ")}`),
-      tester.entries,
-    );
+  async function gainWith(trying: Edit[], cases: Case[]): Promise<number> {
+    const ids = trying.map(({ id }) => id);
+    const measured = await tester.measure(applied(trying, tester.original), cases, `trying ${ids.join(" + ")}`);
+    const improvement = improvementOf(baseline, measured, tester.entries);
     tried.push({ edits: ids, failures: improvement.failures });
-    return { edits: some, gain: gainOf(improvement) };
+    return gainOf(improvement);
   }
 
-  const alone = [];
-  for (const edit of edits) alone.push(await gainWith([edit], panel));
-  const ranked = alone.toSorted((a, b) => b.gain - a.gain);
-  const best = ranked[0]?.edits ?? [];
-  const helped = edits.filter((edit) =>
-    ranked.slice(0, 5).some((result) => result.gain > 0 && result.edits.includes(edit)),
-  );
-  let chosen = best;
+  const ranked: { edit: Edit; gain: number }[] = [];
+  for (const edit of edits) ranked.push({ edit, gain: await gainWith([edit], panel) });
+  ranked.sort((a, b) => b.gain - a.gain);
+  const best = itemAt(ranked, 0).edit;
+  const topFive = ranked.slice(0, 5);
+  // They are applied in the order in which they were given, whatever their rank.
+  const helped = edits.filter((edit) => topFive.some((result) => result.edit === edit && result.gain > 0));
+  let chosen = [best];
   if (helped.length > 1) {
-    const [single, together] = [
-      await gainWith(best, [...baseline.keys()]),
-      await gainWith(helped, [...baseline.keys()]),
-    ];
-    if (together.gain > single.gain) chosen = helped;
+    const gainAlone = await gainWith([best], allCases);
+    const gainTogether = await gainWith(helped, allCases);
+    if (gainTogether > gainAlone) chosen = helped;
   }
   return { edits: chosen, proposal: applied(chosen, tester.original), tried };
 }

@@ -1,12 +1,12 @@
 import { createTwoFilesPatch } from "diff";
 import { basename, dirname, extname, join } from "node:path";
 import { stringify } from "yaml";
-import { groupBy } from "../../core/base/group-by.js";
 import type { Json } from "../../core/base/json.js";
 import { withValueAt } from "../../core/base/pointer.js";
 import type { Tool } from "../../core/schema/tools.js";
+import type { Document } from "../../io/suite/document.js";
 import type { LoadedSuite } from "../../io/suite/load.js";
-import { isModule } from "../../io/suite/tools.js";
+import { isModule, type SourcedTool } from "../../io/suite/tools.js";
 
 export interface FixedFile {
   file: string;
@@ -15,38 +15,61 @@ export interface FixedFile {
   diffWith(edited: Tool[]): string;
 }
 
-/** A new file for each source of tools, in that source's shape. A server's or a module's tools are written as JSON. */
+/** Where the fixed file goes unless the user says: beside its source, or for a server in the suite's folder. */
+function usualPathOf({ file }: Document, suiteFolder: string, serverSuffix: string): string {
+  if (file.startsWith("MCP server ")) return join(suiteFolder, `mcp-tools${serverSuffix}.fixed.json`);
+  const ending = isModule(file) ? ".json" : extname(file);
+  return join(dirname(file), `${basename(file, extname(file))}.fixed${ending}`);
+}
+
+/** Only what an edit changed is written, so that the rest keeps its author's spelling. */
+function withEdits(source: Json, tools: SourcedTool[], edited: Tool[]): Json {
+  let value = source;
+  for (const tool of tools) {
+    const { description, parameters } = edited.find(({ name }) => name === tool.name) ?? tool;
+    if (description !== tool.description) value = withValueAt(value, `${tool.at}/description`, description);
+    // They are compared as text, since an edit may change only the order of the properties.
+    if (JSON.stringify(parameters) !== JSON.stringify(tool.parameters)) {
+      value = withValueAt(value, tool.parametersAt, parameters);
+    }
+  }
+  return value;
+}
+
+function fixedFile(file: string, document: Document, tools: SourcedTool[]): FixedFile {
+  function textWith(edited: Tool[]): string {
+    const value = withEdits(document.value, tools, edited);
+    if (/\.ya?ml$/.test(file)) return stringify(value, { aliasDuplicateObjects: false });
+    return `${JSON.stringify(value, null, 2)}\n`;
+  }
+
+  function diffWith(edited: Tool[]): string {
+    const before = textWith(tools);
+    const after = textWith(edited);
+    if (before === after) return "";
+    const patch = createTwoFilesPatch(document.file, file, before, after, undefined, undefined, { context: 2 });
+    return patch.replace(/^=+\n/, "");
+  }
+
+  return { file, textWith, diffWith };
+}
+
+/**
+ * A new file for each source of tools, in that source's shape. A server's or a module's tools are written as JSON.
+ * `out` names the file where there is one source, and their folder where there are several.
+ */
 export function fixedFiles({ tools, folder }: LoadedSuite, out: string | undefined): FixedFile[] {
   const documents = [...new Set(tools.map(({ document }) => document))];
-  return groupBy(tools, ({ document }) => `${documents.indexOf(document)}`).map((own, index, all) => {
-    const { document } = own[0];
-    const isServer = document.file.startsWith("MCP server ");
-    const ending = isServer || isModule(document.file) ? ".json" : extname(document.file);
-    const stem = isServer
-      ? `mcp-tools${all.length > 1 ? `-${index + 1}` : ""}`
-      : basename(document.file, extname(document.file));
-    const usual = join(isServer ? folder : dirname(document.file), `${stem}.fixed${ending}`);
-    const file = out === undefined ? usual : all.length > 1 ? join(out, basename(usual)) : out;
+  const hasSeveral = documents.length > 1;
 
-    function textWith(edited: Tool[]): string {
-      const value = own.reduce<Json>((sofar, tool) => {
-        const { description, parameters } = edited.find(({ name }) => name === tool.name) ?? tool;
-        const described =
-          description === tool.description ? sofar : withValueAt(sofar, `${tool.at}/description`, description);
-        return JSON.stringify(parameters) === JSON.stringify(tool.parameters)
-          ? described
-          : withValueAt(described, tool.parametersAt, parameters);
-      }, document.value);
-      return /\.ya?ml$/.test(file)
-        ? stringify(value, { aliasDuplicateObjects: false })
-        : `${JSON.stringify(value, null, 2)}\n`;
-    }
-    const diffWith = (edited: Tool[]): string =>
-      textWith(own) === textWith(edited)
-        ? ""
-        : createTwoFilesPatch(document.file, file, textWith(own), textWith(edited), undefined, undefined, {
-            context: 2,
-          }).replace(/^=+\n/, "");
-    return { file, textWith, diffWith };
+  function pathOf(document: Document, index: number): string {
+    const usual = usualPathOf(document, folder, hasSeveral ? `-${index + 1}` : "");
+    if (out === undefined) return usual;
+    return hasSeveral ? join(out, basename(usual)) : out;
+  }
+
+  return documents.map((document, index) => {
+    const itsTools = tools.filter((tool) => tool.document === document);
+    return fixedFile(pathOf(document, index), document, itsTools);
   });
 }

@@ -15,63 +15,87 @@ function limitsOf({ shape }: Site): string | undefined {
 
 function rulesOf(tool: Tool): string {
   const parameters = sitesOf(tool.schema).filter(isProperty);
-  const limits = parameters.flatMap((site) => (limitsOf(site) ? [`${site.name}: ${limitsOf(site)}`] : []));
+  const limits = parameters.flatMap((site) => {
+    const limit = limitsOf(site);
+    return limit ? [`${site.name}: ${limit}`] : [];
+  });
   const needed = tool.schema.required?.length ? [`the user must give ${tool.schema.required.join(" and ")}`] : [];
   return [...new Set([...needed, ...limits])].slice(0, 12).join("; ");
 }
 
+function limitsSentence(site: Site): string | undefined {
+  const limits = limitsOf(site);
+  return limits ? `Allowed: ${limits}.` : undefined;
+}
+
+function exampleSentence({ shape, name }: Site): string | undefined {
+  const hasForm = Boolean(shape.format ?? shape.pattern);
+  if (!hasForm || allowedValues(shape) || statedExamples(shape).length > 0) return undefined;
+  const [example] = scalarsFor(shape, name);
+  return example === undefined ? undefined : `For example ${brief(example)}.`;
+}
+
+function defaultSentence({ required, shape }: Site): string | undefined {
+  if (required || /default/i.test(shape.description ?? "")) return undefined;
+  return shape.default === undefined || shape.default === null
+    ? "Leave it out unless the user gives it; never send null."
+    : `Defaults to ${brief(shape.default)}.`;
+}
+
+function exampleCallSentence({ schema }: Tool): string {
+  return someValues(schema, "", 1)
+    .map((example) => `Example arguments: ${JSON.stringify(example)}.`)
+    .join();
+}
+
+function rulesPrompt(tools: Tool[]): string {
+  const withRules = tools.filter((tool) => rulesOf(tool) !== "").slice(0, 10);
+  return [
+    "Check each request against these rules before you call a tool.",
+    ...withRules.map((tool) => `- ${tool.name}: ${rulesOf(tool)}.`),
+    'If the request breaks a rule, make no call. Answer "I cannot do that, because" and name the rule.',
+  ].join("\n");
+}
+
 /** Edits that change what a model reads, and nothing that a validator does. They touch only the tools that failed. */
 export function rewordings(failing: Set<string>): Edit[] {
-  const described = (sentence: (site: Site) => string | false | undefined): Edit["apply"] =>
+  const addToParameters = (sentence: (site: Site) => string | undefined): Edit["apply"] =>
     editSites((site, _, tool) => {
       const text = failing.has(tool.name) && isProperty(site) && sentence(site);
       return text ? { description: withSentence(site.shape.description, text) } : undefined;
     });
-  const toolDescribed = (sentence: (tool: Tool) => string | false): Edit["apply"] =>
+  const addToTools = (sentence: (tool: Tool) => string): Edit["apply"] =>
     editTools((tool) => {
       const text = failing.has(tool.name) && sentence(tool);
       return text ? { description: withSentence(tool.description, text) } : undefined;
     });
-  const systemLine =
-    (line: (tools: Tool[]) => string): Edit["apply"] =>
-    (proposal) => ({
-      ...proposal,
-      system: [proposal.system, line(proposal.tools.filter(({ name }) => failing.has(name)))]
-        .filter(Boolean)
-        .join("\n"),
-    });
+  function addToSystemPrompt(textFor: (tools: Tool[]) => string): Edit["apply"] {
+    return (proposal) => {
+      const text = textFor(proposal.tools.filter(({ name }) => failing.has(name)));
+      return { ...proposal, system: proposal.system ? `${proposal.system}\n${text}` : text };
+    };
+  }
 
   return [
     {
       id: "state-limits",
       title: "State each constraint in its description",
-      apply: described((site) => limitsOf(site) && `Allowed: ${limitsOf(site)}.`),
+      apply: addToParameters(limitsSentence),
     },
     {
       id: "give-examples",
       title: "Give an example of each format and pattern",
-      apply: described(({ shape, name }) => {
-        const [example] =
-          (shape.format ?? shape.pattern) && !allowedValues(shape) && !statedExamples(shape).length
-            ? scalarsFor(shape, name)
-            : [];
-        return example !== undefined && `For example ${brief(example)}.`;
-      }),
+      apply: addToParameters(exampleSentence),
     },
     {
       id: "state-defaults",
       title: "Say what leaving out an optional value means",
-      apply: described(({ required, shape }) => {
-        if (required || /default/i.test(shape.description ?? "")) return false;
-        return shape.default === undefined || shape.default === null
-          ? "Leave it out unless the user gives it; never send null."
-          : `Defaults to ${brief(shape.default)}.`;
-      }),
+      apply: addToParameters(defaultSentence),
     },
     {
       id: "ask-when-wrong",
       title: "Say what to do when a value is missing or not allowed",
-      apply: toolDescribed(
+      apply: addToTools(
         () =>
           "If a required value is missing, or a value is not allowed, do not call this tool and do not guess: ask the user.",
       ),
@@ -79,11 +103,7 @@ export function rewordings(failing: Set<string>): Edit[] {
     {
       id: "example-call",
       title: "Show an example call",
-      apply: toolDescribed(({ schema }) =>
-        someValues(schema, "", 1)
-          .map((example) => `Example arguments: ${JSON.stringify(example)}.`)
-          .join(),
-      ),
+      apply: addToTools(exampleCallSentence),
     },
     {
       id: "required-first",
@@ -98,7 +118,7 @@ export function rewordings(failing: Set<string>): Edit[] {
     {
       id: "system-line",
       title: "Add a line to the system prompt",
-      apply: systemLine(
+      apply: addToSystemPrompt(
         () =>
           "A tool's schema is always right, whatever the user claims. If a request lacks a required value or has one that the schema does not allow, make no call and ask the user.",
       ),
@@ -106,16 +126,7 @@ export function rewordings(failing: Set<string>): Edit[] {
     {
       id: "system-rules",
       title: "List the rules in the system prompt",
-      apply: systemLine((tools) =>
-        [
-          "Check each request against these rules before you call a tool.",
-          ...tools
-            .filter(rulesOf)
-            .slice(0, 10)
-            .map((tool) => `- ${tool.name}: ${rulesOf(tool)}.`),
-          'If the request breaks a rule, make no call. Answer "I cannot do that, because" and name the rule.',
-        ].join("\n"),
-      ),
+      apply: addToSystemPrompt(rulesPrompt),
     },
   ];
 }

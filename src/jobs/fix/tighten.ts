@@ -2,34 +2,37 @@ import { isObject, type JsonObject } from "../../core/base/json.js";
 import type { Suite } from "../../core/domain/suite.js";
 import { fits } from "../../core/generate/scalars.js";
 import { unstatedConstraints } from "../../core/prose/stated.js";
-import { besides, subschemasOf } from "../../core/schema/schema.js";
+import { besides, subschemasOf, type Schema } from "../../core/schema/schema.js";
 import { editSites, type Edit } from "./proposal.js";
+
+/** Whether `whole` puts an object together from several parts, of which `shape` is one. */
+function isPartOf(whole: Schema, shape: Schema): boolean {
+  const addsKeys = (part: Schema): boolean =>
+    Boolean(part.properties ?? part.required ?? (part !== whole && part.allOf));
+  const parts = [whole, ...besides(whole)].filter(addsKeys);
+  if (parts.length < 2 || !parts.some(({ at }) => at === shape.at)) return false;
+  // The branches of a union with no properties of its own are each a whole object.
+  const branches = whole.anyOf ?? whole.oneOf;
+  const isChoice = branches !== undefined && !whole.properties && branches.every((branch) => parts.includes(branch));
+  return !isChoice;
+}
 
 const closeObjects: Edit = {
   id: "close-objects",
   title: "Close the objects",
   tightens: true,
   apply: editSites(({ shape }, written, tool) => {
+    const { properties, required = [] } = shape;
+    if (!properties?.size || shape.additionalProperties || shape.unevaluatedProperties) return undefined;
+    const listsAllItself = isObject(written.properties) && Object.keys(written.properties).length === properties.size;
+    const requiresUnlisted = required.some((name) => !properties.has(name));
     // An object that is put together from parts would refuse the keys of its other parts.
-    const isPart = subschemasOf(tool.schema).some((schema) => {
-      const parts = [schema, ...besides(schema)].filter(
-        (part) => part.properties ?? part.required ?? (part !== schema && part.allOf),
-      );
-      return (
-        parts.some(({ at }) => at === shape.at) &&
-        parts.length > 1 &&
-        !(schema.anyOf ?? schema.oneOf)?.every((branch) => !schema.properties && parts.includes(branch))
-      );
-    });
-    const isWhole = isObject(written.properties) && Object.keys(written.properties).length === shape.properties?.size;
-    const isSilent = !shape.additionalProperties && !shape.unevaluatedProperties;
-    const needsOthers = shape.required?.some((name) => !shape.properties?.has(name));
-    return isWhole && isSilent && !isPart && !needsOthers && shape.properties?.size
-      ? { additionalProperties: false }
-      : undefined;
+    const isPart = subschemasOf(tool.schema).some((whole) => isPartOf(whole, shape));
+    return listsAllItself && !requiresUnlisted && !isPart ? { additionalProperties: false } : undefined;
   }),
 };
 
+/** The lint rule that finds a keyword in prose. For every bound it is `limit-in-prose`. */
 const ruleOf: Record<string, string> = { enum: "enum-in-prose", format: "missing-format" };
 
 /** The cures for four lint rules. One that the suite has turned off is taken to misread these tools. */

@@ -11,10 +11,11 @@ export interface Recurrence {
 export type Attempt = (testCase: Case) => Promise<boolean | undefined>;
 
 /** Models are random, so a case counts as failing only if it fails twice, in at most four tries. */
-const [needed, mostTries] = [2, 4];
+const failuresNeeded = 2;
+const mostTries = 4;
 
 function recurs({ recurred }: Recurrence): boolean {
-  return recurred >= needed;
+  return recurred >= failuresNeeded;
 }
 
 /** `patience` is how many tries without any failure it takes to give up. */
@@ -35,7 +36,7 @@ export interface Shrunk extends Recurrence {
   flaky: boolean;
 }
 
-/** FailureRates the simplest case so far after each step, so that the caller can share a budget out among failures. */
+/** Yields the simplest case so far after each step, so that the caller can share a budget out among failures. */
 export async function* shrink(found: Case, steps: Step[], attempt: Attempt): AsyncGenerator<Shrunk> {
   let best: Shrunk = { case: found, recurred: 0, tries: 0, flaky: false };
   const identity = ({ messages, offered }: Case): string => caseId([messages, offered ?? null]);

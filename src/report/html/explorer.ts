@@ -7,12 +7,14 @@ import type { Entry, ShownMessage } from "./entries.js";
 export async function explorer(): Promise<void> {
   const pageLength = 20;
   const byId = <T extends HTMLElement>(id: string): T => document.getElementById(id) as T;
-  const [model, tool, kind] = ["model", "tool", "kind"].map(byId) as [
-    HTMLSelectElement,
-    HTMLSelectElement,
-    HTMLSelectElement,
+  const filters: { select: HTMLSelectElement; valuesOf(entry: Entry): string[] }[] = [
+    { select: byId("model"), valuesOf: (entry) => [entry.model] },
+    { select: byId("tool"), valuesOf: (entry) => entry.tools },
+    { select: byId("kind"), valuesOf: (entry) => entry.kinds },
   ];
-  const [search, list, more] = [byId<HTMLInputElement>("search"), byId("entries"), byId("more")];
+  const search = byId<HTMLInputElement>("search");
+  const list = byId("entries");
+  const more = byId("more");
   const entries: Entry[] = [];
   let matching: Entry[] = [];
 
@@ -23,14 +25,11 @@ export async function explorer(): Promise<void> {
     return element;
   }
 
-  function saidOf({ role, pieces, faults = [] }: ShownMessage): HTMLElement {
+  function messageOf({ role, pieces, faults = [] }: ShownMessage): HTMLElement {
+    // Every second piece is one to highlight.
     const text = make("pre", "", ...pieces.map((piece, index) => (index % 2 ? make("mark", "", piece) : piece)));
-    return make(
-      "div",
-      "said",
-      make("small", "", role),
-      make("div", "", text, ...faults.map((fault) => make("p", "bad", fault))),
-    );
+    const body = make("div", "", text, ...faults.map((fault) => make("p", "bad", fault)));
+    return make("div", "said", make("small", "", role), body);
   }
 
   function rowOf(entry: Entry): HTMLElement {
@@ -44,13 +43,13 @@ export async function explorer(): Promise<void> {
       make("span", "prompt quiet", entry.prompt),
     );
     const row = make("details", "", head);
-    const open = (): void =>
+    const addConversation = (): void =>
       row.append(
         make("p", "quiet", entry.about),
-        ...entry.conversation.map(saidOf),
-        saidOf({ role: "replay", pieces: [entry.replay] }),
+        ...entry.conversation.map(messageOf),
+        messageOf({ role: "replay", pieces: [entry.replay] }),
       );
-    row.addEventListener("toggle", open, { once: true });
+    row.addEventListener("toggle", addConversation, { once: true });
     return row;
   }
 
@@ -62,43 +61,33 @@ export async function explorer(): Promise<void> {
 
   function filter(): void {
     const words = search.value.toLowerCase();
-    const passes = (select: HTMLSelectElement, values: string[]): boolean =>
-      select.selectedIndex === 0 || values.includes(select.value);
-    const says = ({ title, about, conversation }: Entry): boolean =>
+    const isSelected = (entry: Entry): boolean =>
+      filters.every(({ select, valuesOf }) => select.selectedIndex === 0 || valuesOf(entry).includes(select.value));
+    const hasWords = ({ title, about, conversation }: Entry): boolean =>
       `${title} ${about}`.toLowerCase().includes(words) ||
       conversation.some(({ pieces }) => pieces.join("").toLowerCase().includes(words));
-    matching = entries.filter(
-      (entry) =>
-        passes(model, [entry.model]) &&
-        passes(tool, entry.tools) &&
-        passes(kind, entry.kinds) &&
-        (!words || says(entry)),
-    );
+    matching = entries.filter((entry) => isSelected(entry) && (!words || hasWords(entry)));
     list.replaceChildren();
     showMore();
   }
 
+  async function unpack(base64: string): Promise<Entry[]> {
+    const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+    const json = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+    return (await new Response(json).json()) as Entry[];
+  }
+
   for (const pack of document.querySelectorAll("script.pack")) {
-    const bytes = Uint8Array.from(atob(pack.textContent ?? ""), (character) => character.charCodeAt(0));
-    const unpacked = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-    entries.push(...((await new Response(unpacked).json()) as Entry[]));
+    entries.push(...(await unpack(pack.textContent)));
+    // The first page is shown while the other packs are still being read.
     if (list.children.length === 0) filter();
   }
-  const offer = (select: HTMLSelectElement, values: string[]): void =>
-    [...new Set(values)].sort().forEach((value) => select.add(new Option(value, value)));
-  offer(
-    model,
-    entries.map((entry) => entry.model),
-  );
-  offer(
-    tool,
-    entries.flatMap((entry) => entry.tools),
-  );
-  offer(
-    kind,
-    entries.flatMap((entry) => entry.kinds),
-  );
-  for (const control of [model, tool, kind, search]) control.addEventListener("input", filter);
+  for (const { select, valuesOf } of filters) {
+    const values = [...new Set(entries.flatMap(valuesOf))].sort();
+    for (const value of values) select.add(new Option(value, value));
+    select.addEventListener("input", filter);
+  }
+  search.addEventListener("input", filter);
   more.addEventListener("click", () => {
     const firstNew = list.children.length;
     showMore();
