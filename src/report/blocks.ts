@@ -2,7 +2,7 @@ export type Tone = "good" | "bad" | "doubt" | "quiet";
 
 export interface Cell {
   text: string;
-  /** ShownMessage after the text, more quietly. */
+  /** Said after the text, more quietly. */
   aside?: string;
   tone?: Tone;
 }

@@ -29,7 +29,7 @@ function* refusalsOf(tool: Tool, tools: Tool[]): Generator<Refusal> {
     };
   }
   if (parameters.not ?? parameters.enum) {
-    yield { by: openai, what: "not or enum at the top", change: "Mutation it into a property." };
+    yield { by: openai, what: "not or enum at the top", change: "Move it into a property." };
   }
   if (!parameters.properties && !parameters.$ref) {
     yield { by: openai, what: 'parameters without "properties"', change: 'Add "properties": {}.' };
