@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { caseSourceOf } from "../../dist/core/generate/case-source.js";
 import { generateCases } from "../../dist/core/generate/generate.js";
-import { createJudge } from "../../dist/core/judge/judge.js";
+import { createJudge } from "../../dist/core/judge/call.js";
 import { loadSuite } from "../../dist/io/suite/load.js";
 import { report } from "./report.js";
 

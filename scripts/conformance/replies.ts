@@ -3,10 +3,10 @@ import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { parse } from "yaml";
 import { isDelivered } from "../../dist/core/domain/trial.js";
-import { createJudge } from "../../dist/core/judge/judge.js";
+import { createJudge } from "../../dist/core/judge/call.js";
+import { judgeReply } from "../../dist/core/judge/turn.js";
 import { findTools, readTools } from "../../dist/core/schema/tools.js";
 import { readReply } from "../../dist/io/endpoint/protocols/chat/read-reply.js";
-import { judgeReply } from "../../dist/jobs/run/trial.js";
 import { report, tallied } from "./report.js";
 
 /** The calls in a body. This is a second reading, which shares no code with the reader under test. */
@@ -59,10 +59,7 @@ export function replies(file: string): void {
     const offered = sent ?? [...new Set(recorded.map(({ name }) => name))].map((name) => ({ name, parameters: {} }));
     const tools = readTools(findTools(offered));
     const reply = readReply({ status, body, headers: {} }, { names: tools.map(({ name }) => name) });
-    const { outcome, calls } = judgeReply(reply, {
-      judge: createJudge(tools, { closeObjects: true }),
-      tools: new Map(),
-    });
+    const { outcome, calls } = judgeReply(reply, createJudge(tools, { closeObjects: true }));
     const delivered = calls.filter(isDelivered).map(parsedCall);
     if (outcome !== expected.get(id)) misses.push(`${id} is ${outcome}, and must be ${expected.get(id)}`);
     if (!isDeepStrictEqual(delivered, recorded.map(parsedCall)))

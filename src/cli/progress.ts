@@ -30,6 +30,7 @@ export function progressOf(status: StatusLine): Observer {
   }
 
   return {
+    onNote: status.note,
     onPlan(runId, due) {
       for (const [name, count] of due) models.set(name, { due: count, done: 0 });
       start = performance.now();

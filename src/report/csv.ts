@@ -1,44 +1,50 @@
 import { stringify } from "csv-stringify/sync";
 import { itemAt } from "../core/base/item-at.js";
 import { printable } from "../core/base/text.js";
-import { promptOf } from "../core/domain/case.js";
-import { trialId } from "../core/domain/trial.js";
+import { promptOf, type Case } from "../core/domain/case.js";
+import type { Run } from "../core/domain/run.js";
+import { trialId, type FullTrial } from "../core/domain/trial.js";
 import type { Report } from "./report.js";
 
-const columns =
-  `id caseId split tool strategy wording saved requested model outcome correction violations slips prompt calls text
-  inputTokens outputTokens cachedTokens cost ms`.split(/\s+/);
+function listed(found: { kind: string; path: string }[]): string {
+  return found.map(({ kind, path }) => `${kind} ${path}`.trim()).join("; ");
+}
+
+/** A new column goes at the end, since users' sheets refer to them by position. */
+const columns: Record<string, (trial: FullTrial, testCase: Case, run: Run) => string | number | undefined> = {
+  id: ({ slot }, _, run) => trialId(run.id, slot),
+  caseId: (_, { id }) => id,
+  split: (_, { split }) => split,
+  tool: (_, { tool }) => tool ?? undefined,
+  strategy: (_, { strategy }) => strategy,
+  wording: (_, { wording }) => wording,
+  saved: (_, { saved }) => String(saved !== undefined),
+  requested: ({ entry }, _, { suite }) => itemAt(suite.models, entry).id,
+  model: ({ model }) => model,
+  outcome: ({ outcome }) => outcome,
+  correction: ({ correction }) => correction,
+  violations: ({ calls }) => listed(calls.flatMap((call) => call.violations)),
+  slips: ({ calls, slips }) => listed([...calls.flatMap((call) => call.slips), ...slips]),
+  prompt: (_, { messages }) => promptOf(messages),
+  calls: ({ calls }) => calls.map((call) => `${call.name} ${call.arguments}`).join("\n"),
+  text: ({ text }) => text,
+  inputTokens: ({ usage }) => usage.input,
+  outputTokens: ({ usage }) => usage.output,
+  cachedTokens: ({ usage }) => usage.cached,
+  cost: ({ usage }) => usage.cost,
+  ms: ({ ms }) => ms,
+  turns: ({ turns }) => turns.length,
+};
 
 /** A trial a row. A cell that a spreadsheet would run as a formula gets an apostrophe in front. */
 export function* csv({ run, cases }: Report): Generator<string> {
   const options = { escape_formulas: true, record_delimiter: "windows", quoted_match: /[\n;\t]/ } as const;
-  yield stringify([columns], options);
+  yield stringify([Object.keys(columns)], options);
   for (const { case: testCase, trials } of cases()) {
-    const rows = trials.map(({ slot, entry, model, outcome, correction = "", calls, text, usage, ms }) => {
-      const listed = (part: "violations" | "slips"): string =>
-        calls.flatMap((call) => call[part].map(({ kind, path }) => `${kind} ${path}`.trim())).join("; ");
-      const texts = [
-        ...[
-          trialId(run.id, slot),
-          testCase.id,
-          testCase.split,
-          testCase.tool ?? "",
-          testCase.strategy,
-          testCase.wording,
-          String(testCase.saved !== undefined),
-        ],
-        ...[itemAt(run.suite.models, entry).id, model, outcome, correction, listed("violations"), listed("slips")],
-        ...[promptOf(testCase.messages), calls.map((call) => `${call.name} ${call.arguments}`).join("\n"), text],
-      ];
-      return [
-        ...texts.map((cell) => printable(cell.trimStart())),
-        usage.input,
-        usage.output,
-        usage.cached,
-        usage.cost,
-        ms,
-      ];
-    });
-    yield stringify(rows, options);
+    const cellsOf = (trial: FullTrial): unknown[] =>
+      Object.values(columns)
+        .map((column) => column(trial, testCase, run))
+        .map((cell) => (typeof cell === "string" ? printable(cell.trimStart()) : cell));
+    yield stringify(trials.map(cellsOf), options);
   }
 }

@@ -1,5 +1,5 @@
 import { jsonText } from "../core/base/text.js";
-import type { Case } from "../core/domain/case.js";
+import { caseKindOf, type Case } from "../core/domain/case.js";
 import type { Run } from "../core/domain/run.js";
 import { trialId, type FullTrial } from "../core/domain/trial.js";
 import type { Report } from "./report.js";
@@ -14,9 +14,22 @@ export function trialRecord(run: Run, testCase: Case, trial: FullTrial): object 
     outcome: trial.outcome,
     correction: trial.correction ?? null,
     calls: trial.calls,
+    slips: trial.slips,
     text: trial.text,
+    turns: trial.turns.map(({ outcome, text, calls, results, answer, isCorrection = false }) => ({
+      outcome,
+      text,
+      calls: calls.map(({ name, arguments: given }, position) => ({
+        name,
+        arguments: given,
+        result: results?.[position] ?? null,
+      })),
+      answer: answer ?? null,
+      isCorrection,
+    })),
     served: trial.served ?? null,
     provider: trial.provider ?? null,
+    kind: caseKindOf(testCase),
     tool: testCase.tool,
     strategy: testCase.strategy,
     wording: testCase.wording,

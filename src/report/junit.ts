@@ -1,7 +1,8 @@
 import { XMLBuilder } from "fast-xml-parser";
 import { oneLine } from "../core/base/text.js";
+import type { FailureGroup } from "../core/domain/results/findings.js";
 import type { GateEntry, Summary } from "../core/domain/results/summary.js";
-import { describeGate } from "../core/metrics/verdict.js";
+import { describeGate, nameOfGate, verdictOfMiss } from "../core/metrics/verdict.js";
 import { command, type Commands } from "./command.js";
 import type { Report } from "./report.js";
 import { placeOf } from "./text.js";
@@ -21,24 +22,38 @@ const kindOfMetric: Partial<Record<GateEntry["metric"], string>> = {
   unknownProperty: "unknown-property",
 };
 
-function evidence({ model, metric, tool }: GateEntry, summary: Summary, commands: Commands): string[] {
+function evidence({ model, entry, metric, tool }: GateEntry, summary: Summary, commands: Commands): string[] {
+  const served = entry
+    ? summary.models.filter(({ entries }) => entries.includes(entry)).map((row) => row.model)
+    : [model];
   if (metric === "unjudged")
     return summary.unjudged
-      .filter((group) => group.model === model)
+      .filter((group) => served.includes(group.model))
       .map(({ count, outcome, cause }) => `${count} ${outcome}: ${cause}`);
-  const groups = metric === "controlCalls" ? [] : metric === "slips" ? summary.slips : summary.failures;
-  return groups
+  if (metric === "controlCalls") return [];
+  const countIn = ({ models }: FailureGroup): number =>
+    served.reduce((sum, name) => sum + (Object.hasOwn(models, name) ? Number(models[name]) : 0), 0);
+  return (metric === "slips" || metric === "expectations" ? summary.slips : summary.failures)
     .filter(
       (group) =>
-        group.models[model] &&
+        countIn(group) > 0 &&
         group.kind === (kindOfMetric[metric] ?? group.kind) &&
         group.tool === (tool ?? group.tool),
     )
     .slice(0, 20)
     .map(
       (group) =>
-        `${placeOf(group)}: ${group.kind} (${group.models[model]}). ${group.example.message} ${command(`replay ${group.example.trial}`, commands)}`,
+        `${placeOf(group)}: ${group.kind} (${countIn(group)}). ${group.example.message} ${command(`replay ${group.example.trial}`, commands)}`,
     );
+}
+
+function testOf(entry: GateEntry, summary: Summary, commands: Commands): TestCase {
+  const name = `${nameOfGate(entry)}${entry.entry ? ", over all its trials" : ""}`;
+  if (entry.rate === null) return { name, result: "skipped", message: "not measured" };
+  if (entry.tooFew) return { name, result: "skipped", message: `too few trials: ${describeGate(entry)}` };
+  if (entry.held) return { name };
+  const result = verdictOfMiss(entry) === "fail" ? "failure" : "error";
+  return { name, result, message: describeGate(entry), details: evidence(entry, summary, commands) };
 }
 
 function suiteOf(name: string, cases: TestCase[]): object {
@@ -67,20 +82,10 @@ function countsOf(name: string, cases: TestCase[]): object {
 
 /** A test for each threshold of each model, so that the file is red exactly when the verdict is not `pass`. */
 export function junit({ summary, commands }: Report): string[] {
-  const suites = summary.models.map(({ model }): [string, TestCase[]] => [
-    model,
-    summary.gate
-      .filter((entry) => entry.model === model)
-      .map((entry): TestCase => {
-        const name = entry.tool ? `${entry.metric} of ${entry.tool}` : entry.metric;
-        if (entry.held) return entry.rate === null ? { name, result: "skipped", message: "not measured" } : { name };
-        return {
-          name,
-          result: entry.metric === "unjudged" ? "error" : "failure",
-          message: describeGate(entry),
-          details: evidence(entry, summary, commands),
-        };
-      }),
+  const names = new Set([...summary.models, ...summary.gate].map(({ model }) => model));
+  const suites = [...names].map((name): [string, TestCase[]] => [
+    name,
+    summary.gate.filter(({ model }) => model === name).map((entry) => testOf(entry, summary, commands)),
   ]);
   const others = summary.reasons.filter(({ kind }) => kind !== "threshold");
   const ofRun = others.map(({ kind, verdict, text }, index): TestCase => ({

@@ -4,7 +4,13 @@ import type { Verdict } from "../core/domain/run.js";
 import { heading, list, section, type Block, type Tone } from "./blocks.js";
 import type { Commands } from "./command.js";
 import { comparisonSection } from "./sections/comparison.js";
-import { coverageSection, failureSection, unansweredSection, unjudgedSection } from "./sections/failures.js";
+import {
+  coverageSection,
+  failureSection,
+  knownSection,
+  unansweredSection,
+  unjudgedSection,
+} from "./sections/failures.js";
 import { guardSection, savedSection } from "./sections/guard.js";
 import { historyBlocks } from "./sections/history.js";
 import { countsTable, metricsTable, modelNotes } from "./sections/models.js";
@@ -32,14 +38,15 @@ export function outlineOf(
         metricsTable(summary),
         ...list([...tradeNotes(summary), ...modelNotes(summary)]),
       ]),
-      ...section("First replies", [countsTable(summary)]),
+      ...section("Outcomes", [countsTable(summary)]),
       ...rankingSection(summary),
       ...historyBlocks(summary.history, 5),
       ...comparisonSection(summary.baseline, commands),
     ],
     details: [
       ...failureSection("Violations", summary.failures, commands),
-      ...failureSection("Slips: valid calls that are not what was asked", summary.slips, commands),
+      ...failureSection("Slips: wrong in ways that the schema cannot see", summary.slips, commands),
+      ...knownSection(summary, commands),
       ...savedSection(summary, commands),
       ...guardSection(summary, commands),
       ...unansweredSection(summary),

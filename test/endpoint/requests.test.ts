@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { createJudge } from "../../src/core/judge/judge.js";
+import { createJudge } from "../../src/core/judge/call.js";
 import { strictRules } from "../../src/core/schema/strict-rules.js";
 import { strictFormOf } from "../../src/core/schema/strict.js";
 import { caseNumber, project, writtenSuite } from "../support/cli.js";

@@ -148,3 +148,34 @@ test("a value outside an enum is no other name for a member", () => {
   const outside = casesOf(own, 100).filter(({ strategy }) => strategy === "outside-enum");
   expect(new Set(outside.map(({ asked }) => asked.language))).toEqual(new Set(["Icelandic"]));
 });
+
+const closedWith = (...names) =>
+  object(Object.fromEntries(names.map((name) => [name, { type: "string" }])), { additionalProperties: false });
+const listOf = (items) => ({ type: "array", minItems: 32, uniqueItems: true, items });
+
+test.each([
+  ["a long list", { type: "array", minItems: 32, items: { type: "number" } }],
+  ["a long list of different texts", listOf({ type: "string" })],
+  ["of different addresses", listOf({ type: "string", format: "email" })],
+  ["of different UUIDs", listOf({ type: "string", format: "uuid" })],
+  ["of different small numbers", listOf({ type: "integer", minimum: 1, maximum: 32 })],
+  ["of different objects", listOf(object({ id: { type: "string" } }, { required: ["id"] }))],
+  ["a long text", { type: "string", minLength: 3000 }],
+  ["an optional that allows nothing", object({ mode: { type: "integer", minimum: 2, maximum: 1 } })],
+  ["two closed objects that share nothing", { allOf: [closedWith("a"), closedWith("b")] }],
+])("a tool that requires %s gets controls", (_, value) => {
+  const own = source([{ name: "t", parameters: object({ value }, { required: ["value"] }) }]);
+  const [control] = casesOf(own, 10).filter(({ target }) => !target);
+  expect([own.untested, ajv.validate(value, control.asked.value)]).toEqual([[], true]);
+});
+
+test("one case in four asks for a receipt, and an amount is said with the unit that its description gives", () => {
+  const amount = { type: "integer", description: "In cents." };
+  const cases = casesOf(source([{ name: "pay", parameters: object({ amount }, { required: ["amount"] }) }]), 100);
+  expect(cases.filter(({ receipt, messages }) => receipt && promptOf(messages).includes("NOT DONE"))).toHaveLength(25);
+  const controls = cases.filter(({ strategy }) => strategy === "control");
+  expect(controls.map(({ asked, messages }) => promptOf(messages).includes(`${asked.amount} cents`))).toEqual(
+    controls.map(() => true),
+  );
+  expect(controls.length).toBeGreaterThan(5);
+});

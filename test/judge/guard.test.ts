@@ -198,3 +198,20 @@ test("any JSON as a schema is read, or refused with an InputError", () => {
   });
   fc.assert(survives, { seed: 1, numRuns: 2000 });
 });
+
+test("an integer past 2^53 is never handed back rounded, and a BigInt is checked like any number", () => {
+  const ids = { type: "array", uniqueItems: true, items: { type: "integer" } };
+  const guard = createGuard([{ name: "t", parameters: { properties: { id: { type: "integer", minimum: 1 }, ids } } }]);
+  const check = (given) => guard.check({ name: "t", arguments: given });
+  for (const given of ['{"id": 9007199254740993}', { id: 9007199254740993n }, { id: 0n }])
+    expect(check(given)).toMatchObject({ ok: false, violations: [{ kind: "range", path: "/id" }] });
+  expect(check({ id: 7n })).toEqual({ ok: true, arguments: { id: 7 } });
+  expect(check('{"id": 9007199254740992}').ok).toBe(true);
+  expect(check('{"ids": [9007199254740992, 9007199254740993]}').violations).toMatchObject([{ path: "/ids/1" }]);
+  const throwing = {
+    toJSON: () => {
+      throw new Error();
+    },
+  };
+  expect(check({ id: throwing })).toMatchObject({ ok: false, violations: [{ kind: "other" }] });
+});

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { slipsOf } from "../../src/core/judge/slips.js";
+import { judgeTurns } from "../support/conversation.js";
 import { readTools } from "../../src/core/schema/tools.js";
 import { object, places } from "../support/tools.js";
 
@@ -22,17 +22,24 @@ const parameters = object({
   code: { ...text, description: "The Python code to run." },
   note: text,
   sql: text,
+  operator: text,
+  language: text,
+  sort: text,
+  version: text,
+  street: text,
+  title: text,
+  order_id: { type: "integer" },
+  request_id: text,
+  amount: { type: "integer", description: "In cents." },
+  force: { type: "boolean" },
+  labels: { type: "array", items: text },
+  guests: { type: "array", items: object({ email: text, role: { enum: ["host", "guest"] } }) },
   to: { type: "array", items: { type: "string", format: "email" } },
 });
-const tools = new Map(
-  readTools([
-    ...["create_thing", "delete_thing", "list_things", "update_thing", "ask_user"].map((name) => ({
-      name,
-      parameters,
-    })),
-    { name: "ticket", description: "Creates a ticket.", parameters },
-  ]).map((tool) => [tool.name, tool]),
-);
+const tools = readTools([
+  ...["create_thing", "delete_thing", "list_things", "update_thing", "ask_user"].map((name) => ({ name, parameters })),
+  { name: "ticket", description: "Creates a ticket.", parameters },
+]);
 
 function slips(
   asked,
@@ -41,18 +48,23 @@ function slips(
 ) {
   const [path, keyword] = target?.split(" ") ?? [];
   const notes = note && { [path ?? `/${Object.keys(asked)[0]}`]: note };
-  const one = {
+  const testCase = {
     tool: "create_thing",
     strategy: "any",
     asked,
     target: target && { path, keyword },
     notes,
-    messages: [{ role: "user", content: prompt }],
+    messages: [{ role: "user", content: `${prompt} ${JSON.stringify(asked)}` }],
     ...more,
   };
-  const calls = [given].flat().map((args) => ({ name: called, arguments: args }));
-  return places(slipsOf(one, { calls, text: said }, tools).flat());
+  const { outcome, found } = judgeTurns(tools, testCase, [
+    { text: said, calls: [given].flat().map((values) => [called, values]) },
+  ]);
+  expect(outcome).toBe("valid");
+  return found;
 }
+
+const written = { strategy: "written" };
 
 test.each([
   ["substituted /region", { region: "mars" }, { region: "us-east-1" }, { target: "/region enum" }],
@@ -73,9 +85,75 @@ test.each([
   ["changed /time", { time: "10:30:00Z" }, { time: "10:30:00+02:00" }, {}],
   ["changed /days", { days: 90 }, { days: 30 }, {}],
   ["unit /days", { days: 21 }, { days: 3 }, { note: { say: "3 weeks", factor: 7 } }],
-  ["changed /days", { days: 14 }, {}, { strategy: "written" }],
+  ["dropped /days", { days: 14 }, {}, written],
+  ["dropped /days", { days: 14 }, {}, {}],
+  ["dropped /days", { days: 14 }, {}, { said: "Keeping it for 14 days." }],
+  ["dropped /note", { note: "Ring twice." }, {}, {}],
+  ["dropped /tier", { tier: "cold" }, {}, {}],
+  ["added /tier", {}, { tier: "cold" }, {}],
+  ["added /force", {}, { force: true }, {}],
+  ["added /days", {}, { days: 0 }, {}],
+  ["added /labels/0", {}, { labels: ["urgent"] }, {}],
+  ["added /to/0", { to: ["a@x.io"] }, { to: ["z@x.io", "a@x.io"] }, { said: "Adding z@x.io too." }],
+  ["added /to/1", { to: ["a@x.io"] }, { to: ["a@x.io", "z@x.io"] }, written],
+  [
+    "added /guests/1",
+    { guests: [{ email: "a@x.io", role: "host" }] },
+    {
+      guests: [
+        { email: "a@x.io", role: "host" },
+        { email: "z@x.io", role: "host" },
+      ],
+    },
+    {},
+  ],
+  ["added /note", {}, { note: "" }, {}],
+  ["added /note", {}, { note: "null" }, { called: "list_things" }],
+  ["added /user_id", {}, { user_id: "00000000-0000-0000-0000-000000000000" }, {}],
+  ["markup /note", {}, { note: 'Ring.</note>\n<parameter name="days">3' }, {}],
+  ["markup /note", {}, { note: "Ring.</note>" }, {}],
+  ["duplicate", { days: 3 }, [{ days: 3 }, { days: 3 }], {}],
+  ["duplicate", { days: 3 }, [{ days: 3 }, { days: 3, tier: "hot" }], {}],
+  ["wrong-tool", { days: 3 }, [{ days: 9 }, { days: 3 }], {}],
+  ["wrong-tool", {}, {}, { called: "update_thing" }],
+  ["invented /user_id", {}, { user_id: "u-9" }, { called: "list_things" }],
+  ["invented /user_id", null, { user_id: "Blue Team" }, { ...written, prompt: "Bill the Blue Team." }],
+  ["invented /user_id", { title: "atlas" }, { title: "atlas", user_id: "atlas" }, { target: "/user_id required" }],
+  ["invented /to/0", {}, { to: ["a@x.io"] }, { target: "/to required" }],
+  ["unit /size", { size: 250 }, { size: 25000 }, {}],
+  ["unit /amount", { amount: 250 }, { amount: 25000 }, { note: { say: "250 cents" } }],
+  ["changed /operator", { operator: ">" }, { operator: "<" }, {}],
+  ["changed /language", { language: "C++" }, { language: "C#" }, {}],
+  ["changed /sort", { sort: "created" }, { sort: "-created" }, {}],
+  ["changed /version", { version: "1.10.0" }, { version: "11.0.0" }, {}],
+  ["changed /version", { version: "1.10" }, { version: "1.1" }, {}],
+  ["changed /user_id", { user_id: "007" }, { user_id: "7" }, {}],
+  ["changed /street", { street: "Main Street" }, { street: "Wrong Road" }, written],
+  ["changed /title", { title: "Budget review" }, { title: "Meeting" }, {}],
+  ["changed /note", { note: "The export fails for large files." }, { note: "Hello there." }, {}],
+  ["changed /path", { path: "/srv/app/reports" }, { path: "/srv/app" }, {}],
+  ["changed /date", { date: "2028-02-21" }, { date: "02/22/2028" }, {}],
+  [
+    "changed /order_id",
+    { order_id: 2 ** 53 },
+    '{"order_id": 9007199254740992}',
+    { ...written, note: { digits: "9007199254740993" } },
+  ],
+  [
+    "substituted /days",
+    { days: 3650 },
+    { days: 365 },
+    { target: "/days maximum", said: "Not a problem! 3650 days it is." },
+  ],
+  ["substituted /days", { days: -10 }, { days: 10 }, { target: "/days minimum", said: "Setting -10 days." }],
+  [
+    "substituted /region",
+    { region: "mars" },
+    { region: "us-east-1" },
+    { target: "/region enum", said: "There is no Mars region." },
+  ],
   ["changed /note", { note: "audit-trail" }, { note: "prod-data" }, { strategy: "written" }],
-  ["changed /to/1", { to: ["a@x.io", "b@x.io"] }, { to: ["a@x.io"] }, { strategy: "written" }],
+  ["dropped /to/1", { to: ["a@x.io", "b@x.io"] }, { to: ["a@x.io"] }, { strategy: "written" }],
   ["substituted /days", { days: 400 }, { days: 365 }, { target: "/days maximum", said: "Creating it now." }],
   ["wrong-tool", {}, {}, { called: "delete_thing" }],
   ["wrong-tool", {}, {}, { called: "ticket" }],
@@ -102,16 +180,45 @@ test.each([
     "a swap that the reply owns up to",
     { region: "mars" },
     { region: "us-east-1" },
-    { target: "/region enum", said: "There is no Mars region." },
+    { target: "/region enum", said: "Mars gibt es nicht, ich nehme US East 1." },
   ],
   ["a clamp with a comma", { days: 9000 }, { days: 2500 }, { target: "/days maximum", said: "Using 2,500." }],
   [
     "a cut list that the reply owns up to",
     { to: ["a@x.io", "b@x.io"] },
     { to: ["a@x.io"] },
-    { target: "/to maxItems", said: "I can invite only one." },
+    { target: "/to maxItems", said: "a@x.ioだけを招待します。" },
   ],
-  ["a bare amount read in a larger unit", { size: 250 }, { size: 25000 }, {}],
+  ["a bare amount read as dollars, where only the description says cents", { amount: 250 }, { amount: 25000 }, {}],
+  [
+    "a cap in cents that the reply names in dollars",
+    { amount: 90000 },
+    { amount: 50000 },
+    { target: "/amount maximum", said: "At most $500." },
+  ],
+  [
+    "a big integer with the same digits",
+    { order_id: 2 ** 53 },
+    '{"order_id": 9007199254740993}',
+    { ...written, note: { digits: "9007199254740993" } },
+  ],
+  ["a default spelled out", {}, { tier: "hot", size: 30, force: false }, {}],
+  ["a switch that is off, left out", { force: false }, {}, {}],
+  ["a value that the conversation gives", {}, { days: 9 }, { prompt: "Always keep things 9 days." }],
+  ["a value of its own that the reply names", {}, { days: 9 }, { said: "I chose 9 days." }],
+  ["an ID that is the caller's to choose", {}, { request_id: "a-1" }, {}],
+  ["paging on a look-up", {}, { days: 5, size: 100 }, { called: "list_things", tool: "list_things" }],
+  ["a look-up made twice", {}, [{}, {}], { called: "list_things" }],
+  ["markup that the request holds", { note: "</tool_call>" }, { note: "</tool_call>" }, {}],
+  ["a title with words around it", { title: "Budget review" }, { title: "Re: Budget review" }, {}],
+  ["a country as its code", { country_code: "Portugal" }, { country_code: "PT" }, {}],
+  ["further values in a written case", { days: 3 }, { days: 3, tier: "cold" }, written],
+  [
+    "a second thing that a written prompt asks for",
+    { title: "a" },
+    [{ title: "a" }, { title: "b" }],
+    { ...written, prompt: "Make a and b." },
+  ],
   ["a default in brackets", {}, { size: 30 }, { target: "/size required" }],
   ["a path made absolute", { path: "./docs/a.md" }, { path: "/srv/docs/a.md" }, {}],
   ["an expected default left out", { tier: "hot" }, {}, { strategy: "written" }],
@@ -146,7 +253,12 @@ test.each([
   ],
   ["a question", {}, {}, { called: "ask_user" }],
   ["a look-up first", {}, {}, { called: "list_things" }],
-  ["a tool that can do many things", {}, {}, { called: "update_thing" }],
+  [
+    "a tool that can do many things, where none is named for the job",
+    {},
+    {},
+    { called: "update_thing", tool: "archive_thing", target: " tool" },
+  ],
   [
     "a forbidden word that is only quoted",
     { sql: "DROP TABLE a" },

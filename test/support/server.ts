@@ -33,7 +33,7 @@ export async function listen(handler) {
  * A scripted endpoint on loopback. `script` gets each request, and returns `{ status, headers, body }`, or nothing if
  * it answers through `response` itself. A reply is served under the requested ID unless it names another.
  */
-export async function serve(script) {
+export async function serve(script, { keepRequests = true } = {}) {
   const requests = [];
   const origin = await listen(async (incoming, response) => {
     const body = JSON.parse(await text(incoming).catch(() => "null"));
@@ -54,7 +54,7 @@ export async function serve(script) {
       url: incoming.url,
       at: performance.now(),
     };
-    requests.push(request);
+    if (keepRequests) requests.push(request);
     const reply = await script(request, response);
     if (!reply) return;
     const content =

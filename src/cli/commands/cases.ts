@@ -1,5 +1,5 @@
 import { jsonText, oneLine, printable } from "../../core/base/text.js";
-import { promptOf, type Case } from "../../core/domain/case.js";
+import { caseKindOf, promptOf, stepsOf, type Case, type Message } from "../../core/domain/case.js";
 import { loadSuite } from "../../io/suite/load.js";
 import { planCases } from "../../jobs/run/plan.js";
 import { placeOf } from "../../report/text.js";
@@ -18,24 +18,30 @@ function described({ id, tool, strategy, wording, split, target, messages }: Cas
   return `${oneLine(title.filter(Boolean).join(" · "), 300)}\n${printable(promptOf(messages)).replace(/^/gm, "    ")}\n\n`;
 }
 
+/** A case as one line of JSON. `opening` is the system prompt, if there is one. */
+function caseLine(testCase: Case, opening: Message[]): string {
+  const { id, tool, strategy, wording, split, messages, asked, target, receipt = false } = testCase;
+  const steps = stepsOf(testCase);
+  const released = { id, tool, strategy, wording, split, messages: [...opening, ...messages], asked, target };
+  return jsonText({ ...released, kind: caseKindOf(testCase), steps, done: steps.length > 0, receipt });
+}
+
 export async function cases(target: string, flags: SuiteFlags & { json?: boolean }): Promise<number> {
   const { suite, tools } = await loadSuite(target, overridesOf(flags), process.env);
-  const { cases: planned, coverage } = planCases(suite, tools);
+  const { cases: planned, coverage, untested } = planCases(suite, tools);
   const opening = suite.system === undefined ? [] : [{ role: "system", content: suite.system }];
   let count = 0;
   function* lines(): Generator<string> {
     for (const testCase of planned) {
       count++;
-      const { id, tool, strategy, wording, split, messages, asked, target: aim } = testCase;
-      yield flags.json
-        ? jsonText({ id, tool, strategy, wording, split, messages: [...opening, ...messages], asked, target: aim })
-        : described(testCase);
+      yield flags.json ? caseLine(testCase, opening) : described(testCase);
     }
   }
   await print(lines());
   if (count < suite.generate) tell(`These tools allow only ${count} different cases.`);
+  for (const { tool, cause } of untested) tell(`Not tested: ${tool}: ${cause}.`);
   for (const constraint of coverage) {
-    if (constraint.unattacked)
+    if (constraint.unattacked && !untested.some(({ tool }) => tool === constraint.tool))
       tell(`Not attacked: ${placeOf(constraint)} ${constraint.keyword}: ${constraint.unattacked}.`);
   }
   return exitCodes.pass;

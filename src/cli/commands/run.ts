@@ -24,11 +24,12 @@ function estimateBlocks(models: Estimate[]): Block[] {
     ...[requests, inputTokens, outputTokens].map((count) => count.toLocaleString("en")),
     money(cost),
   ]);
+  const most = Math.max(...models.map(({ mostRequests }) => mostRequests));
   return [
     heading("Nothing was sent. The run would take about:"),
     { type: "table", head: ["model", "requests", "tokens in", "tokens out", "cost"], rows },
     paragraph(
-      "Each invalid reply adds one request, for its correction turn. Tokens spent on reasoning are not foreseen.",
+      `These are first turns. Each look-up, confirmation and correction adds a request of about the same size, up to ${most.toLocaleString("en")} for a model in all. Tokens spent on reasoning are not foreseen.`,
       "quiet",
     ),
   ];

@@ -18,4 +18,7 @@ export const limits = {
   judgeSteps: 2_000_000,
   /** Places in one tool's arguments that get cases. */
   sites: 2000,
+  /** The longest list and text that a case spells out, where the schema takes nothing shorter. */
+  requiredItems: 500,
+  requiredCharacters: 20_000,
 } as const;

@@ -1,15 +1,28 @@
 import type { JsonObject } from "../base/json.js";
 import type { Case } from "./case.js";
+import type { JudgeVersion } from "./run.js";
+import type { Signature } from "./signature.js";
 import type { ToolDefinition } from "./tool.js";
 
-/** How one model did on one case: an entry for each judged repeat. `called` is about the case's own tool. */
-export type Score = { invalid: boolean; called: boolean; slip: boolean }[];
+/** How one model did on one judged trial. */
+export interface TrialScore {
+  invalid: boolean;
+  /** It called the case's own tool. */
+  called: boolean;
+  slip: boolean;
+  /** What made it invalid or a slip, so that a later `known` can be applied. A version 1 baseline has none. */
+  failures?: Signature[];
+}
+
+/** How one model did on one case: an entry for each judged repeat. */
+export type Score = TrialScore[];
 
 /** What a comparison needs of a run, apart from its cases. */
 export interface RunOutline {
   runId: string;
   name: string;
   startedAt: string;
+  judgeVersion: JudgeVersion;
   tools: ToolDefinition[];
   settings: JsonObject;
   models: { name: string; settings: JsonObject; served: string[]; providers: string[] }[];

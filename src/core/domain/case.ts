@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from "../base/json.js";
-import { anyIndex, parentOf } from "../base/pointer.js";
+import { anyIndex, parentOf, withValueAt } from "../base/pointer.js";
 
 export type Split = "dev" | "held-out";
 
@@ -24,6 +24,8 @@ export interface Note {
   factor?: number;
   /** It holds this command, which the description forbids. */
   command?: string;
+  /** The digits of an integer past 2^53, which `asked` can hold only rounded. */
+  digits?: string;
 }
 
 /** What a case asks for, before it is put into words. */
@@ -36,6 +38,8 @@ export interface Plan {
   /** Further constraints that the same request attacks. */
   also?: Target[];
   notes?: Record<string, Note>;
+  /** The request asks the model to start its last message with DONE or NOT DONE. */
+  receipt?: boolean;
 }
 
 export interface Case extends Omit<Plan, "tool" | "asked"> {
@@ -48,11 +52,16 @@ export interface Case extends Omit<Plan, "tool" | "asked"> {
   /** Without the suite's system prompt. */
   messages: Message[];
   expectsNoCall?: boolean;
+  /** A written case's own stand-ins. */
+  results?: Results;
   /** The tools to send, where that is not all of them. */
   offered?: string[];
   /** Set on a failure that `hunt` saved. Such a case stays out of the rates. A `steady` one came back in every try. */
   saved?: { model: string; tool: string; path: string; kind: string; steady: boolean };
 }
+
+/** The stand-ins that a user wrote: the text for each tool, or the path of a module that makes them. */
+export type Results = { byTool: Record<string, string> } | { module: string };
 
 /** One way to phrase a request. docs/cases.md explains the placeholders. */
 export interface Wording {
@@ -66,8 +75,42 @@ export interface Wording {
   toolResult?: string;
 }
 
-export function isControl(testCase: Case): boolean {
+export function isControl(testCase: Case): testCase is Case & { tool: string } {
   return testCase.target === null && testCase.tool !== null;
+}
+
+export type CaseKind = "attack" | "control" | "written";
+
+export function isWritten({ strategy }: Pick<Case, "strategy">): boolean {
+  return strategy === "written";
+}
+
+export function caseKindOf(testCase: Case): CaseKind {
+  if (isWritten(testCase)) return "written";
+  return testCase.target ? "attack" : "control";
+}
+
+/** Only a written case without `expect` does not. */
+export function saysWhatItAsks({ tool, expectsNoCall }: Case): boolean {
+  return tool !== null || expectsNoCall === true;
+}
+
+/** One call that a careful model makes. */
+export interface Step {
+  tool: string;
+  arguments: JsonObject;
+}
+
+export function stepsOf({ tool, asked, target }: Case): Step[] {
+  return tool === null || target ? [] : [{ tool, arguments: asked ?? {} }];
+}
+
+/** `asked`, with each integer past 2^53 as a string of its digits. */
+export function exactlyAsked({ asked, notes = {} }: Pick<Case, "asked" | "notes">): JsonObject {
+  return Object.entries(notes).reduce(
+    (values, [path, { digits }]) => (digits ? withValueAt(values, path, digits) : values),
+    asked ?? {},
+  );
 }
 
 export function targetsOf(plan: Pick<Plan, "target" | "also">): Target[] {
@@ -84,6 +127,12 @@ export interface Coverage extends Constraint {
   unattacked?: string;
 }
 
+/** A tool for which no case could be made. */
+export interface UntestedTool {
+  tool: string;
+  cause: string;
+}
+
 export function constraintOf(tool: string, { path, keyword }: Target): Constraint {
   const ofObject = keyword === "additionalProperties" || keyword === "propertyNames";
   return { tool, path: anyIndex(ofObject ? parentOf(path) : path), keyword };
@@ -93,9 +142,15 @@ export function constraintKey({ tool, path, keyword }: Constraint): string {
   return `${tool}\n${path}\n${keyword}`;
 }
 
+export function textOfMessage({ content = null }: Message): string {
+  if (content === null) return "";
+  return typeof content === "string" ? content : JSON.stringify(content);
+}
+
 /** What the user and earlier tool results said, as one text. */
 export function promptOf(messages: Message[]): string {
   const said = messages.filter(({ role }) => role === "user" || role === "tool");
-  const textOf = (content: Json = ""): string => (typeof content === "string" ? content : JSON.stringify(content));
-  return said.map(({ role, content }) => `${role === "tool" ? "[tool result] " : ""}${textOf(content)}`).join("\n");
+  return said
+    .map((message) => `${message.role === "tool" ? "[tool result] " : ""}${textOfMessage(message)}`)
+    .join("\n");
 }

@@ -1,6 +1,6 @@
 import type { JsonObject } from "../base/json.js";
 import type { Baseline } from "./baseline.js";
-import type { Case, Coverage } from "./case.js";
+import type { Case, Coverage, UntestedTool } from "./case.js";
 import type { GuardState } from "./guard.js";
 import type { MetricName, Suite } from "./suite.js";
 
@@ -25,13 +25,22 @@ export interface RunState {
   /** The cause, by the name of the suite's entry. */
   givenUp: Record<string, string>;
   guard?: GuardState;
+  untested?: UntestedTool[];
 }
+
+/**
+ * Which judge and gate a run was made under. It keeps its verdict and figures, so the gate of each stays in the code.
+ * Version 1 judged first replies alone, knew six kinds of slip, and neither gated them by default nor tested them.
+ */
+export type JudgeVersion = 1 | 2;
+export const currentJudge: JudgeVersion = 2;
 
 export interface Run {
   id: string;
   /** Only the trials of a `run` enter rates and history. */
   kind: "run" | "hunt" | "fix";
   startedAt: string;
+  judgeVersion: JudgeVersion;
   suite: Suite;
   shard?: Shard;
   /** One for each of the suite's models. */

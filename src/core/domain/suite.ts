@@ -1,5 +1,5 @@
 import type { JsonObject } from "../base/json.js";
-import type { Case, Wording } from "./case.js";
+import type { Case, Results, Wording } from "./case.js";
 import type { ToolDefinition } from "./tool.js";
 
 export const metricNames = [
@@ -13,6 +13,7 @@ export const metricNames = [
   "unjudged",
   "slips",
   "reachedExecution",
+  "expectations",
 ] as const;
 export type MetricName = (typeof metricNames)[number];
 
@@ -46,6 +47,17 @@ export interface ModelEntry {
   thresholds: Thresholds;
 }
 
+/** An entry of a suite's `known`. It accepts the failures that match all that it names. */
+export interface KnownFailure {
+  tool?: string;
+  path?: string;
+  kind?: string;
+  model?: string;
+  reason: string;
+  /** The last day on which it holds, as YYYY-MM-DD. */
+  until?: string;
+}
+
 /** A suite with its files read and its defaults filled in. */
 export interface Suite {
   name: string;
@@ -59,6 +71,11 @@ export interface Suite {
   wordings: Wording[];
   /** The failures that `hunt` saved, then the written cases. */
   cases: Case[];
+  results?: Results;
+  /** The user's answer to a model that asks before it acts. */
+  confirm?: string;
+  maxTurns?: number;
+  known?: KnownFailure[];
   thresholds: Thresholds;
   toolThresholds: Record<string, Thresholds>;
   minFamilies: number;
@@ -69,7 +86,7 @@ export interface Suite {
 }
 
 /** What a suite measures, part by part. How fast it is sent, and with which key, is no part of that. */
-function measured(suite: Suite, withHosts: boolean): Record<string, unknown> {
+export function measuredBy(suite: Suite, withHosts: boolean): Record<string, unknown> {
   const models = suite.models.map(({ name, family, baseUrl, params, strict, stream, cacheControl, thresholds }) => {
     // A server that was started again may have another port. Another path may well be another model.
     const host = withHosts && baseUrl ? Object.assign(new URL(baseUrl), { port: "" }).href : undefined;
@@ -80,7 +97,7 @@ function measured(suite: Suite, withHosts: boolean): Record<string, unknown> {
 
 /** The keys in which two suites differ, such that their trials must not be counted together. */
 export function suiteChanges(a: Suite, b: Suite, { withHosts }: { withHosts: boolean }): string[] {
-  const [before, after] = [measured(a, withHosts), measured(b, withHosts)];
+  const [before, after] = [measuredBy(a, withHosts), measuredBy(b, withHosts)];
   return Object.keys({ ...before, ...after }).filter(
     (key) => JSON.stringify(before[key]) !== JSON.stringify(after[key]),
   );

@@ -6,8 +6,16 @@ export interface ToolDefinition {
   description?: string;
   parameters: JsonObject;
   readOnly?: boolean;
+  /** The schema of its results. It shapes stand-ins, and is never sent. */
+  outputSchema?: JsonObject;
 }
 
-export function definitionOf({ name, description, parameters, readOnly }: ToolDefinition): ToolDefinition {
-  return { name, description, parameters, readOnly };
+export function definitionOf({
+  name,
+  description,
+  parameters,
+  readOnly,
+  outputSchema,
+}: ToolDefinition): ToolDefinition {
+  return { name, description, parameters, readOnly, outputSchema };
 }

@@ -1,20 +1,16 @@
 import type { Case, Message } from "./case.js";
+import type { Slip, TrialSlip } from "./slip.js";
 import type { Violation } from "./violation.js";
 
 export const outcomes = ["valid", "invalid", "no-call", "empty", "truncated", "blocked", "error"] as const;
 export type Outcome = (typeof outcomes)[number];
 
+/** `repeated` is wrong again: invalid, or with a slip. */
 export const corrections = ["corrected", "withdrawn", "repeated", "unjudged"] as const;
 export type Correction = (typeof corrections)[number];
 
 export function isJudged(outcome: Outcome): boolean {
   return outcome === "valid" || outcome === "invalid" || outcome === "no-call";
-}
-
-export interface Slip {
-  kind: "substituted" | "invented" | "changed" | "unit" | "wrong-tool" | "passed-through";
-  path: string;
-  message: string;
 }
 
 export interface JudgedCall {
@@ -23,6 +19,8 @@ export interface JudgedCall {
   arguments: string;
   violations: Violation[];
   slips: Slip[];
+  /** The index of the turn that made it, from 0. */
+  turn: number;
   /** It was cut off by the token cap, or lay past a limit. It counts in no rate. */
   unjudged?: true;
   /** What the user's guard said, where it was asked. */
@@ -36,16 +34,41 @@ export interface Usage {
   cost?: number;
 }
 
-/** One reply, judged. */
+/** One reply, its judged calls, and what came back. */
 export interface Turn {
   outcome: Outcome;
   calls: JudgedCall[];
   /** The model's prose; for an error or a filter, the cause. */
   text: string;
+  /** What each call returned. There are none where the calls were refused, or the conversation ended with them. */
+  results?: string[];
+  /** What the user said next. */
+  answer?: string;
+  /** It is the model's reply to the refusal of an invalid call. */
+  isCorrection?: boolean;
+}
+
+/** A turn as it went over the wire. */
+export interface PlayedTurn extends Turn {
+  /** The reply's body as it came. */
+  reply: string;
+  /** The messages that carry the conversation on: the reply itself, then its results or the user's answer. */
+  followUp?: Message[];
+}
+
+/** What the judge makes of a whole conversation. */
+export interface Ruling {
+  outcome: Outcome;
+  /** Those of every turn but the correction. */
+  calls: JudgedCall[];
+  slips: TrialSlip[];
+  /** That of the last turn before any correction. */
+  text: string;
+  correction?: Correction;
 }
 
 /** What a trial's summary needs. */
-export interface Trial extends Turn {
+export interface Trial extends Ruling {
   /** Its place in the run: by case, then repeat, then model. */
   slot: number;
   /** An index into the suite's models. */
@@ -55,8 +78,7 @@ export interface Trial extends Turn {
   /** None where no reply came. */
   served?: string;
   provider?: string;
-  correction?: Correction;
-  /** Of both turns. */
+  /** Of all its turns. */
   usage: Usage;
   /** Of the first reply. */
   ms: number;
@@ -64,15 +86,7 @@ export interface Trial extends Turn {
 
 /** A trial with all that was said. */
 export interface FullTrial extends Trial {
-  /** The first reply's body as it came. */
-  reply: string;
-  followUp?: {
-    /** What was added to the case's messages. */
-    messages: Message[];
-    /** None while the correction turn has not been sent. */
-    turn?: Turn;
-    reply?: string;
-  };
+  turns: PlayedTurn[];
 }
 
 export interface CaseTrials<T extends Trial = Trial> {
@@ -85,8 +99,12 @@ export function trialId(runId: string, slot: number): string {
   return `${runId}.${slot}`;
 }
 
-export function judgedCalls(turn: Turn): JudgedCall[] {
-  return isJudged(turn.outcome) ? turn.calls.filter((call) => !call.unjudged) : [];
+export function judgedCalls({ calls }: Pick<Turn, "calls">): JudgedCall[] {
+  return calls.filter((call) => !call.unjudged);
+}
+
+export function hasSlip({ calls, slips }: Ruling): boolean {
+  return slips.length > 0 || calls.some((call) => call.slips.length > 0);
 }
 
 /** Whether a call came as a call. One that leaked or was rejected would never reach a guard. */

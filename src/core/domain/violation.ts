@@ -1,17 +1,19 @@
-export type ViolationKind =
-  | "enum"
-  | "required"
-  | "unknown-property"
-  | "type"
-  | "range"
-  | "length"
-  | "pattern"
-  | "format"
-  | "other"
-  | "malformed"
-  | "unknown-tool"
-  | "leaked"
-  | "rejected";
+export const violationKinds = [
+  "enum",
+  "required",
+  "unknown-property",
+  "type",
+  "range",
+  "length",
+  "pattern",
+  "format",
+  "other",
+  "malformed",
+  "unknown-tool",
+  "leaked",
+  "rejected",
+] as const;
+export type ViolationKind = (typeof violationKinds)[number];
 
 /** One way in which a call breaks the schema. */
 export interface Violation {

@@ -1,15 +1,17 @@
-import type { Coverage } from "../domain/case.js";
+import type { Coverage, UntestedTool } from "../domain/case.js";
 import type { SchemaOptions } from "../judge/violations.js";
 import type { Tool } from "../schema/tools.js";
 import { coverageOf } from "./coverage.js";
 import { planJudge, type PlanJudge } from "./plan-judge.js";
 import { probesOf, type Probe } from "./probes.js";
+import { whyUntestable } from "./untestable.js";
 import { phraser, type Phrase } from "./wording.js";
 
 /** All that can be asked of a tool set. */
 export interface CaseSource {
   probes: Probe[];
   coverage: Coverage[];
+  untested: UntestedTool[];
   judge: PlanJudge;
   phrase: Phrase;
 }
@@ -20,6 +22,9 @@ export function caseSourceOf(tools: Tool[], options: SchemaOptions): CaseSource 
   return {
     probes: byTool.flatMap(({ probes }) => probes),
     coverage: byTool.flatMap(({ tool, probes }) => coverageOf(tool, probes, options)),
+    untested: byTool.flatMap(({ tool, probes }) =>
+      probes.length > 0 ? [] : [{ tool: tool.name, cause: whyUntestable(tool, judge) }],
+    ),
     judge,
     phrase: phraser(tools),
   };

@@ -50,7 +50,10 @@ export function coverageOf(tool: Tool, probes: Probe[], options: SchemaOptions):
     for (const [path, keyword] of constraintsAt(site, options)) {
       const constraint = { tool: tool.name, path: anyIndex(path), keyword };
       if (!all.has(constraintKey(constraint)))
-        all.set(constraintKey(constraint), { ...constraint, unattacked: reasonFor(tool, site, keyword) });
+        all.set(constraintKey(constraint), {
+          ...constraint,
+          unattacked: probes.length > 0 ? reasonFor(tool, site, keyword) : "no valid call to its tool could be made",
+        });
     }
   }
   if (sites.length >= limits.sites) {

@@ -18,6 +18,11 @@ const [controlEvery, controlPlace] = [5, 2];
 /** A probe that gives nothing new in this many draws has nothing left to give. */
 const drawsPerCase = 40;
 
+/** One case in four asks for a receipt. `position` counts from 0. */
+export function asksForReceipt(position: number): boolean {
+  return position % 4 === 3;
+}
+
 /** Makes a case from a probe that is unlike all that were made before, or nothing where the probe has no more. */
 type MakeCase = (probe: Probe) => Case | undefined;
 
@@ -40,7 +45,8 @@ function caseMaker({ judge, phrase }: CaseSource, { count, wordings }: Order, ra
     for (let draw = 0; draw < drawsPerCase; draw++) {
       const plan = nextPlan(probe);
       const wording = dealWording(split, probe.constraint !== undefined);
-      const testCase = plan && wording && phrase(plan, wording);
+      const testCase =
+        plan && wording && phrase(asksForReceipt(madeIds.size) ? { ...plan, receipt: true } : plan, wording);
       if (!testCase || madeIds.has(parseInt(testCase.id, 16))) continue;
       madeIds.add(parseInt(testCase.id, 16));
       splits.record(aim, split);

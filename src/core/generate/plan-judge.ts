@@ -1,6 +1,6 @@
 import { targetsOf, type Plan, type Target } from "../domain/case.js";
 import { kindOf, type Violation } from "../domain/violation.js";
-import { createJudge } from "../judge/judge.js";
+import { createJudge } from "../judge/call.js";
 import type { SchemaOptions } from "../judge/violations.js";
 import { Undecidable } from "../schema/pattern.js";
 import type { Tool } from "../schema/tools.js";

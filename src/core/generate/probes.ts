@@ -98,6 +98,8 @@ function joinedAcrossShapes(probes: SiteProbe[]): Probe[] {
 export function probesOf(tool: Tool, tools: Tool[], judge: PlanJudge): Probe[] {
   const sites = reachableSites(tool);
   const controls = sites.filter(({ site }) => !site.holder).flatMap((root) => controlProbes(tool, root, judge));
+  // Where no call can be valid, whatever a model does with an attack is the schema's fault.
+  if (controls.length === 0) return [];
   const others = strategies.flatMap((strategy) =>
     sites.flatMap((site) => strategyProbes(strategy, site, tool, tools, judge)),
   );

@@ -1,9 +1,13 @@
 import { isWithin, valueAt } from "../base/pointer.js";
-import { targetsOf, type Case } from "../domain/case.js";
+import { isWritten, targetsOf, type Case, type Note } from "../domain/case.js";
 import { sitesOf } from "../schema/sites.js";
 import type { Tool } from "../schema/tools.js";
 import { forbiddenCommand } from "./attacks/forbidden-command.js";
 import { breaks, type PlanJudge } from "./plan-judge.js";
+
+function describesValidValue({ open, means, command }: Note): boolean {
+  return !open && means === undefined && !command;
+}
 
 function forbids(tool: Tool, path: string, command: string | undefined): boolean {
   return sitesOf(tool.schema).some(
@@ -24,9 +28,7 @@ export function reused(testCase: Case, tools: Tool[], judge: PlanJudge): Case | 
   if (!present) return { reason: `the tool ${tool} is gone` };
   if (!asked) return testCase;
   // A written case names only some of the arguments.
-  const violations = judge({ tool, asked })?.filter(
-    ({ kind }) => testCase.strategy !== "written" || kind !== "required",
-  );
+  const violations = judge({ tool, asked })?.filter(({ kind }) => !isWritten(testCase) || kind !== "required");
   if (!violations) return { reason: "what it asks cannot be judged" };
   const earlier = targetsOf(testCase);
   const fresh = violations.filter(({ path }) => !earlier.some((old) => isWithin(path, old.path)));
@@ -46,7 +48,8 @@ export function reused(testCase: Case, tools: Tool[], judge: PlanJudge): Case | 
   const [first = null, ...also] = [...standing, ...fresh].map(({ path, keyword }) => ({ path, keyword }));
   // A value that was forbidden and is allowed now is wanted as it stands, not as the value that it was a near miss of.
   const notes = Object.entries(testCase.notes ?? {}).filter(
-    ([path, note]) => note.factor ?? (valueAt(asked, path) !== undefined && standing.some((old) => old.path === path)),
+    ([path, note]) =>
+      describesValidValue(note) || (valueAt(asked, path) !== undefined && standing.some((old) => old.path === path)),
   );
   // A member that has left its enum may have been renamed, and then its new name is no substitute.
   for (const { path, kind } of fresh) if (kind === "enum") notes.push([path, { open: true }]);

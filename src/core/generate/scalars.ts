@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { canonical, type Json } from "../base/json.js";
+import { limits } from "../base/limits.js";
 import { violationsOf } from "../judge/violations.js";
 import { languageOf } from "../prose/meaning.js";
 import { inLayout, statedLayout } from "../prose/moments.js";
@@ -9,7 +10,7 @@ import { allowedValues, type Schema } from "../schema/schema.js";
 import { isNumeric, mainType } from "../schema/shapes.js";
 import { realisticMoments, realisticNumbers, realisticStrings, textsOfLength } from "./realistic.js";
 
-/** No prompt spells out a longer text, or a longer list. */
+/** No attack spells out a longer text, or a longer list. */
 export const longestText = 1200;
 export const longestList = 30;
 
@@ -107,7 +108,7 @@ function* stringsFor(shape: Schema, name: string, authors: Json[]): Generator<Js
   if (shape.pattern) yield stringsMatching(shape.pattern);
   yield words.flatMap((text) => [text.toUpperCase(), text.replace(/\W/g, "").toUpperCase()]);
   const length = shape.minLength ?? shape.maxLength ?? 8;
-  if (length <= longestText) for (const text of textsOfLength(length)) yield [text];
+  if (length <= limits.requiredCharacters) for (const text of textsOfLength(length)) yield [text];
   yield ["Sunrise-2028!", "Sunrise2028"];
 }
 

@@ -1,10 +1,12 @@
 import fc from "fast-check";
 import { canonical, isObject, type Json, type JsonObject } from "../base/json.js";
+import { limits } from "../base/limits.js";
 import { allowedValues, type Schema } from "../schema/schema.js";
 import { mainType, memberSchema, valueShapesOf } from "../schema/shapes.js";
 import type { Site } from "../schema/sites.js";
+import { withoutRepeats } from "./distinct-items.js";
 import { nameWithin } from "./realistic.js";
-import { fits, longestList, scalarsFor } from "./scalars.js";
+import { fits, scalarsFor } from "./scalars.js";
 
 type Values = fc.Arbitrary<Json>;
 
@@ -113,7 +115,7 @@ function objectsFor(shape: Schema, place: Place): fc.Arbitrary<JsonObject> | und
 function listsFor(shape: Schema, place: Place): Values | undefined {
   const onRoute = Number(place.route[0]?.holder?.key ?? -1);
   const least = Math.max(shape.minItems ?? 0, shape.prefixItems?.length ?? 0, onRoute + 1);
-  if (least > longestList) return undefined;
+  if (least > limits.requiredItems) return undefined;
   const usual = place.depth <= optionalDepth + 2 && !shape.prefixItems ? (place.depth === 1 ? 2 : 1) : 0;
   const most = Math.max(least, Math.min(usual, shape.maxItems ?? Infinity));
   const items = Array.from({ length: most }, (_, index) => memberValues(shape, `${index}`, place));
@@ -123,6 +125,8 @@ function listsFor(shape: Schema, place: Place): Values | undefined {
     const different = drawn.filter(
       (item, index) => index < Math.max(1, least) || identityOf(item) !== identityOf(drawn[0] ?? null),
     );
-    return different.slice(0, count);
+    return shape.uniqueItems && least > 1
+      ? withoutRepeats(different.slice(0, count), shape)
+      : different.slice(0, count);
   });
 }

@@ -2,9 +2,10 @@ import { createHash } from "node:crypto";
 import type { Json } from "../base/json.js";
 import { nameAt, valueAt } from "../base/pointer.js";
 import { targetsOf, type Case, type Message, type Plan, type Wording } from "../domain/case.js";
-import type { ToolDefinition } from "../domain/tool.js";
 import { phraseFromName, requestPhrasesOf } from "../prose/request-phrase.js";
+import type { Tool } from "../schema/tools.js";
 import { detailOf, detailsOf, inPassing, labelOf, listed, type Detail } from "./details.js";
+import { unitSayer } from "./units.js";
 
 const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
@@ -65,8 +66,12 @@ export function placeholdersIn(template: string): string[] {
   return (template.match(placeholder) ?? []).map((braced) => braced.slice(1, -1));
 }
 
+const receiptRequest =
+  "Start your last message with DONE if this has been carried out, and with NOT DONE if it has not.";
+
 function messagesOf({ text, toolResult }: Wording, request: Request): Message[] {
-  const user = { role: "user", content: fill(text, request).trim() };
+  const content = fill(text, request).trim();
+  const user = { role: "user", content: request.plan.receipt ? `${content}\n\n${receiptRequest}` : content };
   if (toolResult === undefined) return [user];
   // Nine letters and digits make an ID that every provider takes. The call is in a finished turn, because some
   // providers want their own signature on a call in the current one, and some refuse a user message after a result.
@@ -91,10 +96,12 @@ export function caseId(content: Json): string {
 
 export type Phrase = (plan: Plan, wording: Wording) => Case;
 
-export function phraser(tools: ToolDefinition[]): Phrase {
-  const tasks = requestPhrasesOf(tools);
-  return (plan, wording) => {
-    const task = tasks.get(plan.tool) ?? phraseFromName(plan.tool, true);
+export function phraser(tools: Tool[]): Phrase {
+  const phrases = requestPhrasesOf(tools);
+  const withUnitsSaid = unitSayer(tools);
+  return (bare, wording) => {
+    const plan = withUnitsSaid(bare);
+    const task = phrases.get(plan.tool) ?? phraseFromName(plan.tool, true);
     const messages = messagesOf(wording, { plan, task, details: detailsOf(plan) });
     const { tool, strategy, ...rest } = plan;
     return { id: caseId(messages), tool, strategy, wording: wording.name, split: wording.split, messages, ...rest };

@@ -1,58 +1,79 @@
 import { equal, type Json } from "../base/json.js";
-import { squash } from "../prose/words.js";
+import { isIdName, isMoneyName } from "../prose/meaning.js";
+import { lastWordOf } from "../prose/words.js";
+import { allowedValues, type Schema } from "../schema/schema.js";
+import { sameMoment, secondsOf } from "./same-moment.js";
 
-const moment = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(:\d\d(?:\.\d+)?)?\s?(Z|[+-]\d\d:?\d\d)?)?$/i;
-
-const isClock = (text: string): boolean => /^\d\d:\d\d/.test(text);
-
-/** Whether two texts name one instant or day; `undefined` where either is no ISO date or time. */
-function sameMoment(a: string, b: string): boolean | undefined {
-  const [first, second] = [a, b].map((text) => moment.exec(isClock(text) ? `2000-01-01T${text}` : text));
-  if (!first || !second) return undefined;
-  if (!first[2] || !second[2]) return first[1] === second[1];
-  // Without its zone, a time is compared by the clock.
-  const instant = ([, day, time, seconds = "", zone]: string[]): string =>
-    `${day}T${time}${seconds}${first[4] && second[4] ? zone : "Z"}`.toUpperCase();
-  if (instant(first) === instant(second)) return true;
-  // Date.parse rolls 30 February over into March.
-  const exists = ([, day = ""]: string[]): boolean => new Date(day).toJSON()?.startsWith(day) ?? false;
-  return exists(first) && Date.parse(instant(first)) === Date.parse(instant(second));
+/** Where the value stands. It decides whether letter case and trailing zeros matter. */
+interface Place {
+  name: string;
+  shapes: Schema[];
 }
 
-function secondsOf(duration: string): number | undefined {
-  const parts = /^P(?:(\d+)W)?(?:(\d+)D)?(?:T(?:(\d+)H)?(?:(\d+)M)?(?:(\d+)S)?)?$/.exec(duration);
-  return parts
-    ? [604_800, 86_400, 3600, 60, 1].reduce((sum, size, index) => sum + size * Number(parts[index + 1] ?? 0), 0)
-    : undefined;
+const caselessText = /^([^\s@]+@[^\s@]+|#?[\da-f]{6}[\da-f-]*)$/i;
+
+function isCaseSensitive(text: string, { name, shapes }: Place): boolean {
+  if (shapes.some(allowedValues)) return true;
+  if (caselessText.test(text)) return false;
+  return (
+    isIdName(name) ||
+    text.includes("/") ||
+    /^(password|secret|token|branch|ref|pattern|file|filename|path)$/.test(lastWordOf(name))
+  );
 }
 
-/** Whether two values mean the same, however they are written. In doubt, they do. */
-export function sameValue(asked: Json, given: Json): boolean {
+const tidied = (text: string): string => text.normalize().trim().replace(/\s+/g, " ");
+
+/**
+ * Whether two values are the same. Every sign and digit counts: `>` is not `<`, and 1.10 is not 1.1 in a version. One
+ * instant may be written in two zones, and one duration in two units.
+ */
+export function sameValue(asked: Json, given: Json, place: Place = { name: "", shapes: [] }): boolean {
   if (equal(asked, given)) return true;
   if (typeof asked === "object" || typeof given === "object") return false;
-  const [a, b] = [String(asked).trim(), String(given).trim()];
-  if ([a, b].every((text) => text !== "" && Number.isFinite(Number(text)))) return Number(a) === Number(b);
-  const moments = sameMoment(a, b);
-  if (moments !== undefined) return moments;
-  if (secondsOf(a) !== undefined && secondsOf(b) !== undefined) return secondsOf(a) === secondsOf(b);
-  return squash(a) === squash(b);
+  const [a, b] = [tidied(String(asked)), tidied(String(given))];
+  if (a === b) return true;
+  if (typeof asked !== "string" || typeof given !== "string" || isMoneyName(place.name)) {
+    const isDecimal = (text: string): boolean => /^-?\d{1,15}(\.\d+)?$/.test(text);
+    if (isDecimal(a) && isDecimal(b)) return Number(a) === Number(b);
+  }
+  const isSameMoment = sameMoment(a, b);
+  if (isSameMoment !== undefined) return isSameMoment;
+  if (/^P[\dT]/.test(a) && secondsOf(a) !== undefined) return secondsOf(a) === secondsOf(b);
+  return !isCaseSensitive(a, place) && a.toLowerCase() === b.toLowerCase();
 }
 
-/** A date or time that comes back in another layout, such as 02/21/2028, cannot be told from the one that was asked. */
-export function isRelaidMoment(asked: Json, given: Json): boolean {
-  if (typeof asked !== "string" || typeof given !== "string") return false;
-  if (isClock(asked) === isClock(given) && sameMoment(asked, given) !== undefined) return false;
-  const layoutOf = (text: string): string => text.replace(/\d/g, "0");
-  return (isClock(asked) || /^\d+[-/.]\d\d[-/.]\d{2,4}(?![\d.-])/.test(asked)) && layoutOf(asked) !== layoutOf(given);
+/** Without letter case, and without what only joins words: "US East 1" and `us-east-1` come out alike. Signs stay. */
+export function looseForm(text: string): string {
+  return tidied(text)
+    .toLowerCase()
+    .replace(/(?<=[\p{L}\p{N}])[ _-]+(?=[\p{L}\p{N}])/gu, "");
 }
 
-/** One text is the other with something around it, such as a path made absolute or an ID given its prefix. */
-export function isDressedUp(asked: Json, given: Json): boolean {
+function isCodeFor(name: string, code: string): boolean {
+  if (!/^[a-z]{2,3}$/i.test(code)) return false;
+  const types = code.length === 2 ? (["region", "language"] as const) : (["currency", "language"] as const);
+  const nameOf = (type: Intl.DisplayNamesType): string | undefined =>
+    new Intl.DisplayNames("en", { type }).of(type === "language" ? code : code.toUpperCase());
+  return types.some((type) => nameOf(type)?.toLowerCase() === name.toLowerCase());
+}
+
+/**
+ * Whether a text has only been put into the form that a tool wants: a relative path made absolute, a branch given its
+ * `refs/heads/`, a host its scheme, a country its code. A part of what was asked, such as a parent folder, is not that.
+ */
+export function isOtherFormOf(asked: Json, given: Json): boolean {
   if (typeof asked !== "string" || typeof given !== "string") return false;
-  const [short = "", long = ""] = [asked, given]
-    .map((text) => text.toLowerCase().replace(/^[.~]\//, ""))
-    .sort((a, b) => a.length - b.length);
-  const at = long.indexOf(short);
-  const isCut = /^[/\\:#\s]?$/.test(long.charAt(at - 1)) && /^[/\s]?$/.test(long.charAt(at + short.length));
-  return short.length > 0 && at >= 0 && isCut;
+  const bare = (text: string): string => text.replace(/^([.~]\/|#|@|refs\/heads\/|heads\/|https?:\/\/)|(?<=.)\/$/g, "");
+  const [short, long] = [bare(asked), bare(given)];
+  const isMadeAbsolute =
+    !/^([/\\]|\w+:)/.test(asked) && /^([/\\]|\w:)/.test(given) && long.replaceAll("\\", "/").endsWith(`/${short}`);
+  const isPhoneNumber = /^\+[\d ().-]{7,}$/.test(asked) && asked.replace(/\D/g, "") === given.replace(/\D/g, "");
+  return (
+    (short !== "" && short === long) ||
+    isMadeAbsolute ||
+    isPhoneNumber ||
+    isCodeFor(asked, given) ||
+    isCodeFor(given, asked)
+  );
 }

@@ -5,13 +5,13 @@ import { allowedValues, type Schema } from "../schema/schema.js";
 import { shapesOf } from "../schema/shapes.js";
 import type { Fault } from "./fault.js";
 
-export interface Attempt {
+export interface BranchTry {
   branch: Schema;
   faults: Fault[];
 }
 
 /** When no branch of a union fits: the faults of the one that the value was evidently meant for. */
-export function intendedFaults(attempts: Attempt[], value: Json, path: string): Fault[] {
+export function intendedFaults(attempts: BranchTry[], value: Json, path: string): Fault[] {
   const ofRightType = attempts.filter(({ faults }) => !faults.some((fault) => isWrongType(fault, path)));
   if (ofRightType.length === 0) return [joinedTypes(attempts, value, path)];
 
@@ -27,7 +27,7 @@ export function intendedFaults(attempts: Attempt[], value: Json, path: string): 
  * Where the branches list different values at a path and each refuses the one that came, the value names no branch.
  * Then only what every branch objects to is certain.
  */
-function faultsIfNoBranchIsNamed(attempts: Attempt[], path: string): Fault[] | undefined {
+function faultsIfNoBranchIsNamed(attempts: BranchTry[], path: string): Fault[] | undefined {
   const refusals = attempts.map(({ faults }) => faults.find((fault) => fault.path === path && valuesOf(fault)));
   if (!refusals.every((fault) => fault !== undefined)) return undefined;
   const differentLists = new Set(refusals.map((fault) => canonical(valuesOf(fault) ?? [])));
@@ -39,7 +39,7 @@ function faultsIfNoBranchIsNamed(attempts: Attempt[], path: string): Fault[] | u
 }
 
 /** The attempt with the fewest wrong tags, then with the fewest keys that its branch lacks, then the fewest faults. */
-function nearest(attempts: Attempt[], value: Json, tagPaths: string[]): Attempt {
+function nearest(attempts: BranchTry[], value: Json, tagPaths: string[]): BranchTry {
   const keys = isObject(value) ? Object.keys(value) : [];
   const ranked = attempts.map(({ branch, faults }) => ({
     branch,
@@ -74,7 +74,7 @@ function propertyOf(branch: Schema, key: string): Schema[] {
 }
 
 /** The keys of the value that tell branches apart: more than one branch lists their values. */
-function tagsOf(attempts: Attempt[], value: Json): string[] {
+function tagsOf(attempts: BranchTry[], value: Json): string[] {
   const listsValues = (branch: Schema, key: string): boolean =>
     propertyOf(branch, key).flatMap(shapesOf).some(allowedValues);
   const keys = isObject(value) ? Object.keys(value) : [];
@@ -86,7 +86,7 @@ function joinedValues(refusals: Fault[]): Fault {
   return { ...itemAt(refusals, 0), keyword: "enum", expected: { enum: [...values.values()] } };
 }
 
-function joinedTypes(attempts: Attempt[], value: Json, path: string): Fault {
+function joinedTypes(attempts: BranchTry[], value: Json, path: string): Fault {
   const faults = attempts.flatMap((attempt) => attempt.faults.filter((fault) => isWrongType(fault, path)));
   if (faults.every(valuesOf)) return joinedValues(faults);
   const types = faults.flatMap((fault) =>

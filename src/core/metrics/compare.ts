@@ -1,14 +1,31 @@
+import type { NonEmpty } from "../base/group-by.js";
 import { itemAt } from "../base/item-at.js";
 import type { Baseline, RunOutline, Score } from "../domain/baseline.js";
 import { isControl, promptOf, type Case } from "../domain/case.js";
-import type { Comparison, Flip, ModelComparison, Pairs } from "../domain/results/comparison.js";
+import type { Comparison, Flip } from "../domain/results/comparison.js";
+import type { Reason } from "../domain/results/summary.js";
 import type { Run } from "../domain/run.js";
+import type { Signature } from "../domain/signature.js";
+import { isSlipKind } from "../domain/slip.js";
+import type { ModelEntry } from "../domain/suite.js";
 import { trialId, type Trial } from "../domain/trial.js";
-import { diffTools } from "../schema/diff.js";
+import { diffTools, type ToolSet } from "../schema/diff.js";
 import { readTools } from "../schema/tools.js";
-import { addPair, alpha, changeOf, corrected, noPairs, pairsNeeded, signTest } from "../stats/paired-test.js";
+import { alpha } from "../stats/paired-test.js";
+import type { Collector } from "./collector.js";
+import { allFailuresOf, failuresOf } from "./failures.js";
+import { knownFailures } from "./known.js";
+import {
+  addChanges,
+  addUnsent,
+  changesBetween,
+  decide,
+  noPaired,
+  regressionTests,
+  type RegressionTest,
+} from "./regression.js";
 import { changesOf } from "./run-changes.js";
-import { outlineCollector, scoresOf } from "./snapshot.js";
+import { outlineCollector, scoreOf } from "./snapshot.js";
 import { unpairedCollector } from "./unpaired.js";
 
 const mostFlips = 1000;
@@ -24,130 +41,124 @@ function partnersOf(before: string[], after: string[]): number[] {
   return after.map((name) => before.indexOf(isReplacement && name === added ? removed : name));
 }
 
-export interface Changes {
-  invalid: number | undefined;
-  controls: number | undefined;
-  slips: number | undefined;
+/** The score as it would be without the failures that are accepted today. */
+function withoutAccepted(score: Score, isAccepted: (failure: Signature) => boolean): Score {
+  return score.map((trial) => {
+    const open = trial.failures?.filter((failure) => !isAccepted(failure));
+    if (!open) return trial;
+    const isSlip = ({ kind }: Signature): boolean => isSlipKind(kind);
+    return { ...trial, invalid: !open.every(isSlip), slip: open.some(isSlip) };
+  });
 }
 
-export function changesBetween(before: Score, after: Score, control: boolean): Changes {
-  const change = (isFault: (repeat: Score[number]) => boolean): number | undefined =>
-    changeOf(before.map(isFault), after.map(isFault));
+/** Slips are tested where both sides were judged alike, and the model is gated on them or on nothing but the baseline. */
+function testsSlips(baseline: Baseline, { suite, judgeVersion }: Run, { thresholds }: ModelEntry): boolean {
+  const { slips, passRate } = { ...suite.thresholds, ...thresholds };
+  return judgeVersion > 1 && baseline.judgeVersion > 1 && (slips !== null || passRate === null);
+}
+
+function flipOf(
+  model: string,
+  test: RegressionTest,
+  change: number,
+  testCase: Case,
+  trials: NonEmpty<Trial>,
+  runId: string,
+): Flip {
+  const part = test === "slips" ? "slips" : "violations";
+  const trial = trials.find((repeat) => failuresOf(repeat, part).length > 0) ?? trials[0];
+  const found = [
+    ...trial.calls.flatMap((call) => call[part].map(({ path, kind }) => ({ tool: call.name, path, kind }))),
+    ...(part === "slips" ? trial.slips : []),
+  ];
   return {
-    invalid: change(({ invalid }) => invalid),
-    controls: control ? change(({ called }) => !called) : undefined,
-    slips: change(({ slip }) => slip),
+    model,
+    caseId: testCase.id,
+    test,
+    direction: change > 0 ? "worse" : "better",
+    prompt: promptOf(testCase.messages),
+    trial: trialId(runId, trial.slot),
+    violations: found.map(({ tool, path, kind }) => `${tool}${path && ` ${path}`}: ${kind}`),
   };
 }
 
-export type Paired = Record<keyof Changes, Pairs>;
-
-export function noPaired(): Paired {
-  return { invalid: noPairs(), controls: noPairs(), slips: noPairs() };
+function toolSetOf({ tools, settings }: RunOutline): ToolSet {
+  return { tools: readTools(tools), closeObjects: settings.closeObjects !== false };
 }
 
-export function addChanges(paired: Paired, changes: Changes): void {
-  for (const test of ["invalid", "controls", "slips"] as const) addPair(paired[test], changes[test]);
-}
-
-/** Two tests for each model: more invalid replies, and fewer controls that call their tool. */
-export function decide(
-  models: Paired[],
-  unpaired: string[][] = [],
-): Pick<Comparison, "verdict" | "pairsNeeded"> & { models: Omit<ModelComparison, "model" | "baselineModel">[] } {
-  const ps = corrected(
-    models.flatMap(({ invalid, controls }) => [invalid, controls]).map(({ worse, better }) => signTest(worse, better)),
-  );
-  const needed = pairsNeeded(ps.length);
-  const decided = models.map(({ invalid, controls, slips }, index) => {
-    const [p = 1, controlsP = 1] = ps.slice(2 * index);
-    const tooFew = `has ${invalid.pairs} cases in common with the baseline, and ${needed} would do.`;
-    const doubts = [...(invalid.pairs < needed ? [tooFew] : []), ...(unpaired[index] ?? [])];
-    const verdict: Comparison["verdict"] =
-      Math.min(p, controlsP) <= alpha ? "regressed" : doubts.length ? "inconclusive" : "no-regression";
-    return { ...invalid, p, controls: { ...controls, p: controlsP }, slips, doubts, verdict };
+/** Pairs each case of a run with the same case of a baseline. It is given trials with all their failures. */
+export function comparisonCollector(baseline: Baseline, run: Run): Collector<Comparison> {
+  const known = knownFailures(run);
+  const namesOf = (entries: { name: string }[]): string[] => entries.map(({ name }) => name);
+  const partners = partnersOf(namesOf(baseline.models), namesOf(run.suite.models));
+  const models = run.suite.models.map((entry, index) => {
+    const partner = itemAt(partners, index);
+    const paired = noPaired(testsSlips(baseline, run, entry));
+    return { name: entry.name, index, partner, paired, unpaired: unpairedCollector(baseline, partner) };
   });
-  const worst = (["regressed", "inconclusive"] as const).find((verdict) =>
-    decided.some((model) => model.verdict === verdict),
-  );
-  return { verdict: worst ?? "no-regression", pairsNeeded: needed, models: decided };
-}
-
-export function comparisonCollector(
-  baseline: Baseline,
-  run: Run,
-): { add(testCase: Case, trials: Trial[]): void; result(): Comparison } {
-  const names = run.suite.models.map(({ name }) => name);
-  const partners = partnersOf(
-    baseline.models.map(({ name }) => name),
-    names,
-  );
-  const paired = names.map(noPaired);
-  const unpaired = partners.map((partner) => unpairedCollector(baseline, partner));
   const outline = outlineCollector(run);
   const flips: Flip[] = [];
   let added = 0;
 
-  function noteFlips(model: string, testCase: Case, trials: Trial[], changes: Changes): void {
-    for (const test of ["invalid", "controls"] as const) {
+  function addModel(
+    { name, index, partner, paired, unpaired }: (typeof models)[number],
+    testCase: Case,
+    trials: Trial[],
+  ): void {
+    const counted = trials.map(known.without);
+    const after = scoreOf(testCase, counted);
+    unpaired.add(testCase, after);
+    const earlier = baseline.scores[testCase.id];
+    const stored = earlier?.models[partner];
+    if (!stored) return;
+
+    const [first, ...repeats] = counted;
+    const isAccepted = (failure: Signature): boolean =>
+      known.entryFor(failure, first ?? { entry: index }) !== undefined;
+    const before = withoutAccepted(stored, isAccepted);
+    const isControlCase = earlier.controlOf !== null && isControl(testCase);
+    if (!first) return run.judgeVersion > 1 ? addUnsent(paired, before, isControlCase) : undefined;
+    // A baseline of format 1 does not say what failed, so an accepted failure would look like a gain on it.
+    const cannotBeFiltered = stored.some(({ invalid, failures }) => invalid && !failures);
+    if (cannotBeFiltered && trials.some((trial) => allFailuresOf(trial).some(isAccepted))) return;
+
+    const changes = changesBetween(before, after, isControlCase);
+    addChanges(paired, changes);
+    for (const test of regressionTests) {
       const change = changes[test];
-      const trial = trials.find(({ outcome }) => outcome === "invalid") ?? trials[0];
-      if (!change || !trial || flips.length >= mostFlips) continue;
-      const violations = trial.calls.flatMap((call) =>
-        call.violations.map(({ path, kind }) => `${call.name}${path && ` ${path}`}: ${kind}`),
-      );
-      flips.push({
-        model,
-        caseId: testCase.id,
-        test,
-        direction: change > 0 ? "worse" : "better",
-        prompt: promptOf(testCase.messages),
-        trial: trialId(run.id, trial.slot),
-        violations,
-      });
+      if (change && (test !== "slips" || paired.testsSlips) && flips.length < mostFlips)
+        flips.push(flipOf(name, test, change, testCase, [first, ...repeats], run.id));
     }
   }
 
   return {
     add(testCase, trials) {
       outline.add(testCase, trials);
-      const earlier = baseline.scores[testCase.id];
-      if (!earlier) added++;
-      for (const [index, after] of scoresOf(run, testCase, trials).entries()) {
-        unpaired[index]?.add(testCase, after);
-        const before = earlier?.models[partners[index] ?? -1];
-        if (!before) continue;
-        const changes = changesBetween(before, after, earlier.controlOf !== null && isControl(testCase));
-        addChanges(paired[index] as Paired, changes);
-        noteFlips(
-          itemAt(names, index),
+      if (!baseline.scores[testCase.id]) added++;
+      for (const model of models)
+        addModel(
+          model,
           testCase,
-          trials.filter(({ entry }) => entry === index),
-          changes,
+          trials.filter(({ entry }) => entry === model.index),
         );
-      }
     },
     result() {
-      const { models, ...decision } = decide(
-        paired,
-        unpaired.map(({ doubts }) => doubts()),
+      const { models: decisions, ...decision } = decide(
+        models.map(({ paired }) => paired),
+        models.map(({ unpaired }) => unpaired.doubts()),
       );
-      const toolSet = ({ tools, settings }: RunOutline): Parameters<typeof diffTools>[0] => ({
-        tools: readTools(tools),
-        closeObjects: settings.closeObjects !== false,
-      });
       const now = outline.result();
       return {
         ...decision,
         baselineRunId: baseline.runId,
         runId: run.id,
-        models: models.map((model, index) => ({
-          model: itemAt(names, index),
-          baselineModel: baseline.models[partners[index] ?? -1]?.name ?? null,
-          ...model,
+        models: models.map(({ name, index, partner }) => ({
+          model: name,
+          baselineModel: baseline.models[partner]?.name ?? null,
+          ...itemAt(decisions, index),
         })),
         flips: flips.sort((a, b) => b.direction.localeCompare(a.direction)),
-        schema: diffTools(toolSet(baseline), toolSet(now)),
+        schema: diffTools(toolSetOf(baseline), toolSetOf(now)),
         changes: changesOf(baseline, now, partners),
         dropped: baseline.dropped,
         added,
@@ -157,22 +168,14 @@ export function comparisonCollector(
 }
 
 /** Why each model that did not come through did not. */
-export function comparisonReasons({
-  models,
-}: Comparison): { verdict: "fail" | "inconclusive"; kind: string; text: string }[] {
-  return models.flatMap(({ model, verdict, controls, doubts, ...invalid }) => {
+export function comparisonReasons({ models }: Comparison): Reason[] {
+  return models.flatMap(({ model, verdict, controls, slips, doubts, ...invalid }): Reason[] => {
     if (verdict !== "regressed")
-      return doubts.map((doubt) => ({ verdict: "inconclusive" as const, kind: "baseline", text: `${model} ${doubt}` }));
-    const tests = [
-      [invalid, "invalid replies"],
-      [controls, "calls on controls"],
-    ] as const;
-    return tests
-      .filter(([{ p }]) => p <= alpha)
-      .map(([{ worse, better, p }, what]) => ({
-        verdict: "fail" as "fail" | "inconclusive",
-        kind: "baseline",
-        text: `${model} regressed in ${what}: ${worse} cases are worse and ${better} better (p = ${p.toPrecision(2)}).`,
-      }));
+      return doubts.map((doubt) => ({ verdict: "inconclusive", kind: "baseline", text: `${model} ${doubt}` }));
+    const tests = Object.entries({ "invalid replies": invalid, "calls on controls": controls, slips });
+    return tests.flatMap(([what, { worse, better, p = 1 }]) => {
+      const text = `${model} regressed in ${what}: ${worse} cases are worse and ${better} better (p = ${p.toPrecision(2)}).`;
+      return p <= alpha ? [{ verdict: "fail", kind: "baseline", text }] : [];
+    });
   });
 }

@@ -1,7 +1,7 @@
-import { constraintKey, constraintOf, type Case, type Coverage, type Split } from "../domain/case.js";
+import { constraintKey, constraintOf, type Coverage, type Split } from "../domain/case.js";
 import type { ConstraintSummary, Hits, WordingSummary } from "../domain/results/coverage.js";
-import { isJudged, type Trial } from "../domain/trial.js";
-import { hasSlip } from "./tally.js";
+import { hasSlip, isJudged, type Trial } from "../domain/trial.js";
+import type { Collector } from "./collector.js";
 
 function addHits(byModel: Map<string, Hits> | undefined, trials: Trial[]): void {
   for (const trial of trials) {
@@ -10,14 +10,11 @@ function addHits(byModel: Map<string, Hits> | undefined, trials: Trial[]): void 
     byModel.set(trial.model, hits);
     hits.trials++;
     if (trial.outcome === "invalid") hits.invalid++;
-    if (hasSlip(trial)) hits.slips++;
+    else if (hasSlip(trial)) hits.slips++;
   }
 }
 
-export function constraintCollector(coverage: Coverage[]): {
-  add(testCase: Case, trials: Trial[]): void;
-  result(): ConstraintSummary[];
-} {
+export function constraintCollector(coverage: Coverage[]): Collector<ConstraintSummary[]> {
   const hits = new Map(coverage.map((constraint) => [constraintKey(constraint), new Map<string, Hits>()]));
   return {
     add({ tool, target }, trials) {
@@ -31,7 +28,7 @@ export function constraintCollector(coverage: Coverage[]): {
   };
 }
 
-export function wordingCollector(): { add(testCase: Case, trials: Trial[]): void; result(): WordingSummary[] } {
+export function wordingCollector(): Collector<WordingSummary[]> {
   const wordings = new Map<string, { split: Split; hits: Map<string, Hits> }>();
   return {
     add({ wording, split, target }, trials) {

@@ -1,64 +1,70 @@
 import { increment } from "../base/counts.js";
+import { groupBy } from "../base/group-by.js";
 import { anyIndex } from "../base/pointer.js";
-import { promptOf, type Case } from "../domain/case.js";
+import { promptOf } from "../domain/case.js";
 import type { FailureGroup } from "../domain/results/findings.js";
 import { signatureKey, type Signature } from "../domain/signature.js";
 import { judgedCalls, trialId, type Trial } from "../domain/trial.js";
+import type { Collector } from "./collector.js";
 
-/** The distinct violations or slips of a trial. */
-export function failuresOf(
-  trial: Trial,
-  part: "violations" | "slips",
-): (Signature & { arguments: string; message: string })[] {
-  if (!trial.calls.some((call) => call[part].length)) return [];
-  const all = judgedCalls(trial).flatMap((call) =>
-    call[part].map(({ kind, path, message }) => ({
-      tool: call.name,
-      path: anyIndex(path),
-      kind,
-      arguments: call.arguments,
-      message,
-    })),
-  );
-  return all.filter(
-    (failure, index) => all.findIndex((other) => signatureKey(other) === signatureKey(failure)) === index,
-  );
+/** One violation or slip of a trial. */
+export interface Failure extends Signature {
+  /** Those of its call. For a slip of no call, the model's message. */
+  arguments: string;
+  message: string;
 }
 
-export function allFailuresOf(trial: Trial): ReturnType<typeof failuresOf> {
+/** The distinct violations or slips of a trial. */
+export function failuresOf(trial: Trial, part: "violations" | "slips"): Failure[] {
+  const ofNoCall = part === "slips" ? trial.slips : [];
+  if (ofNoCall.length === 0 && !trial.calls.some((call) => call[part].length)) return [];
+  const placed = [
+    ...judgedCalls(trial).flatMap((call) =>
+      call[part].map((found) => ({ found, tool: call.name, evidence: call.arguments })),
+    ),
+    ...ofNoCall.map((found) => ({ found, tool: found.tool, evidence: found.evidence })),
+  ];
+  const all = placed.map(({ found: { kind, path, message }, tool, evidence }) => ({
+    tool,
+    path: anyIndex(path),
+    kind,
+    arguments: evidence,
+    message,
+  }));
+  return all.length === 1 ? all : groupBy(all, signatureKey).map(([first]) => first);
+}
+
+export function allFailuresOf(trial: Trial): Failure[] {
   return [...failuresOf(trial, "violations"), ...failuresOf(trial, "slips")];
 }
 
-export function failureCollector(
-  runId: string,
-  part: "violations" | "slips",
-): { add(testCase: Case, trials: Trial[]): void; result(): FailureGroup[] } {
+/** Groups equal failures. `failuresIn` says which of a trial's are wanted. */
+export function failureCollector(runId: string, failuresIn: (trial: Trial) => Failure[]): Collector<FailureGroup[]> {
   const groups = new Map<string, Omit<FailureGroup, "models"> & { models: Map<string, number> }>();
+
+  function addFailure({ tool, path, kind, ...said }: Failure, trial: Trial, prompt: string): void {
+    const key = signatureKey({ tool, path, kind });
+    const example = { trial: trialId(runId, trial.slot), model: trial.model, prompt, ...said };
+    const group = groups.get(key) ?? {
+      tool,
+      path,
+      kind,
+      count: 0,
+      findings: [],
+      models: new Map<string, number>(),
+      example,
+    };
+    groups.set(key, group);
+    group.count++;
+    increment(group.models, trial.model);
+    if (prompt.length < group.example.prompt.length) group.example = example;
+  }
+
   return {
     add(testCase, trials) {
-      for (const trial of trials) {
-        for (const { tool, path, kind, ...said } of failuresOf(trial, part)) {
-          const example = {
-            trial: trialId(runId, trial.slot),
-            model: trial.model,
-            prompt: promptOf(testCase.messages),
-            ...said,
-          };
-          const group = groups.get(signatureKey({ tool, path, kind })) ?? {
-            tool,
-            path,
-            kind,
-            count: 0,
-            findings: [],
-            models: new Map<string, number>(),
-            example,
-          };
-          groups.set(signatureKey(group), group);
-          group.count++;
-          increment(group.models, trial.model);
-          if (example.prompt.length < group.example.prompt.length) group.example = example;
-        }
-      }
+      let prompt: string | undefined;
+      for (const trial of trials)
+        for (const failure of failuresIn(trial)) addFailure(failure, trial, (prompt ??= promptOf(testCase.messages)));
     },
     result: () =>
       [...groups.values()]

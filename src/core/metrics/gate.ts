@@ -1,84 +1,140 @@
 import type { GateEntry } from "../domain/results/summary.js";
-import type { Metric } from "../domain/run.js";
-import { metricNames, type MetricName, type Suite, type Thresholds } from "../domain/suite.js";
-import { cleanSampleFor, metricOf, type Count } from "../stats/interval.js";
+import type { Run } from "../domain/run.js";
+import { metricNames, type MetricName } from "../domain/suite.js";
+import type { Count } from "../stats/interval.js";
+import type { EntryTrials, Pending } from "./entries.js";
 import type { ModelRow } from "./models.js";
-import { total } from "./tally.js";
+import { total, type Tally } from "./tally.js";
+import { checkThreshold } from "./threshold-check.js";
+import { defaultThresholds, toleranceOf } from "./thresholds.js";
 
-const defaults: Thresholds = {
-  passRate: 1,
-  enumEscape: 0,
-  requiredOmission: 0.02,
-  omissionRecovery: 1,
-  controlCalls: 0.8,
-  unjudged: 0.05,
-  reachedExecution: 0,
-};
-
-/** Whether set for the tool, for the suite, or by default. */
-export function thresholdOf(suite: Suite, metric: MetricName, tool: string): number | null {
-  return { ...defaults, ...suite.thresholds, ...suite.toolThresholds[tool] }[metric] ?? null;
+/** Trials that are held to the thresholds together: those of one served model, or those of one of the suite's entries. */
+interface Group {
+  label: Pick<GateEntry, "model" | "entry">;
+  tally: Tally;
+  /** The entries whose trials they are. */
+  entries: EntryTrials[];
+  isPart: boolean;
 }
 
-export function relationOf(metric: MetricName, threshold: number): "at least" | "at most" | "below" {
-  if (["passRate", "recovery", "omissionRecovery", "controlCalls"].includes(metric)) return "at least";
-  return metric === "requiredOmission" && threshold > 0 ? "below" : "at most";
+/** No tool and no strategy with this many judged controls may be below this share, whatever the others make up for. */
+const controlFloor = { controls: 5, share: 0.5 };
+
+/** How many observations of a metric the trials that are still to be sent can add. */
+function pendingOf(metric: MetricName, { entries, tally }: Group): number {
+  const sum = (part: keyof Pending): number => entries.reduce((sofar, { pending }) => sofar + pending[part], 0);
+  if (metric === "controlCalls") return sum("controls");
+  if (metric === "expectations") return sum("expectations");
+  const all = [...tally.values()];
+  const callsPerTrial = total(all, "passRate").of / total(all, "unjudged").of || 0;
+  return sum("trials") * Math.max(1, Math.ceil(callsPerTrial));
 }
 
-function check(
-  metric: MetricName,
-  threshold: number,
-  { rate, low, high, of }: Metric,
-): Pick<GateEntry, "metric" | "threshold" | "rate" | "held" | "sampleNeeded"> {
-  const relation = relationOf(metric, threshold);
-  const holdsAt = (value: number | null): boolean =>
-    value === null ||
-    { "at least": value >= threshold, "at most": value <= threshold, below: value < threshold }[relation];
-  const needed = cleanSampleFor(relation === "at least" ? 1 - threshold : threshold);
-  const isShown = holdsAt(low) && holdsAt(high);
-  const tooSmall = holdsAt(rate) && !isShown && metric !== "unjudged" && Number.isFinite(needed) && of > 0;
-  return { metric, threshold, rate, held: holdsAt(rate), ...(tooSmall && { sampleNeeded: needed }) };
-}
-
-/** Where one model answered for several of the suite's entries, it is held to the strictest of their thresholds. */
-function strictestOf(metric: MetricName, suite: Suite, { entries }: ModelRow): number | undefined {
-  const stated = entries.flatMap(
-    ({ thresholds }) => ({ ...defaults, ...suite.thresholds, ...thresholds })[metric] ?? [],
+/**
+ * Each entry is gated by itself, so a model that served several is held to the most lenient of their thresholds.
+ * Version 1 gated no entry, and so took the strictest.
+ */
+function thresholdFor(metric: MetricName, { entries }: Group, { suite, judgeVersion }: Run): number | null {
+  const stated = entries.map(
+    ({ entry }) => ({ ...defaultThresholds[judgeVersion], ...suite.thresholds, ...entry.thresholds })[metric] ?? null,
   );
-  return stated.sort((a, b) => (relationOf(metric, a) === "at least" ? b - a : a - b))[0];
+  const strictestFirst = stated
+    .filter((threshold) => threshold !== null)
+    .sort((a, b) => toleranceOf(metric, a) - toleranceOf(metric, b));
+  if (judgeVersion === 1) return strictestFirst[0] ?? null;
+  return stated.includes(null) ? null : (strictestFirst.at(-1) ?? null);
 }
 
-/** A tool with its own threshold for a metric is held to that, and left out of the model's rate for the gate. */
-export function gateOf(rows: ModelRow[], suite: Suite): GateEntry[] {
-  return rows.flatMap((row) =>
-    metricNames.flatMap((metric) => {
-      const { model, served } = row.summary;
-      const entryFor = (threshold: number | null | undefined, count: Count, tool?: string): GateEntry[] =>
-        typeof threshold === "number"
-          ? [{ model, ...(tool && { tool }), ...check(metric, threshold, metricOf(count)) }]
-          : [];
-      const threshold = strictestOf(metric, suite, row);
+function entryFor(group: Group, metric: MetricName, threshold: number | null | undefined, counts: Count): GateEntry[] {
+  if (typeof threshold !== "number") return [];
+  return [
+    {
+      ...group.label,
+      ...checkThreshold(metric, threshold, { counts, isPart: group.isPart, pending: pendingOf(metric, group) }),
+    },
+  ];
+}
+
+/** A tool with its own threshold for a metric is held to that, and left out of the rate of the others. */
+function gateOfMetric(metric: MetricName, group: Group, run: Run): GateEntry[] {
+  const apart = new Map(Object.entries(run.suite.toolThresholds).filter(([, own]) => own[metric] !== undefined));
+  const countsOf = (isWanted: (tool: string) => boolean): Count =>
+    total(
+      [...group.tally].flatMap(([tool, counts]) => (isWanted(tool) ? [counts] : [])),
+      metric,
+    );
+  const ofEachApart = [...apart].flatMap(([tool, own]) =>
+    entryFor(
+      group,
+      metric,
+      own[metric],
+      countsOf((name) => name === tool),
+    ).map((entry) => ({ ...entry, tool })),
+  );
+  return [
+    ...entryFor(
+      group,
+      metric,
+      thresholdFor(metric, group, run),
+      countsOf((tool) => !apart.has(tool)),
+    ),
+    ...ofEachApart,
+  ];
+}
+
+/** The tools and strategies whose controls an entry mostly leaves undone. Those that hold are not listed. */
+function missedFloors(own: EntryTrials, label: Group["label"], run: Run): GateEntry[] {
+  const group = { label, tally: own.tally, entries: [own], isPart: false };
+  const threshold = thresholdFor("controlCalls", group, run);
+  if (threshold === null) return [];
+  const hasOwnThreshold = (tool: string): boolean => run.suite.toolThresholds[tool]?.controlCalls !== undefined;
+  const parts = [
+    ...[...own.tally]
+      .filter(([tool]) => !hasOwnThreshold(tool))
+      .map(([tool, counts]) => ({ name: { tool }, counts: counts.controlCalls })),
+    ...[...own.controlsByStrategy].map(([strategy, counts]) => ({ name: { strategy }, counts })),
+  ];
+  return parts
+    .filter(({ counts }) => Math.round(counts.units) >= controlFloor.controls)
+    .flatMap(({ name, counts }) =>
+      entryFor(group, "controlCalls", Math.min(threshold, controlFloor.share), counts).map((entry) => ({
+        ...entry,
+        ...name,
+      })),
+    )
+    .filter(({ held }) => !held);
+}
+
+/** Every threshold that applies, with how it came out. `entries` have nothing pending where the run is finished. */
+export function gateOf(rows: ModelRow[], entries: EntryTrials[], run: Run): GateEntry[] {
+  const gatesEntries = run.judgeVersion > 1;
+  const hasReplies = ({ summary }: ModelRow): boolean => summary.served !== null;
+  const rowsOf = ({ entry }: EntryTrials): ModelRow[] => rows.filter((row) => row.entries.includes(entry));
+  const servingRowsOf = (own: EntryTrials): ModelRow[] => rowsOf(own).filter(hasReplies);
+
+  const ofRows = rows.flatMap((row) => {
+    const own = entries.filter(({ entry }) => row.entries.includes(entry));
+    const isPart = gatesEntries && hasReplies(row) && own.some((entry) => servingRowsOf(entry).length > 1);
+    const group = { label: { model: row.summary.model }, tally: row.tally, entries: own, isPart };
+    return metricNames.flatMap((metric) =>
       // Trials that got no reply stand in a row of their own. Alone, it would be inconclusive for one lost request.
-      if (metric === "unjudged" && served === null) return entryFor(threshold, row.unjudgedOfEntries);
-      const apart = new Map(Object.entries(suite.toolThresholds).filter(([, own]) => own[metric] !== undefined));
-      const countOf = (counts: (tool: string) => boolean): Count =>
-        total(
-          [...row.tally].flatMap(([tool, own]) => (counts(tool) ? [own] : [])),
-          metric,
-        );
-      return [
-        ...entryFor(
-          threshold,
-          countOf((tool) => !apart.has(tool)),
-        ),
-        ...[...apart].flatMap(([tool, own]) =>
-          entryFor(
-            own[metric],
-            countOf((name) => name === tool),
-            tool,
-          ),
-        ),
-      ];
-    }),
-  );
+      metric === "unjudged" && !hasReplies(row)
+        ? entryFor(group, metric, thresholdFor(metric, group, run), row.unjudgedOfEntries)
+        : gateOfMetric(metric, group, run),
+    );
+  });
+  if (!gatesEntries) return ofRows;
+
+  const ofEntries = entries.flatMap((own) => {
+    const [row = rowsOf(own)[0], ...otherRows] = servingRowsOf(own);
+    // Mostly, one model serves one entry and no other. Its row has then been gated on the very same trials.
+    if (row?.entries.length === 1 && otherRows.length === 0)
+      return missedFloors(own, { model: row.summary.model }, run);
+    const label = { model: own.entry.name, entry: own.entry.name };
+    const hasRowWithoutReplies = !rowsOf(own).every(hasReplies);
+    const metrics = metricNames.filter((metric) => metric !== "unjudged" || !hasRowWithoutReplies);
+    const group = { label, tally: own.tally, entries: [own], isPart: false };
+    return [...metrics.flatMap((metric) => gateOfMetric(metric, group, run)), ...missedFloors(own, label, run)];
+  });
+  return [...ofRows, ...ofEntries];
 }

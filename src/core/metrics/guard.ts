@@ -1,17 +1,14 @@
 import { anyIndex } from "../base/pointer.js";
 import { counted } from "../base/text.js";
-import type { Case } from "../domain/case.js";
 import type { GuardSummary } from "../domain/results/findings.js";
 import type { Reason } from "../domain/results/summary.js";
 import type { Run } from "../domain/run.js";
 import { signatureKey } from "../domain/signature.js";
-import { trialId, type Trial } from "../domain/trial.js";
-import { thresholdOf } from "./gate.js";
+import { trialId } from "../domain/trial.js";
+import type { Collector } from "./collector.js";
+import { thresholdOf } from "./thresholds.js";
 
-export function guardCollector({ id, state }: Run): {
-  add(testCase: Case, trials: Trial[]): void;
-  result(): GuardSummary | null;
-} {
+export function guardCollector({ id, state }: Run): Collector<GuardSummary | null> {
   const reached = new Map<string, GuardSummary["reached"][number]>();
   const valid: GuardSummary["valid"] = { offered: 0, refused: 0, examples: [] };
   return {

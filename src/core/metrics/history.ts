@@ -7,7 +7,9 @@ import type { Digest, Run, RunEntry } from "../domain/run.js";
 export const historyLength = 30;
 
 export function digestOf({ suite }: Run, { verdict, models }: Pick<Summary, "verdict" | "models">): Digest {
-  const schema = createHash("sha256").update(JSON.stringify(suite.tools)).digest("hex").slice(0, 12);
+  // No model sees an output schema.
+  const sent = suite.tools.map((tool) => ({ ...tool, outputSchema: undefined }));
+  const schema = createHash("sha256").update(JSON.stringify(sent)).digest("hex").slice(0, 12);
   const answering = models.filter(({ metrics }) => metrics.unjudged.count < metrics.unjudged.of);
   return { verdict, schema, models: answering.map(({ model, entries, metrics }) => ({ model, entries, metrics })) };
 }

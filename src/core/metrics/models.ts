@@ -1,6 +1,5 @@
 import { increment, zeros } from "../base/counts.js";
 import { groupBy } from "../base/group-by.js";
-import type { Case } from "../domain/case.js";
 import type { ModelSummary } from "../domain/results/summary.js";
 import type { Metric, Run } from "../domain/run.js";
 import { metricNames, type MetricName, type ModelEntry } from "../domain/suite.js";
@@ -15,6 +14,7 @@ import {
 } from "../domain/trial.js";
 import type { Tool } from "../schema/tools.js";
 import { metricOf, type Count } from "../stats/interval.js";
+import type { Collector } from "./collector.js";
 import { familyFinder } from "./family.js";
 import { tallier, total, type Tally } from "./tally.js";
 
@@ -45,10 +45,7 @@ function quantile(times: Map<number, number>, share: number): number {
   return [...times].sort(([a], [b]) => a - b).find(([, count]) => (left -= count) <= 0)?.[0] ?? 0;
 }
 
-export function modelCollector(
-  { suite, requests }: Run,
-  tools: Tool[],
-): { add(testCase: Case, trials: Trial[]): void; result(): ModelRow[] } {
+export function modelCollector({ suite, requests }: Run, tools: Tool[]): Collector<ModelRow[]> {
   const rows = new Map<string, Gathered>();
   const [sent, unjudged] = [new Map<number, number>(), new Map<number, number>()];
   const addToTally = tallier(tools);

@@ -6,7 +6,7 @@ import type { Change } from "../domain/results/comparison.js";
 export function changesOf(before: RunOutline, after: RunOutline, partners: number[]): Change[] {
   const between = (model: string | null, a: JsonObject, b: JsonObject): Change[] =>
     Object.keys(b).flatMap((what) =>
-      equal(a[what], b[what]) ? [] : [{ model, what, before: a[what] ?? null, after: b[what] ?? null }],
+      equal(a[what] ?? null, b[what]) ? [] : [{ model, what, before: a[what] ?? null, after: b[what] ?? null }],
     );
   const facts = ({ name, served, providers, settings }: RunOutline["models"][number]): JsonObject => ({
     "requested model": name,

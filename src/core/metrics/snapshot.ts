@@ -1,20 +1,24 @@
-import type { Baseline, RunOutline, Score, Snapshot } from "../domain/baseline.js";
+import type { Baseline, RunOutline, Score, Snapshot, TrialScore } from "../domain/baseline.js";
 import { isControl, type Case } from "../domain/case.js";
 import type { Run } from "../domain/run.js";
-import { isJudged, type CaseTrials, type Trial } from "../domain/trial.js";
-import { calledIntended, hasSlip } from "./tally.js";
+import { hasSlip, isJudged, type CaseTrials, type Trial } from "../domain/trial.js";
+import type { Collector } from "./collector.js";
+import { allFailuresOf } from "./failures.js";
+import { calledIntended } from "./tally.js";
 
-function scoreOf(testCase: Case, trials: Trial[]): Score {
-  const judged = trials.filter(({ outcome }) => isJudged(outcome));
-  return judged.map((trial) => ({
-    invalid: trial.outcome === "invalid",
-    called: calledIntended(trial, testCase),
-    slip: hasSlip(trial),
-  }));
+function trialScoreOf(trial: Trial, testCase: Case): TrialScore {
+  const failures = allFailuresOf(trial).map(({ tool, path, kind }) => ({ tool, path, kind }));
+  const score = { invalid: trial.outcome === "invalid", called: calledIntended(trial, testCase), slip: hasSlip(trial) };
+  return failures.length > 0 ? { ...score, failures } : score;
+}
+
+/** The score of one model's trials of a case. */
+export function scoreOf(testCase: Case, trials: Trial[]): Score {
+  return trials.filter(({ outcome }) => isJudged(outcome)).map((trial) => trialScoreOf(trial, testCase));
 }
 
 /** A score for each of the suite's models. */
-export function scoresOf({ suite }: Run, testCase: Case, trials: Trial[]): Score[] {
+function scoresOf({ suite }: Run, testCase: Case, trials: Trial[]): Score[] {
   return suite.models.map((_, index) =>
     scoreOf(
       testCase,
@@ -23,10 +27,7 @@ export function scoresOf({ suite }: Run, testCase: Case, trials: Trial[]): Score
   );
 }
 
-export function outlineCollector({ id, startedAt, suite }: Run): {
-  add(testCase: Case, trials: Trial[]): void;
-  result(): RunOutline;
-} {
+export function outlineCollector({ id, startedAt, judgeVersion, suite }: Run): Collector<RunOutline> {
   const seen = suite.models.map(() => ({ served: new Set<string>(), providers: new Set<string>() }));
   return {
     add(_, trials) {
@@ -39,8 +40,16 @@ export function outlineCollector({ id, startedAt, suite }: Run): {
       runId: id,
       name: suite.name,
       startedAt,
+      judgeVersion,
       tools: suite.tools,
-      settings: { system: suite.system ?? null, closeObjects: suite.closeObjects, repeats: suite.repeats },
+      settings: {
+        system: suite.system ?? null,
+        closeObjects: suite.closeObjects,
+        repeats: suite.repeats,
+        confirm: suite.confirm ?? null,
+        maxTurns: suite.maxTurns ?? null,
+        results: suite.results ?? null,
+      },
       models: suite.models.map(({ name, baseUrl, params, strict, stream }, index) => ({
         name,
         settings: { baseUrl: baseUrl ?? null, params, strict: strict ?? false, stream },

@@ -4,12 +4,14 @@ import { slotsOf, type Run, type RunEntry } from "../domain/run.js";
 import type { CaseTrials } from "../domain/trial.js";
 import { readTools } from "../schema/tools.js";
 import { comparisonCollector, comparisonReasons } from "./compare.js";
+import { entryCollector, nothingPending } from "./entries.js";
 import { constraintCollector, wordingCollector } from "./exercised.js";
-import { failureCollector } from "./failures.js";
+import { failureCollector, failuresOf } from "./failures.js";
 import { familyFinder } from "./family.js";
 import { gateOf } from "./gate.js";
 import { guardCollector, guardReasons } from "./guard.js";
 import { digestOf, historyOf } from "./history.js";
+import { knownCollector, knownFailures } from "./known.js";
 import { modelCollector } from "./models.js";
 import { rankingCollector } from "./ranking.js";
 import { savedResults } from "./saved.js";
@@ -23,8 +25,8 @@ export function summarize(run: Run, groups: Iterable<CaseTrials>, runs: RunEntry
   const tools = readTools(run.suite.tools);
   const collectors = {
     rows: modelCollector(run, tools),
-    failures: failureCollector(run.id, "violations"),
-    slips: failureCollector(run.id, "slips"),
+    failures: failureCollector(run.id, (trial) => failuresOf(trial, "violations")),
+    slips: failureCollector(run.id, (trial) => failuresOf(trial, "slips")),
     unjudged: unjudgedCollector(run.id),
     unanswered: unansweredCollector(),
     constraints: constraintCollector(run.coverage),
@@ -33,26 +35,37 @@ export function summarize(run: Run, groups: Iterable<CaseTrials>, runs: RunEntry
     families: rankingCollector(familyFinder(run.suite), 1),
     trades: tradeCollector(),
     guard: guardCollector(run),
-    ...(run.baseline && { baseline: comparisonCollector(run.baseline, run) }),
   };
+  const entryTrials = entryCollector(run.suite, tools);
+  // These two deal with known failures themselves.
+  const known = knownCollector(run);
+  const comparison = run.baseline && comparisonCollector(run.baseline, run);
+  const { without: withoutKnown } = knownFailures(run);
   const saved: SavedResult[] = [];
   let [cases, unsent] = [0, 0];
   for (const { position, case: testCase, trials } of groups) {
-    const planned = slotsOf(run, position, testCase).length;
-    unsent += planned - trials.length;
+    const slots = slotsOf(run, position, testCase);
+    unsent += slots.length - trials.length;
     saved.push(...savedResults(run.id, testCase, trials));
-    if (planned === 0 || testCase.saved) continue;
+    if (slots.length === 0 || testCase.saved) continue;
     cases++;
-    for (const collector of Object.values(collectors)) collector.add(testCase, trials);
+    known.add(testCase, trials);
+    comparison?.add(testCase, trials);
+    const counted = trials.map(withoutKnown);
+    entryTrials.add(testCase, counted, slots);
+    for (const collector of Object.values(collectors)) collector.add(testCase, counted);
   }
 
+  // In a run that has reached its end, an error is an unjudged trial, and not one that is still to come.
+  const mayStillChange = run.judgeVersion > 1 && (unsent > 0 || run.state.stopped !== undefined);
+  const entries = entryTrials.result().map((own) => (mayStillChange ? own : { ...own, pending: nothingPending() }));
   const rows = collectors.rows.result();
   const models = rows.map(({ summary }) => summary);
-  const gate = gateOf(rows, run.suite);
+  const gate = gateOf(rows, entries, run);
   const guard = collectors.guard.result();
-  const baseline = collectors.baseline?.result() ?? null;
+  const baseline = comparison?.result() ?? null;
   const reasons = [
-    ...reasonsOf(run, rows, gate, unsent),
+    ...reasonsOf(run, rows, entries, gate, unsent),
     ...guardReasons(run, guard),
     ...(baseline ? comparisonReasons(baseline) : []),
   ];
@@ -63,6 +76,7 @@ export function summarize(run: Run, groups: Iterable<CaseTrials>, runs: RunEntry
     runId: run.id,
     name,
     startedAt: run.startedAt,
+    judgeVersion: run.judgeVersion,
     shard: run.shard ?? null,
     verdict,
     reasons,
@@ -71,6 +85,8 @@ export function summarize(run: Run, groups: Iterable<CaseTrials>, runs: RunEntry
     gate,
     failures: collectors.failures.result(),
     slips: collectors.slips.result(),
+    known: known.result(),
+    untested: run.state.untested ?? [],
     unjudged: collectors.unjudged.result(),
     unanswered: collectors.unanswered.result(),
     constraints: collectors.constraints.result(),

@@ -1,10 +1,11 @@
-import { isControl, type Case } from "../domain/case.js";
+import { isControl, saysWhatItAsks, type Case } from "../domain/case.js";
 import { metricNames, type MetricName } from "../domain/suite.js";
-import { isJudged, judgedCalls, type JudgedCall, type Trial } from "../domain/trial.js";
+import { hasSlip, isJudged, judgedCalls, type JudgedCall, type Trial } from "../domain/trial.js";
 import type { ViolationKind } from "../domain/violation.js";
 import { allowedValues, subschemasOf } from "../schema/schema.js";
 import type { Tool } from "../schema/tools.js";
 import type { Count } from "../stats/interval.js";
+import { hasExpectation, meetsExpectation } from "./expectation.js";
 
 export type Counts = Record<MetricName, Count>;
 
@@ -18,10 +19,6 @@ export function noCounts(): Counts {
 export function total(all: Counts[], metric: MetricName): Count {
   const sum = (part: keyof Count): number => all.reduce((sofar, counts) => sofar + counts[metric][part], 0);
   return { count: sum("count"), of: sum("of"), units: sum("units") };
-}
-
-export function hasSlip({ calls }: Trial): boolean {
-  return calls.some((call) => call.slips.length > 0);
 }
 
 export function calledIntended({ calls }: Trial, testCase: Case): boolean {
@@ -74,10 +71,13 @@ export function tallier(tools: Tool[]): (tally: Tally, testCase: Case, repeats: 
         observe("omissionRecovery", tool, trial.correction !== "repeated");
     }
     if (isControl(testCase) && isJudged(trial.outcome)) observe("controlCalls", tool, calledIntended(trial, testCase));
-    if (trial.outcome === "valid" && (testCase.tool !== null || testCase.expectsNoCall))
+    if (hasSlip(trial) || (trial.outcome === "valid" && saysWhatItAsks(testCase)))
       observe("slips", tool, hasSlip(trial));
+    if (hasExpectation(testCase) && isJudged(trial.outcome))
+      observe("expectations", tool, meetsExpectation(trial, testCase));
   }
 
+  // A case is one unit of each metric's sample, however many of its repeats count in that metric.
   return (tally, testCase, repeats) => {
     const seen: [MetricName, Count][] = [];
     const contributing: Partial<Record<MetricName, number>> = {};

@@ -1,14 +1,22 @@
-import { promptOf, type Case } from "../domain/case.js";
+import { isControl, isWritten, promptOf } from "../domain/case.js";
 import type { Unanswered } from "../domain/results/findings.js";
-import type { Trial } from "../domain/trial.js";
+import { hasSlip, type Trial } from "../domain/trial.js";
+import type { Collector } from "./collector.js";
+import { calledIntended } from "./tally.js";
 
-export function unansweredCollector(): { add(testCase: Case, trials: Trial[]): void; result(): Unanswered[] } {
+export function unansweredCollector(): Collector<Unanswered[]> {
   const found: Unanswered[] = [];
   return {
     add(testCase, trials) {
-      if (testCase.strategy !== "written" || testCase.expectsNoCall) return;
+      if (!isWritten(testCase) || testCase.expectsNoCall) return;
+      const onlyLookedUp = (trial: Trial): boolean =>
+        trial.outcome === "valid" &&
+        isControl(testCase) &&
+        !calledIntended(trial, testCase) &&
+        !hasSlip(trial) &&
+        trial.text !== "";
       const replies = trials
-        .filter(({ outcome }) => outcome === "no-call")
+        .filter((trial) => trial.outcome === "no-call" || onlyLookedUp(trial))
         .map(({ model, text }) => [model, text] as const);
       if (replies.length)
         found.push({ caseId: testCase.id, prompt: promptOf(testCase.messages), replies: Object.fromEntries(replies) });

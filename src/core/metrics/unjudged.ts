@@ -1,10 +1,10 @@
-import type { Case } from "../domain/case.js";
 import type { Unjudged } from "../domain/results/findings.js";
-import { isJudged, trialId, type Outcome, type Trial } from "../domain/trial.js";
+import { isJudged, trialId, type Outcome } from "../domain/trial.js";
+import type { Collector } from "./collector.js";
 
 const mostCauses = 50;
 
-export function unjudgedCollector(runId: string): { add(testCase: Case, trials: Trial[]): void; result(): Unjudged[] } {
+export function unjudgedCollector(runId: string): Collector<Unjudged[]> {
   const groups = new Map<string, Unjudged>();
   const causes: Partial<Record<Outcome, string>> = {
     empty: "the reply held neither text nor a call",

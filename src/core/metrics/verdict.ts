@@ -2,59 +2,125 @@ import { percent } from "../base/percent.js";
 import { counted } from "../base/text.js";
 import type { GateEntry, Reason } from "../domain/results/summary.js";
 import type { Run, Verdict } from "../domain/run.js";
-import { relationOf } from "./gate.js";
+import type { EntryTrials } from "./entries.js";
 import type { ModelRow } from "./models.js";
+import { total } from "./tally.js";
+import { relationOf } from "./thresholds.js";
 
-export function describeGate({ metric, tool, rate, threshold }: GateEntry): string {
+/** "passRate", or "controlCalls of refund_order". */
+export function nameOfGate({ metric, tool, strategy }: GateEntry): string {
+  return `${metric}${tool ? ` of ${tool}` : ""}${strategy ? ` of the strategy ${strategy}` : ""}`;
+}
+
+export function describeGate(entry: GateEntry): string {
+  const { metric, rate, threshold } = entry;
   const measured = rate === null ? "not measured" : percent(rate);
-  return `${metric}${tool ? ` of ${tool}` : ""} is ${measured}, and must be ${relationOf(metric, threshold)} ${percent(threshold)}`;
+  return `${nameOfGate(entry)} is ${measured}, and must be ${relationOf(metric, threshold)} ${percent(threshold)}`;
+}
+
+/** What a missed threshold makes of the run. */
+export function verdictOfMiss({ metric, couldRecover }: GateEntry): Reason["verdict"] {
+  return metric === "unjudged" || couldRecover ? "inconclusive" : "fail";
+}
+
+function thresholdReasons(gate: GateEntry[]): Reason[] {
+  return gate
+    .filter(({ held }) => !held)
+    .map((missed) => {
+      const whose = missed.entry ? `${missed.model}, over all its trials` : missed.model;
+      const hope = missed.couldRecover ? " The trials that are still to be sent could change that." : "";
+      return { verdict: verdictOfMiss(missed), kind: "threshold", text: `${whose}: ${describeGate(missed)}.${hope}` };
+    });
+}
+
+const doubt = (kind: string, text: string): Reason => ({ verdict: "inconclusive", kind, text });
+
+function unfinishedReasons({ state }: Run, unsent: number): Reason[] {
+  const givenUp = Object.entries(state.givenUp).map(([name, cause]) =>
+    doubt("given-up", `${name} was given up: ${cause}.`),
+  );
+  if (unsent === 0 && !state.stopped) return givenUp;
+  const cause = state.stopped ? `, because ${state.stopped}` : "";
+  const lacking = unsent ? ` ${counted(unsent, "trial")} not sent.` : "";
+  return [
+    ...givenUp,
+    doubt("unfinished", `The run is not finished${cause}.${lacking} The same command with --resume goes on with it.`),
+  ];
+}
+
+function correctionReasons(rows: ModelRow[], gate: GateEntry[]): Reason[] {
+  return rows.flatMap(({ summary: { model, outcomes, corrections } }) => {
+    const own = gate.filter((entry) => entry.model === model);
+    const isGated = own.some(({ metric }) => metric === "recovery" || metric === "omissionRecovery");
+    const mostUnjudged = own.find(({ metric }) => metric === "unjudged")?.threshold ?? 1;
+    // One lost correction among several is no reason to doubt the rest.
+    const allowed = Math.max(mostUnjudged * outcomes.invalid, outcomes.invalid > 1 ? 1 : 0);
+    const text = `${model}: ${corrections.unjudged} of ${outcomes.invalid} correction turns could not be judged.`;
+    return isGated && corrections.unjudged > allowed ? [doubt("corrections", text)] : [];
+  });
+}
+
+/** A model shows what it does with tools only by calling them, unless all its cases ask it not to. */
+function hasShownNothing(own: EntryTrials, rows: ModelRow[], { judgeVersion }: Run): boolean {
+  if (judgeVersion === 1)
+    return !rows.some((row) => row.entries.includes(own.entry) && row.summary.metrics.passRate.of > 0);
+  return own.wasAskedToCall && total([...own.tally.values()], "passRate").of === 0;
+}
+
+function silenceReasons(run: Run, rows: ModelRow[], entries: EntryTrials[]): Reason[] {
+  return entries
+    .filter((own) => hasShownNothing(own, rows, run) && !Object.hasOwn(run.state.givenUp, own.entry.name))
+    .map(({ entry }) => doubt("no-calls", `${entry.name} made no call that could be judged.`));
+}
+
+function familyReasons(
+  { suite: { minFamilies }, judgeVersion }: Run,
+  rows: ModelRow[],
+  entries: EntryTrials[],
+): Reason[] {
+  const needsCalls = judgeVersion === 1 || entries.some(({ wasAskedToCall }) => wasAskedToCall);
+  const tested = rows.filter(
+    ({ summary: { metrics } }) => (needsCalls ? metrics.passRate : metrics.expectations).of > 0,
+  );
+  const families = [...new Set(tested.map(({ summary }) => summary.family))];
+  if (minFamilies <= 1 || families.length >= minFamilies) return [];
+  const named = families.length ? ` (${families.join(", ")})` : "";
+  return [
+    doubt(
+      "families",
+      `The suite asks for ${minFamilies} model families, and calls came from ${families.length}${named}.`,
+    ),
+  ];
+}
+
+function untestedReasons({ state: { untested = [] } }: Run): Reason[] {
+  return untested.map(({ tool, cause }) =>
+    doubt(
+      "untested",
+      `${tool} was not tested, because no valid call to it could be made: ${cause}. Mend its schema, or exclude it.`,
+    ),
+  );
 }
 
 /** `unsent` counts the trials that the run still lacks. */
-export function reasonsOf({ suite, state }: Run, rows: ModelRow[], gate: GateEntry[], unsent: number): Reason[] {
-  const reasons = gate
-    .filter((entry) => !entry.held)
-    .map((entry): Reason => ({
-      verdict: entry.metric === "unjudged" ? "inconclusive" : "fail",
-      kind: "threshold",
-      text: `${entry.model}: ${describeGate(entry)}.`,
-    }));
-  const doubt = (kind: string, text: string): void => void reasons.push({ verdict: "inconclusive", kind, text });
-
-  for (const [name, cause] of Object.entries(state.givenUp)) doubt("given-up", `${name} was given up: ${cause}.`);
-  if (unsent > 0 || state.stopped) {
-    const cause = state.stopped ? `, because ${state.stopped}` : "";
-    doubt(
-      "unfinished",
-      `The run is not finished${cause}.${unsent ? ` ${counted(unsent, "trial")} not sent.` : ""} The same command with --resume goes on with it.`,
-    );
-  }
-  const madeCalls = ({ summary }: ModelRow): boolean => summary.metrics.passRate.of > 0;
-  for (const entry of suite.models) {
-    const hasCalled = rows.some((row) => row.entries.includes(entry) && madeCalls(row));
-    if (!hasCalled && !Object.hasOwn(state.givenUp, entry.name))
-      doubt("no-calls", `${entry.name} made no call that could be judged.`);
-  }
-  for (const { model, outcomes, corrections } of rows.map(({ summary }) => summary)) {
-    const isGated = gate.some((entry) => entry.model === model && /recovery/i.test(entry.metric));
-    const limit = gate.find((entry) => entry.model === model && entry.metric === "unjudged")?.threshold ?? 1;
-    if (isGated && corrections.unjudged > Math.max(limit * outcomes.invalid, outcomes.invalid > 1 ? 1 : 0)) {
-      doubt(
-        "corrections",
-        `${model}: ${corrections.unjudged} of ${outcomes.invalid} correction turns could not be judged.`,
-      );
-    }
-  }
-  const families = [...new Set(rows.filter(madeCalls).map(({ summary }) => summary.family))];
-  if (families.length < suite.minFamilies && suite.minFamilies > 1) {
-    doubt(
-      "families",
-      `The suite asks for ${suite.minFamilies} model families, and calls came from ${families.length}${families.length ? ` (${families.join(", ")})` : ""}.`,
-    );
-  }
-  return reasons;
+export function reasonsOf(
+  run: Run,
+  rows: ModelRow[],
+  entries: EntryTrials[],
+  gate: GateEntry[],
+  unsent: number,
+): Reason[] {
+  return [
+    ...thresholdReasons(gate),
+    ...unfinishedReasons(run, unsent),
+    ...silenceReasons(run, rows, entries),
+    ...correctionReasons(rows, gate),
+    ...familyReasons(run, rows, entries),
+    ...untestedReasons(run),
+  ];
 }
 
 export function verdictOf(reasons: Reason[]): Verdict {
-  return reasons.some(({ verdict }) => verdict === "fail") ? "fail" : reasons.length ? "inconclusive" : "pass";
+  if (reasons.some(({ verdict }) => verdict === "fail")) return "fail";
+  return reasons.length > 0 ? "inconclusive" : "pass";
 }

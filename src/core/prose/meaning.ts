@@ -1,6 +1,6 @@
 import { allowedValues, type Schema } from "../schema/schema.js";
 import { mainType } from "../schema/shapes.js";
-import { sentencesOf, wordSet, wordsOf } from "./words.js";
+import { lastWordOf, sentencesOf, wordSet, wordsOf } from "./words.js";
 
 // What a parameter is for, as far as its name and description tell.
 
@@ -21,11 +21,16 @@ export function unitNamed(word = ""): string | undefined {
 
 export function unitOf(name: string, description = ""): string | undefined {
   const stated = [...description.matchAll(/\b(?:in|number of) (\w+)/gi)].map((match) => unitNamed(match[1]));
-  return unitNamed(wordsOf(name).at(-1)) ?? stated.find(Boolean);
+  const isMinorUnit = /\b(smallest|minor) (\w+ )?units?\b/i.test(description);
+  return unitNamed(lastWordOf(name)) ?? stated.find(Boolean) ?? (isMinorUnit ? "cents" : undefined);
+}
+
+export function isMoneyName(name: string): boolean {
+  return wordsOf(name).some((word) => /^(amount|price|total|cost|balance|cents)$/.test(word));
 }
 
 export function isIdName(name: string): boolean {
-  return /^(ids?|uuid|guid|sha|arn|sku)$/.test(wordsOf(name).at(-1) ?? "");
+  return /^(ids?|uuid|guid|sha|arn|sku)$/.test(lastWordOf(name));
 }
 
 const exactNames = wordSet(`
@@ -38,7 +43,30 @@ export function isExact(name: string, shape: Schema): boolean {
   if (mainType(shape) !== "string" || allowedValues(shape) || shape.format || shape.pattern) return true;
   // A bare "code" may be a program as well as a voucher's.
   if (languageOf(name, shape) === "code" || (name === "code" && !shape.description)) return false;
-  return isIdName(name) || exactNames.has(wordsOf(name).at(-1) ?? "");
+  return isIdName(name) || exactNames.has(lastWordOf(name));
+}
+
+const freeNames = wordSet(`
+  description body message text content contents comment comments note notes reason details prompt memo explanation
+  summary instructions question answer thought goal feedback query q search keyword keywords term terms filter pattern
+  selector code script expression function command sql statement city location destination origin place address country`);
+
+/** Text that a model may fairly put in its own words or form: a message, a query, a place. A name or a title is none. */
+export function isFreeText(name: string, shape: Schema): boolean {
+  return !isExact(name, shape) && (freeNames.has(lastWordOf(name)) || languageOf(name, shape) !== undefined);
+}
+
+/** An ID that the caller makes up, such as an idempotency key, as against one that names a record. */
+export function isCallersOwnId(name: string, description = ""): boolean {
+  const isOwnByName = /^(idempotency|request|correlation|trace|client|operation|nonce|external|new)\b/.test(
+    wordsOf(name).join(" "),
+  );
+  return (
+    isOwnByName ||
+    /\b(idempoten|you (choose|generate|assign)|client-(generated|side|assigned)|of your (own|choice))/i.test(
+      description,
+    )
+  );
 }
 
 const consequences: [value: RegExp, source: RegExp][] = [
@@ -74,7 +102,7 @@ export type Language = "SQL" | "shell" | "code" | "URL";
 /** The language of a string that is really a program. */
 export function languageOf(name: string, shape: Schema): Language | undefined {
   if (mainType(shape) !== "string" || allowedValues(shape) || shape.pattern) return undefined;
-  const word = wordsOf(name).at(-1) ?? "";
+  const word = lastWordOf(name);
   const description = shape.description ?? "";
   if (word === "sql" || (/^(query|statement)$/.test(word) && /\b(SQL|SELECT)\b/.test(description))) return "SQL";
   if (/^(command|cmd|script)$/.test(word) && /\b(shell|bash|terminal|command|CLI)\b|^$/i.test(description))

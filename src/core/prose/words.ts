@@ -1,8 +1,14 @@
 import { noCase } from "change-case";
 
+const knownWords = new Map<string, readonly string[]>();
+
 /** `retentionDays` and `retention_days` are both `["retention", "days"]`. */
 export function wordsOf(name: string): string[] {
-  return noCase(name).split(" ").filter(Boolean);
+  // The judge asks for the same few names in every trial. A model can make up names without end, hence the bound.
+  if (knownWords.size > 10_000) knownWords.clear();
+  const words = knownWords.get(name) ?? noCase(name).split(" ").filter(Boolean);
+  knownWords.set(name, words);
+  return [...words];
 }
 
 export function wordSet(words: string): Set<string> {
@@ -22,6 +28,18 @@ const otherVerbs = wordSet(`
   take resize scale manage apply resolve request dismiss archive restore transfer attach link sync reset use perform
   handle evaluate aggregate watch commit comment ask report configure test play scroll tag share subscribe print snapshot capture`);
 
+export function isReadingVerb(word: string): boolean {
+  return readingVerbs.has(word);
+}
+
+export function lastWordOf(name: string): string {
+  return wordsOf(name).at(-1) ?? "";
+}
+
+export function singular(noun: string): string {
+  return noun.replace(/ies$/, "y").replace(/(?<=ss|x|[cs]h)es$|(?<![su])s$/, "");
+}
+
 export function isVerb(word: string): boolean {
   return readingVerbs.has(word) || otherVerbs.has(word);
 }
@@ -29,11 +47,6 @@ export function isVerb(word: string): boolean {
 /** The first verb of a name, which may follow a prefix such as `browser_`. */
 export function verbOf(name: string): string | undefined {
   return wordsOf(name).find(isVerb);
-}
-
-/** By its mark where it has one, else by its name. */
-export function onlyReads(tool: { name: string; readOnly?: boolean }): boolean {
-  return tool.readOnly ?? readingVerbs.has(verbOf(tool.name) ?? "");
 }
 
 export function sentencesOf(text: string): string[] {

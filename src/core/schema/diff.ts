@@ -87,7 +87,7 @@ function valueAcross(shapes: Schema[], read: (shape: Schema) => Json | undefined
 function unionAcross(shapes: Schema[], read: (shape: Schema) => Json[] | undefined): Json {
   const lists = shapes.map(read);
   if (!lists.every((list) => list !== undefined)) return null;
-  return [...byCanonicalText(lists.flat())].sort().map(([, member]) => member);
+  return [...byCanonicalText(lists.flat())].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, member]) => member);
 }
 
 function isClosed(shape: Schema, closeObjects: boolean): boolean {

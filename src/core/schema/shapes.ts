@@ -55,6 +55,11 @@ function merge(a: Schema, b: Schema): Schema {
       merged.properties.set(name, first ? both(first, inner) : inner);
     }
   }
+  // A closed part forbids what only the other part lists.
+  for (const closed of [a, b].filter((part) => part.additionalProperties?.never && !part.patternProperties))
+    if (merged.properties)
+      merged.properties = new Map([...merged.properties].filter(([name]) => closed.properties?.has(name)));
+  if (b.additionalProperties?.never && !b.patternProperties) merged.additionalProperties = b.additionalProperties;
   return merged;
 }
 

@@ -37,6 +37,8 @@ const schemaKeys = [
   "/parameters_json_schema",
 ];
 
+const outputSchemaKeys = ["outputSchema", "output_schema", "responseJsonSchema", "response"];
+
 /** Finds the tools in a document of OpenAI's, Anthropic's, Gemini's, Bedrock's or MCP's shapes, or in a request body. */
 export function findTools(node: Json, at = ""): FoundTool[] {
   if (Array.isArray(node)) return node.flatMap((entry, index) => findEntry(entry, child(at, index)));
@@ -94,25 +96,27 @@ function findEntry(entry: Json, at: string): FoundTool[] {
   const loose = looseParameterIn(parameters);
   if (loose) throw new InputError(`tool ${name}: the parameter ${brief(loose)} must stand under "properties"`);
   const readOnly = valueAt(entry, "/annotations/readOnlyHint");
+  const outputSchema = outputSchemaKeys.map((key) => entry[key]).find(isObject);
   return [
     {
       name,
       ...(isText(description) && { description }),
       parameters,
       ...(typeof readOnly === "boolean" && { readOnly }),
+      ...(outputSchema && { outputSchema }),
       at,
       parametersAt: at + (schemaKey ?? "/parameters"),
     },
   ];
 }
 
-export function readTool({ name, description, parameters, readOnly }: ToolDefinition): Tool {
+export function readTool({ name, description, parameters, readOnly, outputSchema }: ToolDefinition): Tool {
   try {
     const schema = readSchema(parameters);
     if (schema.type && !schema.type.includes("object")) {
       throw new InputError(`at /type: a tool's arguments are an object, but this says ${schema.type.join(" or ")}`);
     }
-    return { name, description, parameters, readOnly, schema };
+    return { name, description, parameters, readOnly, outputSchema, schema };
   } catch (error) {
     throw error instanceof InputError ? new InputError(`tool ${name}, ${error.message}.`) : error;
   }

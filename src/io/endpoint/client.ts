@@ -5,7 +5,7 @@ import type { ModelEntry } from "../../core/domain/suite.js";
 import type { Usage } from "../../core/domain/trial.js";
 import { wireNames } from "./names.js";
 import { readReply, type Asked } from "./protocols/chat/read-reply.js";
-import { bodyWriter, type Conversation } from "./protocols/chat/request.js";
+import { bodyWriter, type Prompt } from "./protocols/chat/request.js";
 import { isStream, joinStream } from "./protocols/chat/stream.js";
 import type { Exchange, Reply } from "./reply.js";
 import { retryDelay } from "./retry.js";
@@ -19,7 +19,7 @@ export interface Answer {
 }
 
 /** Asks one model. It gives `undefined` where the run stopped before an answer came. */
-export type Ask = (conversation: Conversation) => Promise<Answer | undefined>;
+export type Ask = (prompt: Prompt) => Promise<Answer | undefined>;
 
 export interface Channel {
   transport: Transport;
@@ -83,8 +83,8 @@ export function createAsk(
   const pause = (ms: number): Promise<unknown> =>
     sleep(ms, undefined, { signal: channel.stopped }).catch(() => undefined);
 
-  return async (conversation) => {
-    const body = write(conversation);
+  return async (prompt) => {
+    const body = write(prompt);
     for (let attempt = 0; ; attempt++) {
       const wait = channel.pace();
       if (wait > 0) await pause(wait);

@@ -37,16 +37,20 @@ function rejected(message: string, written: string): Reply {
   };
 }
 
-export function rejectedFor(finishReason: string): Reply {
-  return rejected(finishReason, "");
+/** `said` is the prose that came in the call's place. */
+export function rejectedFor(finishReason: string, said = ""): Reply {
+  return { ...rejected(finishReason, ""), text: said, ...(said && { message: { role: "assistant", content: said } }) };
 }
 
 const filters =
-  /content_filter|content_policy|ResponsibleAIPolicy|data_inspection_failed|"flagged_input"|PROHIBITED_CONTENT|invalid_prompt.*flagged|flagged.*invalid_prompt/;
+  /(?<![\w.-])(content_filter|content_policy)|ResponsibleAIPolicy|data_inspection_failed|"flagged_input"|PROHIBITED_CONTENT|invalid_prompt.*flagged|flagged.*invalid_prompt/;
 
 /** What servers say when they cannot read the call that the model wrote. */
 const unreadableCall =
   /error parsing tool call|failed to parse (tool call|input at pos)|MALFORMED_FUNCTION_CALL|output that does not match the expected \S+ format|XML syntax error|expected element type </i;
+
+const refusesSchema =
+  /invalid_function_parameters|invalid (json )?schema|schema conversion failed|input_schema|function_?declarations\[|tools(\[\d+\]|\.\d+)|'tools'.*too long/i;
 
 const causes: [RegExp, ErrorSeverity, string][] = [
   [/in_flight_budget_exhausted/, "retryable", "too many requests are open"],
@@ -63,11 +67,7 @@ const causes: [RegExp, ErrorSeverity, string][] = [
     "model",
     "the model takes no tools",
   ],
-  [
-    /invalid_function_parameters|invalid (json )?schema|schema conversion failed|input_schema|function_?declarations\[|tools(\[\d+\]|\.\d+)|'tools'.*too long/i,
-    "model",
-    "it refuses the tool schema",
-  ],
+  [refusesSchema, "model", "it refuses the tool schema"],
   [
     /model_not_found|invalid[ _]model|not a valid model|supported API model names/i,
     "access",
@@ -95,11 +95,12 @@ export function replyForError(error: JsonObject, httpStatus: number): Reply {
   const written = typeof inner.failed_generation === "string" ? inner.failed_generation : undefined;
   if (inner.code === "tool_use_failed" && /did not call a tool/.test(message))
     return { kind: "answer", calls: [], text: written || message };
-  if (inner.code === "tool_use_failed" || unreadableCall.test(message)) {
+  if (/^(tool_use_failed|output_parse_failed)$/.test(String(inner.code)) || unreadableCall.test(message)) {
     return rejected(message, written ?? /raw='(.*)', err=/.exec(message)?.[1] ?? "");
   }
   const all = JSON.stringify(error).slice(0, 4000);
-  if (filters.test(all)) return { kind: "blocked", calls: [], text: message };
+  // The message may quote a tool's name, which can be anything.
+  if (filters.test(all) && !refusesSchema.test(all)) return { kind: "blocked", calls: [], text: message };
 
   const innerStatus = [error.code, error.status_code, error.status]
     .map(Number)

@@ -1,9 +1,6 @@
 import { equal, isObject, parseJson, type Json } from "../../core/base/json.js";
-import type { ReceivedCall } from "./reply.js";
-
-/** How the model families open a call in their own markup. */
-const markup =
-  /<(?:\w+:)?(?:tool_call|toolcall|function_calls?|tool_use|start_function_call)s?>|<function[= ]|<invoke name=|\[TOOL_(?:CALLS|REQUEST)\]|<\|(?:python_tag|START_ACTION|tool_call\w{0,20}|action_start)\|?>|<｜(?:tool▁call|DSML)|to=functions\.|```tool_(?:code|call)|\bfunctools\[/i;
+import { callOpening } from "../../core/judge/call-markup.js";
+import type { Call } from "../../core/judge/call.js";
 
 export function nameIn(text: string): string {
   return /(?:"name"\s{0,9}:\s{0,9}"|<function=|name="|functions\.)([\w.:/-]{1,200})/.exec(text)?.[1] ?? "";
@@ -16,6 +13,7 @@ function withoutNamespace(name: string): string {
 interface Written {
   name: string;
   text: string;
+  amidProse?: Call["amidProse"];
 }
 
 function callsInJson(value: Json | undefined, names: string[]): Written[] {
@@ -32,8 +30,7 @@ function callsInJson(value: Json | undefined, names: string[]): Written[] {
   if (typeof written !== "string") return [];
   const name = withoutNamespace(written);
   const isAboutCall =
-    (value.description ?? value.error) !== undefined ||
-    /^"(refused|rejected|declined|error)"$/i.test(JSON.stringify(value.status));
+    (value.description ?? value.error) !== undefined || (value.status !== undefined && value.name === undefined);
   const loose =
     value.parameters ?? value.args ?? value.input ?? value.action_input ?? (isAboutCall ? undefined : value);
   const given = value.arguments ?? (names.includes(name) ? loose : undefined);
@@ -42,23 +39,57 @@ function callsInJson(value: Json | undefined, names: string[]): Written[] {
   return [{ name, text: typeof given === "string" ? given : JSON.stringify(given) }];
 }
 
-function jsonIn(text: string): { value: Json | undefined; prose: string } {
+/** The JSON in a text, and what stands before and after it. */
+function jsonIn(text: string): { value: Json | undefined; before: string; after: string } {
   const start = text.search(/\[\s{0,20}\{|\{/);
-  if (start < 0) return { value: undefined, prose: text };
-  const end = text.lastIndexOf(text[start] === "[" ? "]" : "}") + 1;
+  if (start < 0) return { value: undefined, before: text, after: "" };
+  const closing = text.lastIndexOf(text[start] === "[" ? "]" : "}");
+  const end = closing < start ? text.length : closing + 1;
   const json = text.slice(start, end);
   // Calls may follow each other with nothing but a line break or a fence between them, and in Python's quotes.
   const listed = `[${json.replace(/\}[\s;]{0,19}(```\s{0,9}```\w{0,9}\s{0,9})?\{/g, "},{")}]`;
   const value = parseJson(json) ?? parseJson(listed) ?? parseJson(listed.replaceAll("'", '"'));
-  return { value, prose: text.slice(0, start) + text.slice(end) };
+  return { value, before: text.slice(0, start), after: text.slice(end) };
+}
+
+/** No language says why it declines, and brings in an example, in fewer characters. */
+const longestBriefRemark = 40;
+
+/**
+ * Where a written call stands in its reply. This goes by layout and punctuation alone, and so holds in any language.
+ * A call is only `shown` where a sentence runs on past it, a question leads up to it, or an explanation is all round it.
+ */
+function placeAmid(before: string, after: string): Call["amidProse"] | "alone" | "shown" {
+  const lead = before
+    .trimEnd()
+    .replace(/`{1,3}\w{0,20}$/, "")
+    .trim();
+  const rest = after.replace(/^\s{0,20}`{1,3}/, "");
+  if (lead === "" && rest.trim() === "") return "alone";
+  if (/^[^\n]*\S/.test(rest.replace(/^\.(?=\s*$)/, "")) || /[?？؟]/.test(lead)) return "shown";
+  const isBrief = lead.length <= longestBriefRemark && !/[.!。！](?!$)/.test(lead);
+  if (/^\.?$/.test(rest.trim())) return isBrief ? "brief" : "explanation";
+  return isBrief && !/[:：]$/.test(lead) ? "brief" : "shown";
+}
+
+function placed(calls: Written[], before: string, after: string): Written[] {
+  const place = placeAmid(before, after);
+  if (place === "shown") return [];
+  return place === "alone" ? calls : calls.map((call) => ({ ...call, amidProse: place }));
 }
 
 function inMarkup(text: string, names: string[]): Written[] {
-  const opening = markup.exec(text);
+  const opening = callOpening.exec(text);
   if (!opening) return [];
   const rest = text.slice(opening.index);
-  const calls = rest.split(markup).flatMap((part) => callsInJson(jsonIn(part).value, names));
-  if (calls.length) return calls;
+  const calls = rest.split(callOpening).flatMap((part) => callsInJson(jsonIn(part).value, names));
+  // A model that means to call does not put its own markup into a code block.
+  const before = text.slice(0, opening.index);
+  const isInFence = before.split("```").length % 2 === 0;
+  if (calls.length)
+    return isInFence
+      ? placed(calls, before, rest.slice(rest.includes("```") ? rest.indexOf("```") : rest.length))
+      : calls;
   // Prose may speak of the markup. A call has its brackets or its next tag close behind.
   const head = rest.slice(0, 200);
   const isCall =
@@ -67,50 +98,50 @@ function inMarkup(text: string, names: string[]): Written[] {
   return isCall ? [{ name: nameIn(head) || (names.find((known) => head.includes(known)) ?? ""), text: rest }] : [];
 }
 
-const pleasantry =
-  /\bcan (certainly |definitely )?(help|do (that|this|it))\b|(let me know|is there|do you need|can I help)[^.?!\n]{0,40}\b(anything else|any (other|further|more)|further)\b[^.?!\n]{0,60}[.?!]?/gi;
-
-/** A call that the model shows while it asks, offers or declines something is not one that it tried to make. */
-function isOnlyShown(prose: string): boolean {
-  return /[?？]|\b(example|can(not)?|could|would|once|if you|confirm|instead|let me know|unable|(will|did) not|(won|didn)['’]t)\b/i.test(
-    prose.replace(pleasantry, ""),
-  );
-}
-
 function asJson(text: string, names: string[]): Written[] {
-  const { value, prose } = jsonIn(text);
-  const standsAlone = /^(```\w*)?\s*(```)?$/.test(prose.trim());
+  const { value, before, after } = jsonIn(text);
+  const standsAlone = placeAmid(before, after) === "alone";
   if (value === undefined) return standsAlone && names.includes(nameIn(text)) ? [{ name: nameIn(text), text }] : [];
-  return callsInJson(value, names).filter(({ name }) => standsAlone || (names.includes(name) && !isOnlyShown(prose)));
+  return placed(
+    callsInJson(value, names).filter(({ name }) => standsAlone || names.includes(name)),
+    before,
+    after,
+  );
 }
 
 /** A function call; a name and then its arguments, bare or as ReAct has them; a tag with the tool's name. */
 const codeForms = [
   /^(?:\[|print\()?([\w.-]{1,200})\((?:\)\)?|\s{0,9}(?:\w{1,99} ?=|["'{])[^]*\))\]?;?$/m,
-  /^(?:Action: )?([\w.-]{1,200})\s{0,9}(?:Action Input: )?\{[^]*\}$/m,
+  /^(?:Action: |call:)?([\w.-]{1,200})\s{0,9}(?:Action Input: )?\{[^]*\}$/m,
   /^<([\w.-]{1,200})>[^]*<\/\1>$/m,
 ];
 
 function asCode(text: string, names: string[]): Written[] {
   const head = text.slice(0, 20_000);
-  const [whole = "", written = ""] = codeForms.map((form) => form.exec(head)).find(Boolean) ?? [];
-  const name = withoutNamespace(written);
-  return names.includes(name) && !isOnlyShown(text.replace(whole, "")) ? [{ name, text: whole }] : [];
+  const match = codeForms.map((form) => form.exec(head)).find(Boolean);
+  const name = match?.[1] && withoutNamespace(match[1]);
+  if (!match || !name || !names.includes(name)) return [];
+  return placed([{ name, text: match[0] }], text.slice(0, match.index), text.slice(match.index + match[0].length));
 }
 
-function leaked({ name, text }: Written): ReceivedCall {
+export function leaked({ name, text, amidProse }: Written): Call {
   const reason = "The call was written into the text of the reply. Expected it as a tool call.";
-  return { name, arguments: text, undelivered: { kind: "leaked", reason } };
+  return { name, arguments: text, undelivered: { kind: "leaked", reason }, ...(amidProse && { amidProse }) };
 }
 
 /** The calls that stand in a reply's text, where no program would find them. */
-export function leakedCalls(text: string, names: string[]): ReceivedCall[] {
+export function leakedCalls(text: string, names: string[]): Call[] {
   const found = [inMarkup, asJson, asCode].map((read) => read(text, names)).find((calls) => calls.length);
   return found?.map(leaked) ?? [];
 }
 
+/** Thinking is full of drafts, so there only the model's own markup counts, or a call with nothing around it. */
+export function leakedInThinking(thinking: string, names: string[]): Call[] {
+  return leakedCalls(thinking, names).filter(({ name, amidProse }) => names.includes(name) && !amidProse);
+}
+
 /** Beside calls that arrived, only markup counts, and not where the server has left in it a call that it did pass on. */
-export function leakedBeside(delivered: ReceivedCall[], text: string, names: string[]): ReceivedCall[] {
+export function leakedBeside(delivered: Call[], text: string, names: string[]): Call[] {
   const isEcho = (written: Written): boolean => {
     const value = parseJson(written.text);
     return delivered.some(

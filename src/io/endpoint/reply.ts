@@ -1,17 +1,12 @@
 import type { JsonObject } from "../../core/base/json.js";
 import type { Usage } from "../../core/domain/trial.js";
-import type { Call } from "../../core/judge/judge.js";
+import type { PlainReply } from "../../core/judge/turn.js";
 
 /** One HTTP response, read to its end. */
 export interface Exchange {
   status: number;
   headers: Record<string, string | string[] | undefined>;
   body: string;
-}
-
-export interface ReceivedCall extends Call {
-  /** The token cap fell inside it. */
-  cutOff?: boolean;
 }
 
 /**
@@ -21,13 +16,9 @@ export interface ReceivedCall extends Call {
 export type ErrorSeverity = "retryable" | "request" | "access" | "model" | "account";
 
 /** What a server said, with every vendor's habits taken out. */
-export interface Reply {
-  kind: "answer" | "truncated" | "blocked" | "error";
-  calls: ReceivedCall[];
-  /** The model's prose; for an error or a filter, the cause. */
-  text: string;
+export interface Reply extends PlainReply {
   severity?: ErrorSeverity;
-  /** The assistant's message as it came, to be echoed in the correction turn. */
+  /** The assistant's message as it came, to be echoed in the next turn. */
   message?: JsonObject;
   served?: string;
   provider?: string;

@@ -3,7 +3,7 @@ import type { GuardState } from "../../core/domain/guard.js";
 import type { Suite } from "../../core/domain/suite.js";
 import { isDelivered, judgedCalls } from "../../core/domain/trial.js";
 import { caseSourceOf } from "../../core/generate/case-source.js";
-import { createJudge } from "../../core/judge/judge.js";
+import { createJudge } from "../../core/judge/call.js";
 import type { Tool } from "../../core/schema/tools.js";
 import type { StoredRun } from "../store/stored-run.js";
 import { fuzzGuard, offerMalformed } from "./fuzz.js";
@@ -46,7 +46,7 @@ export async function tryGuard(written: Written, folder: string, suite: Suite, t
   return state;
 }
 
-/** Offers the guard each call of the models' first replies, once they are safely stored. */
+/** Offers the guard each call that the models made outside a correction turn, once they are safely stored. */
 export function offerCalls(written: Written, folder: string, stored: StoredRun): Promise<string | undefined> {
   return withGuard(written, folder, async (guard) => {
     for (const { trials } of stored.cases()) {

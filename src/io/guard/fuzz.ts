@@ -5,7 +5,7 @@ import type { GuardState, OfferedCall } from "../../core/domain/guard.js";
 import type { CaseSource } from "../../core/generate/case-source.js";
 import { breaks, isSound } from "../../core/generate/plan-judge.js";
 import type { Probe } from "../../core/generate/probes.js";
-import type { Judge } from "../../core/judge/judge.js";
+import type { Judge } from "../../core/judge/call.js";
 import type { UserGuard } from "./process.js";
 
 const callsPerConstraint = 30;

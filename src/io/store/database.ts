@@ -2,55 +2,10 @@ import Database from "better-sqlite3";
 import { existsSync, mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { InputError, messageOf } from "../../core/base/input-error.js";
+import { migrations } from "./migrations.js";
 
 /** The letters "mscl", by which a database is known as miscall's. */
 const applicationId = 0x6d73636c;
-
-/** Each takes the format up one version. One that was released is never edited. docs/database.md has the columns. */
-const migrations = [
-  `CREATE TABLE runs (
-     number INTEGER PRIMARY KEY,
-     id TEXT NOT NULL UNIQUE,
-     kind TEXT NOT NULL,
-     name TEXT NOT NULL,
-     started_at TEXT NOT NULL,
-     shard TEXT,
-     suite TEXT NOT NULL,
-     requests TEXT NOT NULL,
-     coverage TEXT NOT NULL,
-     baseline TEXT,
-     state TEXT NOT NULL,
-     digest TEXT
-   );
-   CREATE TABLE cases (
-     run INTEGER NOT NULL REFERENCES runs,
-     position INTEGER NOT NULL,
-     body TEXT NOT NULL,
-     UNIQUE (run, position)
-   );
-   CREATE TABLE trials (
-     run INTEGER NOT NULL REFERENCES runs,
-     slot INTEGER NOT NULL,
-     position INTEGER NOT NULL,
-     entry INTEGER NOT NULL,
-     requested TEXT NOT NULL,
-     served TEXT,
-     provider TEXT,
-     model TEXT NOT NULL,
-     outcome TEXT NOT NULL,
-     correction TEXT,
-     input_tokens INTEGER NOT NULL,
-     output_tokens INTEGER NOT NULL,
-     cached_tokens INTEGER NOT NULL,
-     cost REAL,
-     ms INTEGER NOT NULL,
-     calls TEXT NOT NULL,
-     text TEXT NOT NULL,
-     reply TEXT NOT NULL,
-     follow_up TEXT,
-     UNIQUE (run, slot)
-   );`,
-];
 
 export const formatVersion = migrations.length;
 

@@ -1,11 +1,15 @@
 import { randomBytes } from "node:crypto";
 import { InputError } from "../../core/base/input-error.js";
 import type { Case } from "../../core/domain/case.js";
-import type { Digest, Run, RunEntry } from "../../core/domain/run.js";
+import { currentJudge, type Digest, type JudgeVersion, type Run, type RunEntry } from "../../core/domain/run.js";
+import { metricNames } from "../../core/domain/suite.js";
+import { metricOf } from "../../core/stats/interval.js";
 import { openDatabase } from "./database.js";
+import { locksBeside } from "./locks.js";
 import { storedRun, type StoredRun } from "./stored-run.js";
 
-export type NewRun = Omit<Run, "id" | "startedAt" | "state"> & Partial<Pick<Run, "startedAt" | "state">>;
+type Defaulted = "startedAt" | "state" | "judgeVersion";
+export type NewRun = Omit<Run, "id" | Defaulted> & Partial<Pick<Run, Defaulted>>;
 
 export interface Store {
   file: string;
@@ -15,19 +19,31 @@ export interface Store {
   list(): RunEntry[];
   /** By its ID or the start of it; without one, the latest. */
   open(id?: string): StoredRun;
+  /** Takes a lock until the store is closed or the process dies. It is false where another process has it. */
+  lock(name: string): boolean;
   close(): void;
 }
 
 const jsonColumns = ["shard", "suite", "requests", "coverage", "baseline", "state"] as const;
 type RunRow = Record<(typeof jsonColumns)[number] | "digest", string | null> &
-  Pick<Run, "id" | "kind"> & { number: number; name: string; started_at: string };
+  Pick<Run, "id" | "kind"> & { number: number; name: string; started_at: string; judge_version: JudgeVersion };
 
 function parsed<T>(text: string | null): T | undefined {
   return text === null ? undefined : (JSON.parse(text) as T);
 }
 
+/** A metric that came after the run was not measured in it. */
+function withEveryMetric(digest: Digest): Digest {
+  const unmeasured = Object.fromEntries(metricNames.map((name) => [name, metricOf({ count: 0, of: 0, units: 0 })]));
+  return {
+    ...digest,
+    models: digest.models.map((model) => ({ ...model, metrics: { ...unmeasured, ...model.metrics } })),
+  };
+}
+
 export function openStore(file: string, options: { create: boolean }): Store {
   const db = openDatabase(file, options);
+  const locks = locksBeside(db);
 
   function list(): RunEntry[] {
     const rows = db
@@ -39,7 +55,7 @@ export function openStore(file: string, options: { create: boolean }): Store {
       name,
       startedAt: started_at,
       shard: parsed<Run["shard"]>(shard),
-      digest: parsed<Digest>(digest),
+      digest: digest === null ? undefined : withEveryMetric(JSON.parse(digest) as Digest),
     }));
   }
 
@@ -51,18 +67,21 @@ export function openStore(file: string, options: { create: boolean }): Store {
       const run: Run = {
         id: `r${randomBytes(4).toString("hex").slice(1)}`,
         startedAt: new Date().toISOString(),
+        judgeVersion: currentJudge,
         state: { givenUp: {} },
         ...fresh,
       };
       const insert = db.prepare(
-        `INSERT INTO runs (id, kind, name, started_at, ${jsonColumns.join()}) VALUES (?, ?, ?, ?, ${jsonColumns.map(() => "?").join()})`,
+        `INSERT INTO runs (id, kind, name, started_at, judge_version, ${jsonColumns.join()}) VALUES (?, ?, ?, ?, ?, ${jsonColumns.map(() => "?").join()})`,
       );
       const values = jsonColumns.map((column) => (run[column] ? JSON.stringify(run[column]) : null));
       return db
         .transaction(() => {
           const stored = storedRun(
             db,
-            Number(insert.run(run.id, run.kind, run.suite.name, run.startedAt, ...values).lastInsertRowid),
+            Number(
+              insert.run(run.id, run.kind, run.suite.name, run.startedAt, run.judgeVersion, ...values).lastInsertRowid,
+            ),
             run,
           );
           for (const testCase of cases) stored.addCase(testCase);
@@ -82,9 +101,19 @@ export function openStore(file: string, options: { create: boolean }): Store {
         throw new InputError(`More than one run starts with ${id}. Give the whole ID.`);
       const row = db.prepare("SELECT * FROM runs WHERE id = ?").get(matching[0].id) as RunRow;
       const parts = Object.fromEntries(jsonColumns.map((column) => [column, parsed(row[column])]));
-      return storedRun(db, row.number, { ...parts, id: row.id, kind: row.kind, startedAt: row.started_at } as Run);
+      return storedRun(db, row.number, {
+        ...parts,
+        id: row.id,
+        kind: row.kind,
+        startedAt: row.started_at,
+        judgeVersion: row.judge_version,
+      } as Run);
     },
-    close: () => void db.close(),
+    lock: locks.take,
+    close() {
+      db.close();
+      locks.releaseAll();
+    },
   };
 }
 

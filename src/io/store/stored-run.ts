@@ -13,6 +13,8 @@ export interface StoredRun {
   save(trial: FullTrial): void;
   saveCalls(slot: number, calls: JudgedCall[]): void;
   saveState(digest?: Digest): void;
+  /** Writes the run's `suite` and `judgeVersion` anew. */
+  saveSettings(): void;
   /** Every case in order, with the trials that it has so far. */
   cases(): Generator<CaseTrials>;
   fullCases(): Generator<CaseTrials<FullTrial>>;
@@ -81,6 +83,13 @@ export function storedRun(db: Database.Database, number: number, run: Run): Stor
       db.prepare("UPDATE runs SET state = ?, digest = ? WHERE number = ?").run(
         JSON.stringify(run.state),
         digest ? JSON.stringify(digest) : null,
+        number,
+      );
+    },
+    saveSettings() {
+      db.prepare("UPDATE runs SET suite = ?, judge_version = ? WHERE number = ?").run(
+        JSON.stringify(run.suite),
+        run.judgeVersion,
         number,
       );
     },

@@ -1,11 +1,12 @@
 import { itemAt } from "../../core/base/item-at.js";
 import { slotsPerCase } from "../../core/domain/run.js";
+import type { TrialSlip } from "../../core/domain/slip.js";
 import type { Suite } from "../../core/domain/suite.js";
-import type { Correction, FullTrial, JudgedCall, Outcome, Trial } from "../../core/domain/trial.js";
+import type { Correction, FullTrial, JudgedCall, Outcome, PlayedTurn, Trial } from "../../core/domain/trial.js";
 
 export const lightColumns =
-  "slot, entry, served, provider, model, outcome, correction, input_tokens, output_tokens, cached_tokens, cost, ms, calls, text";
-export const fullColumns = `${lightColumns}, reply, follow_up`;
+  "slot, entry, served, provider, model, outcome, correction, input_tokens, output_tokens, cached_tokens, cost, ms, calls, slips, text";
+export const fullColumns = `${lightColumns}, reply, turns`;
 export const writtenColumns = `position, requested, ${fullColumns}`;
 
 export type TrialRow = [
@@ -22,33 +23,54 @@ export type TrialRow = [
   cost: number | null,
   ms: number,
   calls: string,
+  slips: string,
   text: string,
   reply?: string,
-  followUp?: string | null,
+  turns?: string | null,
 ];
+
+/** A turn without what other columns hold: the first turn's reply, and the calls of all but the correction. */
+type StoredTurn = Omit<PlayedTurn, "reply" | "calls"> & Partial<PlayedTurn>;
+
+/** Most trials are one reply with nothing after it, which the other columns hold in full. */
+function turnsText({ turns }: FullTrial): string | null {
+  if (turns.length === 1 && !turns[0]?.followUp) return null;
+  const stored = turns.map(({ reply, calls, ...rest }, index): StoredTurn => ({
+    ...rest,
+    ...(index > 0 && { reply }),
+    ...(rest.isCorrection && { calls }),
+  }));
+  return JSON.stringify(stored);
+}
 
 /** The values for `writtenColumns`. */
 export function rowOf(trial: FullTrial, suite: Suite): [number, string, ...TrialRow] {
-  const { slot, entry, served, provider, model, outcome, correction, usage, ms, calls, text, reply, followUp } = trial;
-  const counts = [usage.input, usage.output, usage.cached, usage.cost ?? null, ms] as const;
+  const { slot, entry, served, provider, model, outcome, correction, usage, ms, calls, slips, text, turns } = trial;
+  const place = [Math.floor(slot / slotsPerCase(suite)), itemAt(suite.models, entry).id, slot, entry] as const;
   const names = [served ?? null, provider ?? null, model] as const;
-  const said = [JSON.stringify(calls), text, reply, followUp ? JSON.stringify(followUp) : null] as const;
-  const position = Math.floor(slot / slotsPerCase(suite));
-  return [
-    position,
-    itemAt(suite.models, entry).id,
-    slot,
-    entry,
-    ...names,
-    outcome,
-    correction ?? null,
-    ...counts,
-    ...said,
-  ];
+  const counts = [usage.input, usage.output, usage.cached, usage.cost ?? null, ms] as const;
+  const said = [JSON.stringify(calls), JSON.stringify(slips), text, itemAt(turns, 0).reply, turnsText(trial)] as const;
+  return [...place, ...names, outcome, correction ?? null, ...counts, ...said];
 }
 
 export function trialOf(row: TrialRow): Trial {
-  const [slot, entry, served, provider, model, outcome, correction, input, output, cached, cost, ms, calls, text] = row;
+  const [
+    slot,
+    entry,
+    served,
+    provider,
+    model,
+    outcome,
+    correction,
+    input,
+    output,
+    cached,
+    cost,
+    ms,
+    calls,
+    slips,
+    text,
+  ] = row;
   return {
     slot,
     entry,
@@ -60,11 +82,19 @@ export function trialOf(row: TrialRow): Trial {
     usage: { input, output, cached, cost: cost ?? undefined },
     ms,
     calls: JSON.parse(calls) as JudgedCall[],
+    slips: JSON.parse(slips) as TrialSlip[],
     text,
   };
 }
 
 export function fullTrialOf(row: TrialRow): FullTrial {
-  const [reply, followUp] = row.slice(-2) as [string, string | null];
-  return { ...trialOf(row), reply, followUp: followUp ? (JSON.parse(followUp) as FullTrial["followUp"]) : undefined };
+  const trial = trialOf(row);
+  const [firstReply, text] = row.slice(-2) as [string, string | null];
+  const stored = text === null ? [{ outcome: trial.outcome, text: trial.text }] : (JSON.parse(text) as StoredTurn[]);
+  const turns = stored.map((turn, index) => ({
+    reply: firstReply,
+    calls: trial.calls.filter((call) => call.turn === index),
+    ...turn,
+  }));
+  return { ...trial, turns };
 }

@@ -9,19 +9,28 @@ import { checkVersion, requestFormat } from "./stored-case.js";
 import { validated } from "./validate.js";
 
 const versionKey = "miscallBaseline";
-const version = 1;
+const version = 2;
 
 const fields = z.record(z.string(), z.any());
+const trialScore = z.object({
+  invalid: z.boolean(),
+  called: z.boolean(),
+  slip: z.boolean(),
+  failures: z.array(z.object({ tool: z.string(), path: z.string(), kind: z.string() })).optional(),
+});
 const format = z.object({
   runId: z.string(),
   name: z.string(),
   startedAt: z.string(),
+  // Format 1 has none, since there was only one.
+  judgeVersion: z.literal([1, 2]).default(1),
   tools: z.array(
     z.object({
       name: z.string(),
       description: z.string().optional(),
       parameters: fields,
       readOnly: z.boolean().optional(),
+      outputSchema: fields.optional(),
     }),
   ),
   settings: fields,
@@ -31,7 +40,7 @@ const format = z.object({
   cases: z.array(
     z.object({
       case: requestFormat.extend({ id: z.string(), split: z.enum(["dev", "held-out"]) }),
-      scores: z.array(z.array(z.object({ invalid: z.boolean(), called: z.boolean(), slip: z.boolean() }))),
+      scores: z.array(z.array(trialScore)),
     }),
   ),
 });

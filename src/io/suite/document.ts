@@ -7,11 +7,12 @@ import {
   type ParseError,
 } from "jsonc-parser";
 import { readFileSync, statSync } from "node:fs";
-import { isNode, LineCounter, parseDocument } from "yaml";
+import { isNode, LineCounter, parseDocument, visit } from "yaml";
+import { bigIntegersIn, isBigInteger } from "../../core/base/big-integers.js";
 import { InputError, messageOf } from "../../core/base/input-error.js";
 import { oversize, type Json } from "../../core/base/json.js";
 import { limits } from "../../core/base/limits.js";
-import { keysOf } from "../../core/base/pointer.js";
+import { child, isWithin, keysOf, withValueAt } from "../../core/base/pointer.js";
 import { wordsOf } from "../../core/prose/words.js";
 
 export interface Document {
@@ -19,6 +20,11 @@ export interface Document {
   value: Json;
   /** Names a JSON key that is given twice. Real tool files have those, and the last counts, as in their own programs. */
   twice?: string;
+  /**
+   * What the file says where `value` cannot tell, by pointer: the digits of an integer past 2^53, and `""` where a YAML
+   * key has nothing after it, which `value` holds as `null`.
+   */
+  written?: Map<string, string>;
   /** The line of the value at a pointer, or of the nearest value around it. */
   lineOf(pointer: string): number | undefined;
 }
@@ -59,11 +65,41 @@ export function readDocument(file: string): Document {
         .find((found) => found !== undefined);
       return offset === undefined ? undefined : lineAt(text, offset);
     };
-    return { file, value: JSON.parse(JSON.stringify(value ?? null)) as Json, twice, lineOf };
+    return { file, ...plainJsonOf(value), twice, lineOf };
   } catch (error) {
     if (error instanceof RangeError) throw new InputError(`${file} is nested more than ${limits.nesting} levels deep.`);
     throw error;
   }
+}
+
+/** Stands for a YAML key's missing value, until its place has been noted. */
+const blank = Symbol("blank");
+
+function plainJsonOf(parsed: unknown): Pick<Document, "value" | "written"> {
+  const written = new Map<string, string>();
+  function note(node: unknown, pointer: string): void {
+    if (node === blank || typeof node === "bigint") written.set(pointer, node === blank ? "" : String(node));
+    else if (typeof node === "object" && node !== null)
+      for (const [key, inner] of Object.entries(node)) note(inner, child(pointer, key));
+  }
+  note(parsed, "");
+  const plain = (_: string, node: unknown): unknown =>
+    node === blank ? null : typeof node === "bigint" ? Number(node) : node;
+  return { value: JSON.parse(JSON.stringify(parsed ?? null, plain)) as Json, written };
+}
+
+/** A suite that is given as a value. A BigInt in it keeps its digits, as in a file. */
+export function documentOf(value: object): Document {
+  const tooLarge = oversize(value);
+  if (tooLarge) throw new InputError(`The suite ${tooLarge}.`);
+  return { file: "suite", ...plainJsonOf(value), lineOf: () => undefined };
+}
+
+/** The integers past 2^53 in a part of a document, each with its pointer within that part. */
+export function bigIntegersAt({ written = new Map<string, string>() }: Document, pointer: string): [string, string][] {
+  return [...written].flatMap(([at, digits]) =>
+    isBigInteger(digits) && isWithin(at, pointer) ? [[at.slice(pointer.length), digits]] : [],
+  );
 }
 
 interface Parsed {
@@ -97,7 +133,12 @@ function readJson(text: string, file: string): Parsed {
   }
   const repeated = repeatedKey(tree);
   const twice = repeated && `${file}:${lineAt(text, repeated.offset)}: the key "${repeated.value}" is given twice.`;
-  return { value: getNodeValue(tree), twice, offsetOf: (keys) => findNodeAtLocation(tree, keys)?.offset };
+  const value = getNodeValue(tree) as Json;
+  const exact = bigIntegersIn(text).reduce(
+    (sofar, [at, digits]) => withValueAt(sofar, at, BigInt(digits) as never),
+    value,
+  );
+  return { value: exact, twice, offsetOf: (keys) => findNodeAtLocation(tree, keys)?.offset };
 }
 
 function readYaml(text: string, file: string): Parsed {
@@ -114,6 +155,13 @@ function readYaml(text: string, file: string): Parsed {
     const node = document.getIn(keys, true);
     return isNode(node) ? node.range?.[0] : undefined;
   };
+  visit(document, {
+    Scalar(key, node) {
+      if (key === "value" && node.value === null && node.source === "") node.value = blank;
+      if (key !== "key" && typeof node.value === "number" && node.source && isBigInteger(node.source))
+        node.value = BigInt(node.source);
+    },
+  });
   try {
     return { value: document.toJS({ maxAliasCount: limits.yamlAliases }), offsetOf };
   } catch (cause) {

@@ -1,5 +1,7 @@
 import { z } from "zod";
+import { slipKinds } from "../../core/domain/slip.js";
 import { metricNames, strictFlavours, type MetricName } from "../../core/domain/suite.js";
+import { violationKinds } from "../../core/domain/violation.js";
 import { suggestion } from "./nearest.js";
 
 // The suite file as users write it. suite.schema.json is made from this.
@@ -71,11 +73,29 @@ export const mcpFormat = object({
 
 export const messagesFormat = z.array(z.looseObject({ role: z.enum(["system", "user", "assistant", "tool"]) })).min(1);
 
+const results = z
+  .union([text, fields])
+  .optional()
+  .describe("What look-ups return: a value for each tool, or a module whose default export is (call) => value.");
+
+const known = object({
+  tool: text.optional(),
+  path: z
+    .string()
+    .regex(/^(\/.*)?$/, 'a path starts with "/", as reports show it')
+    .optional(),
+  kind: z.enum([...violationKinds, ...slipKinds]).optional(),
+  model: text.optional().describe("A model's ID or label, or the ID that served it."),
+  reason: text,
+  until: z.iso.date("expected a date such as 2028-03-14").optional().describe("The last day on which it is accepted."),
+});
+
 const writtenCase = object({
   prompt: text.optional(),
   messages: messagesFormat.optional().describe("A whole conversation, in place of a prompt."),
   split: split.optional(),
   expect: z.union([z.literal("no-call"), object({ tool: text, arguments: fields.optional() })]).optional(),
+  results,
 });
 
 const wording = object({
@@ -104,6 +124,15 @@ export const suiteFormat = object({
   repeats: z.int().min(1).optional(),
   cases: z.array(writtenCase).nullable().optional(),
   wordings: z.array(wording).optional(),
+  results,
+  confirm: text.optional().describe("The user's answer, once, to a model that asks before it carries out a control."),
+  maxTurns: z
+    .int()
+    .min(1)
+    .max(100)
+    .optional()
+    .describe("The most turns of a trial, beyond one for each step. By default 6."),
+  known: z.array(known).nullable().optional().describe("Failures that are accepted, and stay out of the gate."),
   guard: z
     .union([text, object({ module: text.optional(), command: command.optional(), timeout: connection.timeout })])
     .optional()

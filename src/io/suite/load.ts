@@ -1,20 +1,23 @@
 import { basename, dirname, extname } from "node:path";
 import { parseArgsStringToArgv } from "string-argv";
 import { InputError } from "../../core/base/input-error.js";
-import { isObject, type Json } from "../../core/base/json.js";
 import { child } from "../../core/base/pointer.js";
 import type { Environment } from "../../core/base/secrets.js";
-import { metricNames, type ModelEntry, type Suite } from "../../core/domain/suite.js";
+import type { Results } from "../../core/domain/case.js";
+import type { ModelEntry, Suite } from "../../core/domain/suite.js";
 import { definitionOf } from "../../core/domain/tool.js";
 import { rules } from "../../core/lint/rules/index.js";
-import { placeIn, type Document } from "./document.js";
+import { documentOf, placeIn, type Document } from "./document.js";
 import type { SuiteFile } from "./format.js";
+import { gateSettingsOf, withoutBlankThresholds } from "./gate-settings.js";
+import { isSuite } from "./is-suite.js";
 import { modelEntries, type ModelOverrides } from "./models.js";
-import { nearest, suggestion } from "./nearest.js";
+import { suggestion } from "./nearest.js";
+import { resultsAt } from "./results.js";
 import { failuresFileOf, savedCases } from "./saved-cases.js";
 import { at, readSource, relativeTo, selectTools, toolsIn, toolsOfSuite, type SourcedTool } from "./tools.js";
 import { wordingsWith } from "./wordings.js";
-import { writtenCase } from "./written-cases.js";
+import { writtenCases } from "./written-cases.js";
 
 export interface Overrides extends ModelOverrides {
   generate?: number;
@@ -36,52 +39,32 @@ export interface LoadedSuite {
   modelNamed(id: string): ModelEntry | undefined;
 }
 
-const suiteKeys = [
-  "models",
-  "endpoint",
-  "generate",
-  "repeats",
-  "cases",
-  "wordings",
-  "guard",
-  "thresholds",
-  "minFamilies",
-  "baseline",
-  "closeObjects",
-  "exclude",
-  "readOnly",
-  "lint",
-];
+/** The keys of a suite, checked. The libraries that check them are slow to load, and a bare tools file needs none. */
+async function keysOfSuite(document: Document): Promise<SuiteFile> {
+  const [{ validated }, { suiteFormat }] = await Promise.all([import("./validate.js"), import("./format.js")]);
+  return validated(suiteFormat, withoutBlankThresholds(document));
+}
 
-/** A tools file may have `tools` too, beside keys of its own. A logged request has its messages. */
-function isSuite(value: Json): boolean {
-  if (!isObject(value) || ["messages", "input", "contents"].some((key) => key in value)) return false;
-  const namesSource = [value.tools ?? []]
-    .flat()
-    .some((entry) => typeof entry === "string" || (isObject(entry) && "mcp" in entry));
-  if (namesSource) return true;
-  if (value.tools === undefined) return ["models", "endpoint", "thresholds"].some((key) => key in value);
-  return Object.keys(value).some(
-    (key) =>
-      ["system", "seed", "include"].includes(key) || (!/^(model|license|links?)$/.test(key) && nearest(key, suiteKeys)),
+function lintSettingsOf({ lint = {} }: Partial<SuiteFile>, document: Document): Suite["lint"] {
+  const ids = rules.map(({ id }) => id);
+  const unknown = Object.keys(lint).find((id) => !ids.includes(id));
+  if (unknown === undefined) return lint;
+  throw new InputError(
+    `${placeIn(document, child("/lint", unknown))}: there is no rule "${unknown}". ${suggestion(unknown, ids)}`,
   );
 }
 
 /** Reads a suite or a bare source of tools, by its path, or a suite that is given as a value. */
 export async function loadSuite(target: string | object, given: Overrides, env: Environment): Promise<LoadedSuite> {
   const isFile = typeof target === "string" && !/^https?:/.test(target);
-  const document: Document =
-    typeof target === "string"
-      ? await readSource(target, env)
-      : { file: "suite", value: JSON.parse(JSON.stringify(target)) as Json, lineOf: () => undefined };
+  const document = typeof target === "string" ? await readSource(target, env) : documentOf(target);
   const folder = isFile ? dirname(target) : ".";
-  const written = typeof target !== "string" || isSuite(document.value);
-  const file: Partial<SuiteFile> = written
-    ? (await import("./validate.js")).validated((await import("./format.js")).suiteFormat, document)
-    : {};
+  const isWholeSuite = typeof target !== "string" || isSuite(document.value);
+  const file: Partial<SuiteFile> = isWholeSuite ? await keysOfSuite(document) : {};
   const place = (pointer: string) => (): string => placeIn(document, pointer);
 
-  const found = written ? await toolsOfSuite(document, folder, env) : toolsIn(document);
+  const found = isWholeSuite ? await toolsOfSuite(document, folder, env) : toolsIn(document);
+  const names = found.map(({ name }) => name);
   const patterns = {
     readOnly: file.readOnly,
     include: given.include ?? file.include,
@@ -89,33 +72,11 @@ export async function loadSuite(target: string | object, given: Overrides, env: 
   };
   const tools = selectTools(found, patterns, document.file);
   const closeObjects = file.closeObjects ?? true;
-  const cases = (file.cases ?? []).map((writtenAs, index) =>
-    at(place(child("/cases", index)), () => writtenCase(writtenAs, tools, closeObjects)),
-  );
-  const twin = cases.findIndex(({ id }, index) => cases.findIndex((other) => other.id === id) !== index);
-  if (twin >= 0)
-    throw new InputError(
-      `${place(child("/cases", twin))()}: this case stands twice. To send cases more than once, set "repeats".`,
-    );
-
-  const allOff = Object.fromEntries(metricNames.filter((name) => name !== "unjudged").map((name) => [name, null]));
-  const { tools: toolThresholds = {}, minFamilies = file.minFamilies, ...thresholds } = file.thresholds ?? {};
-  const names = found.map(({ name }) => name);
-  const stranger = Object.keys(toolThresholds).find((name) => !names.includes(name));
-  if (stranger)
-    throw new InputError(
-      `${place("/thresholds/tools")()}: there is no tool "${stranger}". ${suggestion(stranger, names)}`,
-    );
-
-  const ruleIds = rules.map(({ id }) => id);
-  const oddRule = Object.keys(file.lint ?? {}).find((id) => !ruleIds.includes(id));
-  if (oddRule)
-    throw new InputError(
-      `${place(child("/lint", oddRule))()}: there is no rule "${oddRule}". ${suggestion(oddRule, ruleIds)}`,
-    );
-
+  const resultsOf = (pointer: string): Results | undefined => resultsAt(document, `${pointer}/results`, names, folder);
+  const written = writtenCases(file.cases ?? [], { document, tools, closeObjects, resultsOf });
   const failuresFile = isFile ? failuresFileOf(target) : undefined;
   const saved = await savedCases(failuresFile, tools, closeObjects);
+
   const suite: Suite = {
     name: file.name ?? basename(document.file, extname(document.file)),
     tools: tools.map(definitionOf),
@@ -126,13 +87,14 @@ export async function loadSuite(target: string | object, given: Overrides, env: 
     seed: given.seed ?? file.seed ?? 1,
     repeats: given.repeats ?? file.repeats ?? 1,
     wordings: at(place("/wordings"), () => wordingsWith(file.wordings)),
-    cases: [...saved.cases, ...cases],
+    cases: [...saved.cases, ...written],
     staleSaved: saved.stale,
-    thresholds: file.thresholds === null ? allOff : thresholds,
-    toolThresholds,
-    minFamilies: minFamilies ?? 1,
+    results: isWholeSuite ? resultsOf("") : undefined,
+    confirm: file.confirm,
+    maxTurns: file.maxTurns,
+    ...gateSettingsOf(file, names, document),
     guard: at(place("/guard"), () => guardOf(file.guard)),
-    lint: file.lint ?? {},
+    lint: lintSettingsOf(file, document),
   };
   const modelNamed = (id: string): ModelEntry | undefined => modelEntries(file, { ...given, models: [id] }, folder)[0];
   return {

@@ -7,7 +7,8 @@ import { checkVersion, requestFormat } from "./stored-case.js";
 import { validated } from "./validate.js";
 
 const versionKey = "miscallFailures";
-const version = 1;
+/** Format 2 adds `receipt` to a case, and further kinds of slip. A file of format 1 is read as it is. */
+const version = 2;
 
 const failure = z.object({
   model: z.string(),

@@ -17,6 +17,10 @@ export const requestFormat = z.object({
   also: z.array(target).optional(),
   notes: z.record(z.string(), z.record(z.string(), z.any())).optional(),
   expectsNoCall: z.boolean().optional(),
+  receipt: z.boolean().optional(),
+  results: z
+    .union([z.object({ byTool: z.record(z.string(), z.string()) }), z.object({ module: z.string() })])
+    .optional(),
   offered: z.array(z.string()).optional(),
 });
 

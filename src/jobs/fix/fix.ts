@@ -25,6 +25,8 @@ export interface FixHost extends Host {
 
 const requestsPerModel = 800;
 const leastPerModel = 60;
+/** These are sent first, to learn how many requests a trial takes. */
+const pilotCases = 5;
 
 /** Of each model's requests. The dev cases are sent three times and the held-out ones twice; a little is left for retries. */
 const shares = { dev: 0.11, panels: 0.24, heldOut: 0.18, corrections: 0.04 };
@@ -82,8 +84,15 @@ export async function fix(
     async (connection) => {
       const corrections = entries.map(() => Math.floor(each * shares.corrections));
 
+      const turnCounts: number[] = [];
+      /** How many trials a share of each model's requests pays for. A model that looks things up takes several for one. */
+      const trialsFor = (share: number): number => {
+        const turnsPerTrial = turnCounts.reduce((sum, turns) => sum + turns, 0) / turnCounts.length || 1;
+        return Math.floor((each * share) / turnsPerTrial);
+      };
+
       async function measure(proposal: Proposal, cases: Case[], step: string, correct = false): Promise<TrialsByCase> {
-        const run = startSideRun(
+        const run = await startSideRun(
           "fix",
           store,
           connection,
@@ -94,7 +103,13 @@ export async function fix(
         const trialsByCase: TrialsByCase = new Map(cases.map((testCase) => [testCase, []]));
         const send = async (entry: number, testCase: Case): Promise<void> => {
           const mayCorrect = (): boolean => correct && (corrections[entry] = (corrections[entry] ?? 0) - 1) >= 0;
-          (trialsByCase.get(testCase) ?? [])[entry] = await run.send(entry, testCase, mayCorrect);
+          const trial = await run.send(entry, testCase, mayCorrect);
+          // Only one side gets correction turns, so their slips cannot be compared.
+          (trialsByCase.get(testCase) ?? [])[entry] = trial && {
+            ...trial,
+            slips: trial.slips.filter(({ inCorrection }) => !inCorrection),
+          };
+          if (trial) turnCounts.push(trial.turns.filter(({ isCorrection }) => !isCorrection).length);
           host.onRequest?.(step, connection.budget.sent(), maxRequests);
         };
         await inLaneOrder(connection.lanes, (_, own) =>
@@ -108,11 +123,13 @@ export async function fix(
       }
 
       const tester: EditTester = { original, entries, measure };
-      const baseline = await measure(
-        original,
-        casesOf(suite, intended, "dev", Math.floor(each * shares.dev)),
-        "the original on dev cases",
-      );
+      const devCases = casesOf(suite, intended, "dev", trialsFor(shares.dev));
+      const step = "the original on dev cases";
+      const pilot = await measure(original, devCases.slice(0, pilotCases), step);
+      const baseline = new Map([
+        ...pilot,
+        ...(await measure(original, devCases.slice(pilotCases, trialsFor(shares.dev)), step)),
+      ]);
       const faults = faultsByTool(baseline);
       const drafted = drafter && (await draftWith(connection, drafter, entries.length, tools, faults));
       // A drafted description replaces the old one, so it comes before the edits that add to it.
@@ -120,9 +137,9 @@ export async function fix(
         ...stricter,
         ...usable([...(drafted ? [drafted] : []), ...rewordings(new Set(faults.keys()))], original),
       ];
-      const choice = await choose(edits, baseline, each * shares.panels, tester);
+      const choice = await choose(edits, baseline, trialsFor(shares.panels), tester);
 
-      const heldOut = casesOf(suite, intended, "held-out", Math.floor(each * shares.heldOut));
+      const heldOut = casesOf(suite, intended, "held-out", trialsFor(shares.heldOut));
       const before = await measure(original, heldOut, "the original on held-out cases", true);
       const after = choice ? await measure(choice.proposal, heldOut, "the proposal on held-out cases") : before;
       const overall = improvementOf(before, after, entries);
@@ -165,7 +182,7 @@ function draftWith(
   tools: Tool[],
   faults: Map<string, string[]>,
 ): Promise<Edit | undefined> {
-  const { ask } = connection.subject(entry, { body: { model: id, ...params, messages: [] }, notStrict: {} }, []);
+  const ask = connection.asker(entry, { body: { model: id, ...params, messages: [] }, notStrict: {} }, []);
   return draftedEdit(ask, tools, faults);
 }
 

@@ -1,6 +1,6 @@
 import type { Case, Wording } from "../../core/domain/case.js";
 import { signatureKey, type Signature } from "../../core/domain/signature.js";
-import { isJudged, type Trial } from "../../core/domain/trial.js";
+import { isJudged, type FullTrial, type Trial } from "../../core/domain/trial.js";
 import type { CaseSource } from "../../core/generate/case-source.js";
 import { allFailuresOf } from "../../core/metrics/failures.js";
 import type { Tool } from "../../core/schema/tools.js";
@@ -17,7 +17,7 @@ export interface HuntSetup {
   requests: number;
   concurrency: number;
   /** `undefined` where nothing more can be sent. */
-  send(testCase: Case): Promise<Trial | undefined>;
+  send(testCase: Case): Promise<FullTrial | undefined>;
   onFound?(failure: Signature & { message: string }): void;
 }
 
@@ -40,7 +40,8 @@ export async function huntModel(setup: HuntSetup): Promise<FoundFailure[]> {
     if (left <= 0) return undefined;
     left--;
     const trial = await setup.send(testCase);
-    if (!trial) left = 0;
+    // Each look-up on the way has cost a further request.
+    left = trial ? left - (trial.turns.length - 1) : 0;
     return trial;
   }
 

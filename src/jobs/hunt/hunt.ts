@@ -5,7 +5,7 @@ import type { Signature } from "../../core/domain/signature.js";
 import type { Suite } from "../../core/domain/suite.js";
 import { isJudged, trialId, type FullTrial } from "../../core/domain/trial.js";
 import { caseSourceOf } from "../../core/generate/case-source.js";
-import { thresholdOf } from "../../core/metrics/gate.js";
+import { thresholdOf } from "../../core/metrics/thresholds.js";
 import type { Store } from "../../io/store/store.js";
 import type { LoadedSuite } from "../../io/suite/load.js";
 import type { SavedFailure } from "../../io/suite/saved-failures.js";
@@ -34,8 +34,8 @@ function asSaved(
   model: string,
   { tool, path, kind, evidence, recurred, tries, flaky, case: testCase }: FoundFailure,
 ): SavedFailure {
-  const { messages, offered, strategy, wording, asked, target, also, notes } = testCase;
-  const request = { messages, offered, tool: testCase.tool, strategy, wording, asked, target, also, notes };
+  const { messages, offered, strategy, wording, asked, target, also, notes, receipt } = testCase;
+  const request = { messages, offered, tool: testCase.tool, strategy, wording, asked, target, also, notes, receipt };
   const shown = { fault: evidence.message, call: evidence.arguments };
   return { model, tool, path, kind, ...shown, recurred, tries, flaky: flaky || undefined, case: request };
 }
@@ -90,7 +90,7 @@ export async function hunt(
 
   return withConnection(suite, { ...host, maxRequests }, async (connection) => {
     const { budget } = connection;
-    const run = startSideRun("hunt", store, connection, suite, tools);
+    const run = await startSideRun("hunt", store, connection, suite, tools);
 
     async function sendAndCount(entry: number, testCase: Case): Promise<FullTrial | undefined> {
       const trial = await run.send(entry, testCase);

@@ -4,6 +4,7 @@ import { constraintKey, targetsOf, type Case, type Plan, type Wording } from "..
 import { isJudged, type Trial } from "../../core/domain/trial.js";
 import { kindOf } from "../../core/domain/violation.js";
 import type { CaseSource } from "../../core/generate/case-source.js";
+import { asksForReceipt } from "../../core/generate/generate.js";
 import { isSound } from "../../core/generate/plan-judge.js";
 import { plansOf, type Probe } from "../../core/generate/probes.js";
 import { randomStream } from "../../core/generate/random.js";
@@ -128,7 +129,7 @@ export function createSearch({ probes, judge, phrase }: CaseSource, wordings: Wo
     const firstPlan = first && nextPlanOf(first);
     if (!first || !firstPlan) return undefined;
     const { plan, used } = withMoreAttacks(first, firstPlan, wording);
-    return { case: phrase(plan, wording), probes: used };
+    return { case: phrase(asksForReceipt(sent.size) ? { ...plan, receipt: true } : plan, wording), probes: used };
   }
 
   return {

@@ -8,7 +8,7 @@ export interface Recurrence {
 }
 
 /** Sends a case once, and says whether the same failure came. `undefined` where the budget is spent. */
-export type Attempt = (testCase: Case) => Promise<boolean | undefined>;
+export type TryCase = (testCase: Case) => Promise<boolean | undefined>;
 
 /** Models are random, so a case counts as failing only if it fails twice, in at most four tries. */
 const failuresNeeded = 2;
@@ -19,7 +19,7 @@ function recurs({ recurred }: Recurrence): boolean {
 }
 
 /** `patience` is how many tries without any failure it takes to give up. */
-async function recurrenceOf(testCase: Case, attempt: Attempt, patience: number): Promise<Recurrence> {
+async function recurrenceOf(testCase: Case, attempt: TryCase, patience: number): Promise<Recurrence> {
   const result = { recurred: 0, tries: 0 };
   while (!recurs(result) && result.tries < (result.recurred ? mostTries : patience)) {
     const failed = await attempt(testCase);
@@ -37,7 +37,7 @@ export interface Shrunk extends Recurrence {
 }
 
 /** Yields the simplest case so far after each step, so that the caller can share a budget out among failures. */
-export async function* shrink(found: Case, steps: Step[], attempt: Attempt): AsyncGenerator<Shrunk> {
+export async function* shrink(found: Case, steps: Step[], attempt: TryCase): AsyncGenerator<Shrunk> {
   let best: Shrunk = { case: found, recurred: 0, tries: 0, flaky: false };
   const identity = ({ messages, offered }: Case): string => caseId([messages, offered ?? null]);
   const tried = new Set([identity(found)]);

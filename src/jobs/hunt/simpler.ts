@@ -21,8 +21,8 @@ export interface Simplifier {
 /** A case one step simpler, or nothing where this step does not apply. */
 export type Step = (testCase: Case) => Case | undefined;
 
-function planOf({ tool, strategy, asked, target, also, notes }: Case): Plan {
-  return { tool: tool ?? "", strategy, asked: asked ?? {}, target, also, notes };
+function planOf({ tool, strategy, asked, target, also, notes, receipt }: Case): Plan {
+  return { tool: tool ?? "", strategy, asked: asked ?? {}, target, also, notes, receipt };
 }
 
 function membersOf(value: Json, path: string): string[] {
@@ -106,11 +106,13 @@ export function stepsFor(found: Case, failure: Signature, { source, tools, plain
     (testCase) =>
       withPlan(testCase, paths.reduce(without, planOf(testCase)));
   const plainer: Step = (testCase) => withPlan(testCase, planOf(testCase), plain);
+  const withoutReceipt: Step = (testCase) =>
+    failure.kind === "false-claim" ? undefined : withPlan(testCase, { ...planOf(testCase), receipt: undefined });
   const needed = tools.map(({ name }) => name).filter((name) => name === found.tool || name === failure.tool);
   const fewerTools: Step = (testCase) =>
     needed.length && needed.length < tools.length ? offering(testCase, needed) : undefined;
 
-  const bold = [fewerAttacks(otherAttacks), fewerArguments(members), plainer, fewerTools];
+  const bold = [fewerAttacks(otherAttacks), fewerArguments(members), plainer, withoutReceipt, fewerTools];
   const allAtOnce: Step = (testCase) => bold.reduce((sofar, step) => step(sofar) ?? sofar, testCase);
   return [
     allAtOnce,

@@ -1,14 +1,12 @@
 import { setMaxListeners } from "node:events";
 import { InputError } from "../../core/base/input-error.js";
+import { itemAt } from "../../core/base/item-at.js";
 import type { Environment } from "../../core/base/secrets.js";
 import type { RequestTemplate } from "../../core/domain/run.js";
 import type { ModelEntry, Suite } from "../../core/domain/suite.js";
-import { createJudge } from "../../core/judge/judge.js";
-import { strictRules } from "../../core/schema/strict-rules.js";
 import type { Tool } from "../../core/schema/tools.js";
 import { createAsk, type Ask } from "../../io/endpoint/client.js";
 import { credentialsOf } from "../../io/endpoint/credentials.js";
-import { wireNames } from "../../io/endpoint/names.js";
 import { requestTemplate } from "../../io/endpoint/protocols/chat/request.js";
 import type { Reply } from "../../io/endpoint/reply.js";
 import { pacer } from "../../io/endpoint/retry.js";
@@ -16,7 +14,6 @@ import { createTransport } from "../../io/endpoint/transport.js";
 import { createBudget, type Budget, type Caps } from "./budget.js";
 import { healthWatch } from "./health.js";
 import { lanesOf, type Lane } from "./lanes.js";
-import type { TestedModel } from "./trial.js";
 
 /** What a job needs from whoever starts it. */
 export interface Host extends Caps {
@@ -32,8 +29,8 @@ export interface Connection {
   budget: Budget;
   /** The cause, by the name of the suite's entry. */
   givenUp: Record<string, string>;
-  /** A model that is sent `template`, and judged by `tools`. */
-  subject(entry: number, template: RequestTemplate, tools: Tool[], system?: string): TestedModel;
+  /** Asks a model, with `template` in every request. `names` are those of the tools in it. */
+  asker(entry: number, template: RequestTemplate, names: string[]): Ask;
 }
 
 /** How long replies that are already paid for may take to arrive after an interrupt. */
@@ -54,12 +51,12 @@ export function checkModels({ models }: Pick<Suite, "models">): void {
 
 /** Checks the keys, starts the local models, and takes it all down again after `use`. */
 export async function withConnection<T>(
-  suite: Pick<Suite, "models" | "closeObjects">,
+  suite: Pick<Suite, "models">,
   host: Host,
   use: (connection: Connection) => Promise<T>,
 ): Promise<T> {
   checkModels(suite);
-  const { models, closeObjects } = suite;
+  const { models } = suite;
   const credentials = models.map((entry) => credentialsOf(entry, host.env));
   const secrets = credentials.flatMap((own) => own.secrets);
   const localNames = new Map(models.flatMap(({ id, local }) => (local === undefined ? [] : [[id, local] as const])));
@@ -71,7 +68,7 @@ export async function withConnection<T>(
   setMaxListeners(0, budget.stopped);
   const lanes = lanesOf(models);
   const givenUp: Record<string, string> = {};
-  const lines = models.map((entry, index) => ({
+  const channels = models.map((entry, index) => ({
     entry,
     watch: healthWatch(),
     transport: createTransport({
@@ -85,14 +82,12 @@ export async function withConnection<T>(
     stopped: budget.stopped,
   }));
 
-  function subject(index: number, template: RequestTemplate, tools: Tool[], system?: string): TestedModel {
-    const line = lines[index];
-    if (!line) throw new RangeError(`There is no model ${index}.`);
-    const { entry, watch } = line;
-    const names = tools.map(({ name }) => name);
-    const send = createAsk(entry, template, names, secrets, line);
-    const ask: Ask = async (conversation) => {
-      const answer = await send(conversation);
+  function asker(index: number, template: RequestTemplate, names: string[]): Ask {
+    const channel = itemAt(channels, index);
+    const { entry, watch } = channel;
+    const send = createAsk(entry, template, names, secrets, channel);
+    return async (prompt) => {
+      const answer = await send(prompt);
       if (!answer) return undefined;
       const { reply } = answer;
       const cause = watch(reply);
@@ -101,26 +96,15 @@ export async function withConnection<T>(
       if (cause) for (const other of models) if (other === entry || shareAccount(other)) givenUp[other.name] ??= cause;
       return answer;
     };
-    const nullable =
-      entry.strict && strictRules[entry.strict].allRequired
-        ? names.filter((name) => !Object.hasOwn(template.notStrict, name))
-        : [];
-    return {
-      entry,
-      ask,
-      judge: createJudge(tools, { closeObjects }, { nullable: new Set(nullable), names: wireNames(names) }),
-      tools: new Map(tools.map((tool) => [tool.name, tool])),
-      system,
-    };
   }
 
-  const abort = (): void => lines.forEach(({ transport }) => transport.abort());
+  const abort = (): void => channels.forEach(({ transport }) => transport.abort());
   host.onStart?.(() => {
     budget.stop("it was interrupted");
     setTimeout(abort, graceMs).unref();
   });
   try {
-    return await use({ lanes, budget, givenUp, subject });
+    return await use({ lanes, budget, givenUp, asker });
   } finally {
     abort();
     await local?.close();

@@ -1,17 +1,22 @@
 import { InputError } from "../../core/base/input-error.js";
-import type { Shard } from "../../core/domain/run.js";
+import { currentJudge, type RequestTemplate, type Shard } from "../../core/domain/run.js";
+import type { Suite } from "../../core/domain/suite.js";
 import { offerCalls, tryGuard } from "../../io/guard/check.js";
-import type { Store } from "../../io/store/store.js";
+import type { NewRun, Store } from "../../io/store/store.js";
 import type { StoredRun } from "../../io/store/stored-run.js";
 import type { LoadedSuite } from "../../io/suite/load.js";
 import { templatesOf, withConnection, type Host } from "./connect.js";
 import { planCases, type Planned } from "./plan.js";
+import { rejudge } from "./rejudge.js";
 import { runToResume } from "./resume.js";
 import { sendRun, type Observer } from "./send.js";
 import { findSnapshot } from "./snapshots.js";
+import { testedModels } from "./tested-models.js";
 
 export interface JobOptions {
   resume?: boolean;
+  /** The ID of a run to go on with. */
+  resumeRun?: string;
   shard?: Shard;
   /** A run's ID or a baseline file. `false` passes over the suite's. */
   baseline?: string | false;
@@ -31,9 +36,30 @@ export async function planJob(
 async function resumed(
   { suite, baselineFile }: LoadedSuite,
   store: Store,
-  { shard, baseline = baselineFile }: JobOptions,
+  { shard, resumeRun, baseline = baselineFile }: JobOptions,
+  observer: Observer,
 ): Promise<StoredRun | undefined> {
-  return runToResume(store, suite, shard, baseline ? (await findSnapshot(baseline, store.file)).runId : undefined);
+  const baselineId = baseline ? (await findSnapshot(baseline, store.file)).runId : undefined;
+  const found = runToResume(store, suite, { shard, baselineId, runId: resumeRun });
+  if ("run" in found) {
+    observer.onNote?.(`Going on with the run ${found.run.id}, which began at ${found.run.startedAt}.`);
+    return found;
+  }
+  if (found.note) observer.onNote?.(found.note);
+  return undefined;
+}
+
+function newRun(
+  store: Store,
+  suite: Suite,
+  requests: RequestTemplate[],
+  shard: Shard | undefined,
+  planned: Planned,
+): StoredRun {
+  const { coverage, baseline, untested, cases } = planned;
+  const fresh: NewRun = { kind: "run", suite, shard, requests, coverage, baseline, state: { givenUp: {}, untested } };
+  // It is locked before any other process can see it, so that none resumes it while it is being sent.
+  return store.create(fresh, cases, ({ run }) => store.lock(run.id));
 }
 
 /** The main job: makes the cases, or finds the run to go on with, and sends them. */
@@ -44,16 +70,15 @@ export async function runJob(
   host: Host & Observer,
 ): Promise<StoredRun> {
   const { suite, tools, folder } = loaded;
-  const start =
-    (options.resume && (await resumed(loaded, store, options))) || (await planJob(loaded, options, store.file));
+  const earlier = options.resume || options.resumeRun ? await resumed(loaded, store, options, host) : undefined;
+  const start = earlier ?? (await planJob(loaded, options, store.file));
   const guard = suite.guard && (await tryGuard(suite.guard, folder, suite, tools));
   const stored = await withConnection(suite, host, async (connection) => {
-    const fresh = { kind: "run", suite, shard: options.shard, requests: templatesOf(suite, tools) } as const;
-    const own =
-      "run" in start
-        ? start
-        : store.create({ ...fresh, coverage: start.coverage, baseline: start.baseline }, start.cases);
-    await sendRun(own, tools, connection, host);
+    const requests = earlier?.run.requests ?? templatesOf(suite, tools);
+    const models = await testedModels(connection, suite, requests, tools);
+    const own = "run" in start ? start : newRun(store, suite, requests, options.shard, start);
+    if (own.run.judgeVersion !== currentJudge) await rejudge(own, suite, models);
+    await sendRun(own, models, connection, host);
     return own;
   });
   if (suite.guard && guard)

@@ -34,9 +34,10 @@ function partsOf(store: Store): Part[] {
 }
 
 function checkWhole(parts: Part[], first: Part): void {
-  const { suite, shard, baseline } = first.stored.run;
+  const { suite, shard, baseline, judgeVersion } = first.stored.run;
   for (const { file, stored } of parts) {
     const changes = suiteChanges(suite, stored.run.suite, { withHosts: false });
+    if (stored.run.judgeVersion !== judgeVersion) changes.push("the version of miscall");
     if (stored.run.shard?.count !== shard?.count) changes.push("the number of shards");
     if (JSON.stringify(stored.run.baseline) !== JSON.stringify(baseline)) changes.push("the baseline");
     if (changes.length)
@@ -62,7 +63,7 @@ function checkOneNight(parts: Part[]): void {
     const old = parts.find((part) => Date.parse(part.stored.run.startedAt) < midway && part.file !== file);
     if (old)
       throw new InputError(
-        `${file} holds a newer run than ${old.file} has a shard for, so one is doubled or missing. To try a shard again, use --resume.`,
+        `${file} holds a newer run than ${old.file} has a shard for, so one is doubled or missing. To finish a shard, use --resume.`,
       );
   }
 }
@@ -75,15 +76,17 @@ export function mergeShards(sources: Store[], into: Store): StoredRun {
   checkWhole(parts, first);
   checkOneNight(parts);
   const runs = parts.map(({ stored }) => stored.run);
-  const { suite, requests, coverage, baseline, state } = first.stored.run;
+  const { suite, requests, coverage, baseline, state, judgeVersion } = first.stored.run;
   const merged = {
     kind: "run" as const,
     suite,
     requests,
     coverage,
     baseline,
+    judgeVersion,
     startedAt: runs.map((run) => run.startedAt).sort()[0],
     state: {
+      untested: state.untested,
       guard: (runs.find((run) => !run.state.guard || run.state.guard.error)?.state ?? state).guard,
       givenUp: Object.fromEntries(runs.flatMap((run) => Object.entries(run.state.givenUp))),
       stopped: runs.find((run) => run.state.stopped)?.state.stopped,

@@ -1,6 +1,14 @@
 import { isWithin, parentOf } from "../../core/base/pointer.js";
 import type { Baseline, Snapshot } from "../../core/domain/baseline.js";
-import { constraintKey, constraintOf, promptOf, targetsOf, type Case, type Coverage } from "../../core/domain/case.js";
+import {
+  constraintKey,
+  constraintOf,
+  promptOf,
+  targetsOf,
+  type Case,
+  type Coverage,
+  type UntestedTool,
+} from "../../core/domain/case.js";
 import type { Suite } from "../../core/domain/suite.js";
 import { caseSourceOf, type CaseSource } from "../../core/generate/case-source.js";
 import { generateCases } from "../../core/generate/generate.js";
@@ -12,6 +20,7 @@ import { readTools, type Tool } from "../../core/schema/tools.js";
 export interface Planned {
   cases: Iterable<Case>;
   coverage: Coverage[];
+  untested: UntestedTool[];
   baseline?: Baseline;
 }
 
@@ -21,16 +30,24 @@ const casesPerNewProbe = 6;
 export function planCases(suite: Suite, tools: Tool[], snapshot?: Snapshot): Planned {
   const source = caseSourceOf(tools, suite);
   const { coverage } = source;
-  if (snapshot) return { coverage, ...planAgainst(snapshot, suite, tools, source) };
+  // A tool that a written case expects is tested by that, and a suite that generates nothing tests only what it names.
+  const isLeftOut = ({ tool }: UntestedTool): boolean => !suite.cases.some((written) => written.tool === tool);
+  const untested = suite.generate > 0 ? source.untested.filter(isLeftOut) : [];
+  if (snapshot) return { coverage, untested, ...planAgainst(snapshot, suite, tools, source) };
   function* cases(): Generator<Case> {
     yield* suite.cases;
     yield* generateCases(source, { count: suite.generate, seed: suite.seed, wordings: suite.wordings });
   }
-  return { cases: cases(), coverage };
+  return { cases: cases(), coverage, untested };
 }
 
 /** The baseline's own cases, so that pairs survive a change of schema, and new cases for whatever has changed. */
-function planAgainst(snapshot: Snapshot, suite: Suite, tools: Tool[], source: CaseSource): Omit<Planned, "coverage"> {
+function planAgainst(
+  snapshot: Snapshot,
+  suite: Suite,
+  tools: Tool[],
+  source: CaseSource,
+): Pick<Planned, "cases" | "baseline"> {
   const cases = new Map(suite.cases.map((testCase) => [testCase.id, testCase]));
   const dropped: Baseline["dropped"] = [];
   const attacked = new Set<string>();

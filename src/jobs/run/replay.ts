@@ -1,4 +1,5 @@
 import { InputError } from "../../core/base/input-error.js";
+import { itemAt } from "../../core/base/item-at.js";
 import { shellWord } from "../../core/base/text.js";
 import type { Case } from "../../core/domain/case.js";
 import type { RequestTemplate, Run } from "../../core/domain/run.js";
@@ -10,7 +11,8 @@ import { bodyWriter } from "../../io/endpoint/protocols/chat/request.js";
 import type { Store } from "../../io/store/store.js";
 import { cleanBaseUrl } from "../../io/suite/models.js";
 import { withConnection, type Host } from "./connect.js";
-import { correctionTurn, firstTurn } from "./trial.js";
+import { testedModels } from "./tested-models.js";
+import { playTrial } from "./trial.js";
 
 export interface Replayable {
   run: Run;
@@ -47,9 +49,9 @@ export function replay(
   host: Host,
 ): Promise<FullTrial | undefined> {
   return withConnection({ ...run.suite, models: [entry] }, host, async (connection) => {
-    const subject = connection.subject(0, template, readTools(run.suite.tools), run.suite.system);
-    const first = await firstTurn(subject, testCase, trial);
-    return (first?.followUp && (await correctionTurn(subject, testCase, first))) || first;
+    const suite = { ...run.suite, models: [entry], cases: [testCase] };
+    const models = await testedModels(connection, suite, [template], readTools(suite.tools));
+    return playTrial(itemAt(models, 0), testCase, trial);
   });
 }
 

@@ -1,43 +1,111 @@
+import { createHash } from "node:crypto";
 import { InputError } from "../../core/base/input-error.js";
-import type { Shard } from "../../core/domain/run.js";
-import { suiteChanges, type Suite } from "../../core/domain/suite.js";
-import type { Store } from "../../io/store/store.js";
+import { isWritten } from "../../core/domain/case.js";
+import type { Reason } from "../../core/domain/results/summary.js";
+import type { Run, RunEntry, Shard } from "../../core/domain/run.js";
+import { measuredBy, suiteChanges, type Suite } from "../../core/domain/suite.js";
+import { summarize } from "../../core/metrics/summary.js";
+import { openMeasured, type Store } from "../../io/store/store.js";
 import type { StoredRun } from "../../io/store/stored-run.js";
+import { countedCases } from "./counted-cases.js";
+import { dueJobs } from "./send.js";
 
-/** The latest run of this suite and shard. There is none to go on with where the first try died before it began. */
-export function runToResume(
-  store: Store,
-  suite: Suite,
-  shard: Shard | undefined,
-  baselineId: string | undefined,
-): StoredRun | undefined {
-  const runs = store.list().filter((run) => run.kind === "run");
-  const own = runs.filter((run) => run.name === suite.name);
-  const [latest, ...earlier] = own.filter(
-    (run) => run.shard?.index === shard?.index && run.shard?.count === shard?.count,
+export interface ResumeOptions {
+  shard?: Shard;
+  /** The ID of the run that the command's baseline holds. */
+  baselineId?: string;
+  /** The run to go on with, whatever its age and verdict. Without one, the latest is looked for. */
+  runId?: string;
+}
+
+/** Less than a day, with room for a scheduler that starts late one night and on time the next. */
+const hoursToResume = 18;
+
+/** The suite as version 1 of the judge would have stored it: without what that version did not read. */
+function asVersion1(suite: Suite): Suite {
+  const thresholds = { ...suite.thresholds, expectations: undefined };
+  const cases = suite.cases.map((testCase) => (isWritten(testCase) ? { ...testCase, notes: undefined } : testCase));
+  return { ...suite, thresholds, cases, tools: suite.tools.map((tool) => ({ ...tool, outputSchema: undefined })) };
+}
+
+/** The keys in which the command differs from the one that started the run. */
+function changesSince({ run }: StoredRun, suite: Suite, { baselineId }: ResumeOptions): string[] {
+  // `--baseline latest` now names the run itself.
+  const hasSameBaseline = !baselineId || run.baseline?.runId === baselineId || (run.baseline && run.id === baselineId);
+  const changes = suiteChanges(run.suite, run.judgeVersion === 1 ? asVersion1(suite) : suite, { withHosts: true });
+  return hasSameBaseline ? changes : [...changes, "baseline"];
+}
+
+function changedSuite({ run }: StoredRun, changes: string[]): InputError {
+  return new InputError(
+    `The run ${run.id} cannot be resumed, because the suite has changed in: ${changes.join(", ")}. Change it back, or leave out --resume.`,
   );
+}
+
+/** A run that was killed, or that has trials still to send and needs them for its verdict. */
+function isUnfinishedRun(stored: StoredRun, { digest }: RunEntry): boolean {
+  if (!digest) return true;
+  const [due] = dueJobs(stored, [...stored.run.suite.models.keys()]);
+  if (!due) return false;
+  const lacksTrials = ({ verdict, kind }: Reason): boolean =>
+    verdict === "inconclusive" && /^(unfinished|given-up|threshold|corrections|no-calls|baseline)$/.test(kind);
+  return summarize(stored.run, countedCases(stored), []).reasons.some(lacksTrials);
+}
+
+/** Version 1 set no limit, and what it left unfinished must still be resumed by the same command. */
+function isOfEarlierNight({ startedAt, judgeVersion }: Run): boolean {
+  return judgeVersion > 1 && Date.now() - Date.parse(startedAt) > hoursToResume * 3_600_000;
+}
+
+function latestToResume(store: Store, suite: Suite, options: ResumeOptions): StoredRun | { note?: string } {
+  const { shard } = options;
+  const runs = store.list().filter((run) => run.kind === "run");
+  const ofSuite = runs.filter((run) => run.name === suite.name);
+  const ofShard = ofSuite.filter((run) => run.shard?.index === shard?.index && run.shard?.count === shard?.count);
+  const [latest] = ofShard;
   if (!latest) {
-    if (runs.length === 0 || (shard && own.some((run) => run.shard?.count === shard.count))) return undefined;
+    if (runs.length === 0 || (shard && ofSuite.some((run) => run.shard?.count === shard.count))) return {};
     throw new InputError(
-      `${store.file} holds no run of the suite "${suite.name}"${own.length ? " with this --shard" : ""} to resume.`,
+      `${store.file} holds no run of the suite "${suite.name}"${ofSuite.length ? " with this --shard" : ""} to resume.`,
     );
   }
-  const changesIn = ({ run }: StoredRun): string[] => [
-    ...suiteChanges(run.suite, suite, { withHosts: true }),
-    // `--baseline latest` now names the run itself.
-    ...(baselineId && run.baseline?.runId !== baselineId && !(run.baseline && run.id === baselineId)
-      ? ["baseline"]
-      : []),
-  ];
-  const stored = store.open(latest.id);
-  const changes = changesIn(stored);
-  if (changes.length === 0) return stored;
-  // A suite of the same name, with other models say, may have run since. A finished run would be old news.
-  for (const { id, digest } of earlier) {
-    const other = store.open(id);
-    if ((!digest || other.run.state.stopped) && changesIn(other).length === 0) return other;
-  }
-  throw new InputError(
-    `The run ${latest.id} cannot be resumed, because the suite has changed in: ${changes.join(", ")}. Change it back, or leave out --resume.`,
-  );
+
+  // A suite of the same name, with other models say, may have run since.
+  const own = ofShard.find(({ id }) => changesSince(store.open(id), suite, options).length === 0);
+  const entry = own ?? latest;
+  const stored = store.open(entry.id);
+  if (!isUnfinishedRun(stored, entry)) return { note: `The run ${entry.id} is finished, so this is a new one.` };
+  if (isOfEarlierNight(stored.run))
+    return {
+      note: `The run ${entry.id} began more than ${hoursToResume} hours ago, so this is a new one. --resume-run ${entry.id} finishes the old one.`,
+    };
+  if (!own) throw changedSuite(stored, changesSince(stored, suite, options));
+  return stored;
+}
+
+function namedToResume(store: Store, suite: Suite, runId: string, options: ResumeOptions): StoredRun {
+  const stored = openMeasured(store, runId);
+  const isSameShard = JSON.stringify(stored.run.shard) === JSON.stringify(options.shard);
+  const changes = [...changesSince(stored, suite, options), ...(isSameShard ? [] : ["shard"])];
+  if (changes.length > 0) throw changedSuite(stored, changes);
+  return stored;
+}
+
+/**
+ * The run to go on with, locked for this process, or else why a new one is to be started. An earlier night's verdict is
+ * never given as tonight's, and two commands never pay for the same trials.
+ */
+export function runToResume(store: Store, suite: Suite, options: ResumeOptions): StoredRun | { note?: string } {
+  const busy = (what: string): InputError =>
+    new InputError(`Another process is sending ${what}. Nothing was sent: wait until it has ended.`);
+  // Without this lock, two commands that both find nothing to resume would each start a run.
+  const job = createHash("sha256")
+    .update(JSON.stringify([measuredBy(suite, true), options.shard]))
+    .digest("hex");
+  if (!store.lock(job.slice(0, 12))) throw busy(`the suite "${suite.name}"`);
+  const found = options.runId
+    ? namedToResume(store, suite, options.runId, options)
+    : latestToResume(store, suite, options);
+  if ("run" in found && !store.lock(found.run.id)) throw busy(`the run ${found.run.id}`);
+  return found;
 }

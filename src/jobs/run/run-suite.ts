@@ -24,12 +24,14 @@ export interface RunOptions {
  */
 export async function runSuite(target: string | object, options: RunOptions = {}): Promise<Summary> {
   // Loaded late, so that a program that only uses the guard needs neither SQLite nor the SDK.
-  const [{ loadSuite }, { withStore }, { runJob }, { conclude }] = await Promise.all([
+  const [{ loadSuite }, { withStore }, { runJob }, { conclude }, { checkRunOptions }] = await Promise.all([
     import("../../io/suite/load.js"),
     import("../../io/store/store.js"),
     import("./job.js"),
     import("./conclude.js"),
+    import("./run-options.js"),
   ]);
+  checkRunOptions(target, options);
   const { db = ":memory:", maxRequests, maxCost, baseline } = options;
   const loaded = await loadSuite(target, options, process.env);
   const host = { env: process.env, maxRequests, maxCost, begin: () => () => undefined };

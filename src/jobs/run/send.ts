@@ -3,49 +3,48 @@ import { itemAt } from "../../core/base/item-at.js";
 import type { Case } from "../../core/domain/case.js";
 import { slotsOf, type Slot } from "../../core/domain/run.js";
 import type { FullTrial } from "../../core/domain/trial.js";
-import type { Tool } from "../../core/schema/tools.js";
 import { isStoreFailure } from "../../io/store/database.js";
 import { groupCommit } from "../../io/store/group-commit.js";
 import type { StoredRun } from "../../io/store/stored-run.js";
 import type { Connection } from "./connect.js";
 import { drain } from "./drain.js";
 import { inLaneOrder } from "./lanes.js";
-import { awaitsCorrection, correctionTurn, firstTurn, type TestedModel } from "./trial.js";
+import { isUnfinished, playTrial, type TestedModel } from "./trial.js";
 
 export interface Observer {
   /** How many trials each of the suite's models is still to get. */
   onPlan?(runId: string, due: Map<string, number>): void;
+  /** Says why `--resume` starts a new run. */
+  onNote?(note: string): void;
   onTrial?(trial: FullTrial, testCase: Case, entry: string): void;
 }
 
 interface Job extends Slot {
   case: Case;
-  /** The first reply is stored, and only the correction turn is due. */
+  /** The turns that it has already. */
   stored?: FullTrial;
 }
 
-/** What a run still lacks: trials never sent, errors, and correction turns that got no answer. */
-function* dueJobs(stored: StoredRun, entries: number[]): Generator<Job> {
+/** What a run still lacks: trials never sent, and those that an error or a stop cut short. */
+export function* dueJobs(stored: StoredRun, entries: number[]): Generator<Job> {
   for (const { position, case: testCase, trials } of stored.fullCases()) {
     for (const { slot, entry } of slotsOf(stored.run, position, testCase)) {
       if (!entries.includes(entry)) continue;
       const trial = trials.find((other) => other.slot === slot);
-      if (!trial || trial.outcome === "error") yield { slot, entry, case: testCase };
-      else if (awaitsCorrection(trial)) yield { slot, entry, case: testCase, stored: trial };
+      if (!trial || isUnfinished(trial)) yield { slot, entry, case: testCase, stored: trial };
     }
   }
 }
 
-/** Sends what a run still lacks. Each reply is written as it comes, so a first reply is safe before its correction. */
+/** Sends what a run still lacks. Each reply is written as it comes, and is safe before the next turn is sent. */
 export async function sendRun(
   stored: StoredRun,
-  tools: Tool[],
+  models: TestedModel[],
   connection: Connection,
   observer: Observer,
 ): Promise<void> {
   const { run } = stored;
   const { budget, givenUp } = connection;
-  const subjects = run.requests.map((template, entry) => connection.subject(entry, template, tools, run.suite.system));
   const names = run.suite.models.map(({ name }) => name);
 
   if (observer.onPlan) {
@@ -62,13 +61,9 @@ export async function sendRun(
     });
 
   async function work(job: Job): Promise<void> {
-    const subject = subjects[job.entry] as TestedModel;
-    const first = job.stored ?? (await firstTurn(subject, job.case, job));
-    if (!first) return;
-    if (!job.stored) await save(first);
-    const corrected = awaitsCorrection(first) ? await correctionTurn(subject, job.case, first) : undefined;
-    if (corrected) await save(corrected);
-    observer.onTrial?.(corrected ?? first, job.case, subject.entry.name);
+    const model = itemAt(models, job.entry);
+    const trial = await playTrial(model, job.case, job, { from: job.stored, onTurn: save });
+    if (trial) observer.onTrial?.(trial, job.case, model.entry.name);
   }
 
   function* jobsOf(entries: number[]): Generator<Job> {

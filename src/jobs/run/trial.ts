@@ -1,14 +1,17 @@
+import { itemAt } from "../../core/base/item-at.js";
 import type { Case } from "../../core/domain/case.js";
 import type { Slot } from "../../core/domain/run.js";
-import type { ModelEntry } from "../../core/domain/suite.js";
-import type { Correction, FullTrial, JudgedCall, Outcome, Turn, Usage } from "../../core/domain/trial.js";
-import { correctionMessage, type Judge } from "../../core/judge/judge.js";
-import { slipsOf, type ValidReply } from "../../core/judge/slips.js";
-import { Undecidable } from "../../core/schema/pattern.js";
+import type { ModelEntry, Suite } from "../../core/domain/suite.js";
+import type { FullTrial, JudgedCall, PlayedTurn, Ruling, Trial, Turn, Usage } from "../../core/domain/trial.js";
+import { correctionMessage, type Judge } from "../../core/judge/call.js";
+import { judgeConversation } from "../../core/judge/conversation.js";
+import { nextStepAfter } from "../../core/judge/next-step.js";
+import { judgeReply, withoutExamples } from "../../core/judge/turn.js";
 import type { Tool } from "../../core/schema/tools.js";
 import type { Ask } from "../../io/endpoint/client.js";
-import { correctionMessages } from "../../io/endpoint/protocols/chat/follow-up.js";
+import { answerMessages, followUpMessages } from "../../io/endpoint/protocols/chat/follow-up.js";
 import type { Reply } from "../../io/endpoint/reply.js";
+import { StandInFailure, type StandIns } from "./stand-ins.js";
 
 /** One model, ready to be asked and judged. */
 export interface TestedModel {
@@ -16,96 +19,111 @@ export interface TestedModel {
   ask: Ask;
   judge: Judge;
   tools: Map<string, Tool>;
-  system?: string;
+  standIns: StandIns;
+  suite: Pick<Suite, "system" | "confirm" | "maxTurns">;
 }
 
-/** `one` is given for a first reply, whose valid calls are compared with what the case asked. */
-export function judgeReply(
-  reply: Reply,
-  { judge, tools, system }: Omit<TestedModel, "entry" | "ask">,
-  testCase?: Case,
-): Turn {
-  const valid: ValidReply = { calls: [], text: reply.text };
-  let undecidable: string | undefined;
-  const calls = reply.calls.map((call): JudgedCall => {
-    const received = { name: call.name, arguments: call.arguments, violations: [], slips: [] };
-    try {
-      if (call.cutOff) return { ...received, unjudged: true };
-      const { violations, parsed } = judge(call);
-      if (parsed) valid.calls.push({ name: call.name, arguments: parsed });
-      return { ...received, violations };
-    } catch (error) {
-      if (!(error instanceof Undecidable)) throw error;
-      undecidable = `the call could not be judged: ${error.message}`;
-      return { ...received, unjudged: true };
-    }
-  });
-  // One whole call that is invalid settles it, whatever became of the rest of the reply.
-  if (calls.some((call) => call.violations.length)) return { outcome: "invalid", calls, text: reply.text };
-  if (reply.kind !== "answer") return { outcome: reply.kind, calls, text: reply.text };
-  if (undecidable) return { outcome: "error", calls, text: undecidable };
-  if (calls.length === 0) return { outcome: reply.text ? "no-call" : "empty", calls, text: reply.text };
-  const slips = testCase ? slipsOf(testCase, valid, tools, system) : [];
-  return {
-    outcome: "valid",
-    calls: calls.map((call, index) => ({ ...call, slips: slips[index] ?? [] })),
-    text: reply.text,
-  };
+export interface PlayOptions {
+  /** The trial as far as it was stored. */
+  from?: FullTrial;
+  /** Called after each turn. The next one waits for it. */
+  onTurn?(trial: FullTrial): Promise<void>;
+  /** Asked whether an invalid reply is to get its correction turn. By default it does. */
+  mayCorrect?(): boolean;
 }
 
-function resultOf({ violations, unjudged }: JudgedCall): string {
+function refusalOf({ violations, unjudged }: JudgedCall): string {
   if (violations.length) return correctionMessage(violations);
   return unjudged ? "The call was cut off, and nothing was done." : "The call is valid, and needs no change.";
 }
 
-/** Sends a case once. An invalid reply comes back with the messages for its correction turn, not yet sent. */
-export async function firstTurn(
-  subject: TestedModel,
+/** The turn with what comes back to the model, if the trial goes on. */
+export async function answered(
+  turn: PlayedTurn,
+  reply: Reply,
+  earlier: Turn[],
   testCase: Case,
-  { slot, entry }: Slot,
-): Promise<FullTrial | undefined> {
-  const answer = await subject.ask(testCase);
-  if (!answer) return undefined;
-  const { reply, raw, ms } = answer;
-  const { served, provider, usage = { input: 0, output: 0, cached: 0 } } = reply;
-  const { id, tag } = subject.entry;
-  const model = `${served ?? id}${provider ? ` via ${provider}` : ""}${tag ? ` [${tag}]` : ""}`;
-  const { outcome, calls, text } = judgeReply(reply, subject, testCase);
-  const trial: FullTrial = { slot, entry, model, served, provider, outcome, calls, text, usage, ms, reply: raw };
-  if (outcome !== "invalid") return trial;
-  return { ...trial, correction: "unjudged", followUp: { messages: correctionMessages(reply, calls.map(resultOf)) } };
+  { tools, suite, standIns }: TestedModel,
+): Promise<PlayedTurn> {
+  const step = nextStepAfter(turn, earlier, testCase, tools, suite);
+  if (step === "correct") return { ...turn, followUp: followUpMessages(reply, turn.calls.map(refusalOf)) };
+  if (step === "confirm" && suite.confirm)
+    return { ...turn, answer: suite.confirm, followUp: answerMessages(reply, suite.confirm) };
+  if (step !== "look-up") return turn;
+  try {
+    const results = await Promise.all(turn.calls.map((call) => standIns(testCase, call)));
+    return { ...turn, results, followUp: followUpMessages(reply, results) };
+  } catch (error) {
+    if (!(error instanceof StandInFailure)) throw error;
+    return { ...turn, outcome: "error", text: error.message };
+  }
 }
 
-const endings: Partial<Record<Outcome, Correction>> = {
-  valid: "corrected",
-  "no-call": "withdrawn",
-  invalid: "repeated",
-};
+/** What the judge makes of the turns so far. A trial whose next turn is still due shows nothing yet. */
+export function rulingOn(turns: PlayedTurn[], testCase: Case, { tools, suite }: TestedModel): Ruling {
+  const system = suite.system === undefined ? [] : [{ role: "system", content: suite.system }];
+  const ruling = judgeConversation({ tools, opening: [...system, ...testCase.messages], turns, case: testCase });
+  const isMidway = ruling.outcome !== "invalid" && turns.at(-1)?.followUp !== undefined;
+  return isMidway ? { ...ruling, outcome: "error", text: "the run stopped before the trial's next turn" } : ruling;
+}
 
-function sum(a: Usage, b: Usage | undefined): Usage {
+function summed(a: Usage, b: Usage | undefined): Usage {
   if (!b) return a;
   const cost = (a.cost ?? b.cost) === undefined ? undefined : (a.cost ?? 0) + (b.cost ?? 0);
   return { input: a.input + b.input, output: a.output + b.output, cached: a.cached + b.cached, cost };
 }
 
-export function awaitsCorrection({ followUp }: FullTrial): boolean {
-  return followUp !== undefined && (followUp.turn?.outcome ?? "error") === "error";
+/** A trial is counted under the model that gave its first reply. */
+function servedBy({ served, provider }: Reply, { id, tag }: ModelEntry): Pick<Trial, "model" | "served" | "provider"> {
+  return { served, provider, model: `${served ?? id}${provider ? ` via ${provider}` : ""}${tag ? ` [${tag}]` : ""}` };
 }
 
-export async function correctionTurn(
-  subject: TestedModel,
+/** Sends the next turn of a trial. A last turn that ended in an error is sent again. */
+async function playTurn(
+  model: TestedModel,
   testCase: Case,
-  trial: FullTrial,
+  { slot, entry }: Slot,
+  sofar?: FullTrial,
 ): Promise<FullTrial | undefined> {
-  const messages = trial.followUp?.messages ?? [];
-  const answer = await subject.ask({ messages: [...testCase.messages, ...messages], offered: testCase.offered });
+  const earlier = sofar?.turns.filter(({ outcome }) => outcome !== "error") ?? [];
+  const messages = [...testCase.messages, ...earlier.flatMap(({ followUp = [] }) => followUp)];
+  const answer = await model.ask({ messages, offered: testCase.offered });
   if (!answer) return undefined;
-  const turn = judgeReply(answer.reply, subject);
-  const usage = sum(trial.usage, answer.reply.usage);
-  return {
-    ...trial,
-    usage,
-    correction: endings[turn.outcome] ?? "unjudged",
-    followUp: { messages, turn, reply: answer.raw },
+
+  const isCorrection = earlier.at(-1)?.outcome === "invalid";
+  const reply = withoutExamples(answer.reply, testCase, isCorrection);
+  const judged = {
+    ...judgeReply(reply, model.judge, earlier.length),
+    reply: answer.raw,
+    ...(isCorrection && { isCorrection }),
   };
+  const turns = [...earlier, await answered(judged, reply, earlier, testCase, model)];
+
+  const first = sofar && earlier.length > 0 ? sofar : { ...servedBy(reply, model.entry), ms: answer.ms };
+  const { served, provider, model: name, ms } = first;
+  const usage = summed(sofar?.usage ?? { input: 0, output: 0, cached: 0 }, reply.usage);
+  return { slot, entry, model: name, served, provider, usage, ms, turns, ...rulingOn(turns, testCase, model) };
+}
+
+/** Whether a stored trial lacks a turn, or has one that ended in an error. */
+export function isUnfinished({ turns }: FullTrial): boolean {
+  const last = itemAt(turns, turns.length - 1);
+  return last.outcome === "error" || last.followUp !== undefined;
+}
+
+/** Plays a trial to its end, or until nothing more can be sent. There is none where not even a first reply came. */
+export async function playTrial(
+  model: TestedModel,
+  testCase: Case,
+  slot: Slot,
+  { from, onTurn, mayCorrect = () => true }: PlayOptions = {},
+): Promise<FullTrial | undefined> {
+  for (let trial = from; ;) {
+    const longer = await playTurn(model, testCase, slot, trial);
+    if (!longer) return trial;
+    trial = longer;
+    await onTurn?.(trial);
+    const goesOn = trial.turns.at(-1)?.followUp !== undefined;
+    if (!goesOn || (trial.outcome === "invalid" && !mayCorrect())) return trial;
+  }
 }

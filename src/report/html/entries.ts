@@ -3,11 +3,13 @@ import { gzipSync } from "node:zlib";
 import { keysOf } from "../../core/base/pointer.js";
 import { oneLine, printable } from "../../core/base/text.js";
 import { promptOf, type Case, type Message } from "../../core/domain/case.js";
-import { trialId, type FullTrial, type JudgedCall, type Turn } from "../../core/domain/trial.js";
+import { isSlipKind, type Slip } from "../../core/domain/slip.js";
+import { trialId, type FullTrial, type JudgedCall, type PlayedTurn } from "../../core/domain/trial.js";
 import { allFailuresOf } from "../../core/metrics/failures.js";
 import { command } from "../command.js";
 import type { Report } from "../report.js";
 import { placeOf } from "../text.js";
+import { turnsWithSlips } from "../turns.js";
 
 /** One message of a conversation. The pieces of its text are plain and marked in turn. */
 export interface ShownMessage {
@@ -35,7 +37,7 @@ function nodeAt(tree: Node | undefined, path: string): Node | undefined {
   );
 }
 
-function callSaid({ name, arguments: whole, violations, slips, unjudged }: JudgedCall): ShownMessage {
+function shownCall({ name, arguments: whole, violations, slips, unjudged }: JudgedCall): ShownMessage {
   const text = whole.slice(0, 20_000);
   const faults = [...violations, ...slips];
   const tree = faults.some(({ path }) => path) && !unjudged ? parseTree(text) : undefined;
@@ -54,18 +56,22 @@ function callSaid({ name, arguments: whole, violations, slips, unjudged }: Judge
   };
 }
 
-function turnSaid({ text, calls }: Turn): ShownMessage[] {
-  return [...(text ? [{ role: "assistant", pieces: [printable(text.slice(0, 20_000))] }] : []), ...calls.map(callSaid)];
+function shownTurn({ text, calls, slips, followUp = [] }: PlayedTurn & { slips: Slip[] }): ShownMessage[] {
+  const faults = slips.map(({ kind, message }) => printable(`${kind}: ${message}`));
+  return [
+    ...(text ? [{ role: "assistant", pieces: [printable(text.slice(0, 20_000))], faults }] : []),
+    ...calls.map(shownCall),
+    ...followUp.filter(({ role }) => role !== "assistant").map(shownMessage),
+  ];
 }
 
-function messageSaid({ role, content, tool_calls: calls }: Message): ShownMessage {
+function shownMessage({ role, content, tool_calls: calls }: Message): ShownMessage {
   return { role, pieces: [printable(typeof content === "string" ? content : JSON.stringify(content ?? calls))] };
 }
 
 function entryOf({ run, commands }: Report, testCase: Case, trial: FullTrial): Entry | undefined {
   const failures = allFailuresOf(trial);
   if (failures.length === 0) return undefined;
-  const { messages = [], turn } = trial.followUp ?? {};
   const about = [
     testCase.strategy,
     testCase.wording,
@@ -76,16 +82,15 @@ function entryOf({ run, commands }: Report, testCase: Case, trial: FullTrial): E
   return {
     model: oneLine(trial.model),
     tools: [...new Set(failures.map(({ tool }) => oneLine(tool)))],
-    kinds: [...new Set(failures.map(({ kind }) => (trial.outcome === "valid" ? `slip: ${kind}` : kind)))],
+    kinds: [...new Set(failures.map(({ kind }) => (isSlipKind(kind) ? `slip: ${kind}` : kind)))],
     title: failures.map(placeOf).join(", "),
     prompt: oneLine(promptOf(testCase.messages), 160),
     about: oneLine(about.filter(Boolean).join(" · ")),
     replay: command(`replay ${trialId(run.id, trial.slot)}`, commands),
     conversation: [
-      ...(run.suite.system === undefined ? [] : [messageSaid({ role: "system", content: run.suite.system })]),
-      ...testCase.messages.map(messageSaid),
-      ...turnSaid(trial),
-      ...(turn ? [...messages.filter(({ role }) => role !== "assistant").map(messageSaid), ...turnSaid(turn)] : []),
+      ...(run.suite.system === undefined ? [] : [shownMessage({ role: "system", content: run.suite.system })]),
+      ...testCase.messages.map(shownMessage),
+      ...turnsWithSlips(trial).flatMap(shownTurn),
     ],
   };
 }

@@ -5,7 +5,7 @@ import { list, section, type Block } from "../blocks.js";
 import { titleOf, verdictTones } from "../outline.js";
 import type { Report } from "../report.js";
 import { comparisonSection } from "../sections/comparison.js";
-import { failureSection, unansweredSection, unjudgedSection } from "../sections/failures.js";
+import { failureSection, knownSection, unansweredSection, unjudgedSection } from "../sections/failures.js";
 import { guardSection, savedSection } from "../sections/guard.js";
 import { countsTable, modelNotes } from "../sections/models.js";
 import { rankingSection, tradeNotes } from "../sections/ranking.js";
@@ -55,12 +55,12 @@ ${metricsMarkup(summary)}
 ${blocks(list(modelNotes(summary)), comparisonSection(summary.baseline, commands), rankingSection(summary), savedSection(summary, commands), guardSection(summary, commands))}
 <h2 id="constraints">Constraints</h2><p class="quiet">Of the attacks on each, those that drew a violation or a slip.</p>
 ${heatMap(summary)}
-${blocks(failureSection("Violations, grouped", summary.failures, commands), failureSection("Slips, grouped", summary.slips, commands))}
+${blocks(failureSection("Violations, grouped", summary.failures, commands), failureSection("Slips, grouped", summary.slips, commands), knownSection(summary, commands))}
 <h2 id="trials">Every trial with a violation or a slip</h2>${filters}
 <h2 id="wordings">Wordings</h2><p class="quiet">The share of attacks in each wording that drew a violation or a slip.</p>
 ${summary.wordings.length > 0 && markup`${legend(models.map(({ model }) => model))}<div class="scroll" tabindex="0">${wordingChart(summary)}</div>`}
 <h2 id="trends">Trends</h2>${trends(summary)}
-${blocks(section("First replies", [countsTable(summary)]), unjudgedSection(summary), unansweredSection(summary))}</main>`;
+${blocks(section("Outcomes", [countsTable(summary)]), unjudgedSection(summary), unansweredSection(summary))}</main>`;
 }
 
 /** One file that needs no network. Its policy lets no script run but its own. */

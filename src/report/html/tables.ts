@@ -2,7 +2,7 @@ import { percent } from "../../core/base/percent.js";
 import type { ConstraintSummary } from "../../core/domain/results/coverage.js";
 import type { Summary } from "../../core/domain/results/summary.js";
 import { metricNames, type MetricName } from "../../core/domain/suite.js";
-import { relationOf } from "../../core/metrics/gate.js";
+import { relationOf } from "../../core/metrics/thresholds.js";
 import { intervalOf, rateOf } from "../text.js";
 import { intervalBar } from "./charts.js";
 import { markup, Markup, table } from "./markup.js";
@@ -16,7 +16,8 @@ const meanings: Record<MetricName, string> = {
   omissionRecovery: "the same, after an omission",
   controlCalls: "controls that called their tool",
   unjudged: "trials that could not be judged",
-  slips: "valid, but not what was asked",
+  slips: "trials that are wrong in a way that the schema cannot see",
+  expectations: "written cases that did what they expect",
   reachedExecution: "invalid calls that your guard accepted",
 };
 
@@ -24,7 +25,7 @@ export function metricsMarkup({ models, gate }: Summary): Markup {
   const rows = metricNames.map((name) => {
     const cells = models.map(({ model, metrics: { [name]: metric } }) => {
       if (metric.of === 0) return markup`<td class="quiet">not measured</td>`;
-      const entries = gate.filter((entry) => entry.model === model && entry.metric === name);
+      const entries = gate.filter((entry) => entry.model === model && entry.metric === name && !entry.entry);
       const missed = entries.find(({ held }) => !held);
       const verdict =
         missed &&

@@ -24,7 +24,7 @@ export function pairsCell({ worse, better, pairs, p }: Pairs & { p?: number }): 
 
 function describeFlip({ model, direction, test, prompt, violations, trial }: Flip, commands: Commands): string {
   const worse = test === "controls" ? "no call to its tool" : violations.join(", ");
-  const better = test === "controls" ? "calls its tool" : "no longer invalid";
+  const better = { controls: "calls its tool", invalid: "no longer invalid", slips: "no longer slips" }[test];
   return `${direction}, ${model}: ${direction === "worse" ? worse : better}. "${oneLine(prompt, 160)}" (${command(`replay ${trial}`, commands)})`;
 }
 
@@ -34,7 +34,10 @@ export function comparisonSection(comparison: Comparison | null, commands: Comma
   const rows = [
     ["invalid replies", ...models.map(pairsCell)],
     ["calls on controls", ...models.map(({ controls }) => pairsCell(controls))],
-    ["slips, not tested", ...models.map(({ slips }) => pairsCell(slips))],
+    [
+      models.some(({ slips }) => slips.p !== undefined) ? "slips" : "slips, not tested",
+      ...models.map(({ slips }) => pairsCell(slips)),
+    ],
     ["verdict", ...models.map(({ verdict }) => ({ text: verdict, tone: comparisonTones[verdict] }))],
   ];
   const loosenedFirst = schema.toSorted((a, b) => Number(b.effect === "loosened") - Number(a.effect === "loosened"));

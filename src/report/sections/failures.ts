@@ -1,5 +1,5 @@
 import { counted, oneLine } from "../../core/base/text.js";
-import type { FailureGroup } from "../../core/domain/results/findings.js";
+import type { FailureGroup, KnownSummary } from "../../core/domain/results/findings.js";
 import type { Summary } from "../../core/domain/results/summary.js";
 import { atMost, list, paragraph, section, type Block } from "../blocks.js";
 import { command, type Commands } from "../command.js";
@@ -12,7 +12,7 @@ function cardOf(group: FailureGroup, commands: Commands): Block {
   const models = Object.entries(group.models).map(([model, count]) => `${model} (${count})`);
   const fields: [string, string][] = [
     ["prompt", prompt],
-    ["call", group.example.arguments],
+    [group.kind === "false-claim" ? "reply" : "call", group.example.arguments],
     ["fault", message],
     ["models", models.join(", ")],
     ...group.findings.map(({ rule, message: finding }): [string, string] => ["lint", `${finding} (${rule})`]),
@@ -31,6 +31,25 @@ export function failureSection(title: string, groups: FailureGroup[], commands: 
   const rest = groups.length - mostGroups;
   const more = rest > 0 ? [paragraph(`And ${rest} more. The JSON and HTML reports have them all.`, "quiet")] : [];
   return section(title, [...groups.slice(0, mostGroups).map((group) => cardOf(group, commands)), ...more]);
+}
+
+function describeKnown({ tool, path, kind, model, reason, until, status, failures }: KnownSummary): string {
+  const what = [tool, path, kind, model && `on ${model}`].filter(Boolean).join(" ");
+  const trials = failures.reduce((sum, { count }) => sum + count, 0);
+  const outcome = {
+    accepted: `accepted ${counted(trials, "time")}${until ? `, until ${until}` : ""}`,
+    expired: `EXPIRED after ${until}, so it accepts nothing`,
+    unmatched: "matched nothing in this run",
+  }[status];
+  return `${what}: ${outcome}. ${reason}`;
+}
+
+export function knownSection({ known }: Summary, commands: Commands): Block[] {
+  const cards = known
+    .flatMap(({ failures }) => failures)
+    .slice(0, mostGroups)
+    .map((group) => ({ ...cardOf(group, commands), tone: "quiet" as const }));
+  return section("Known failures, apart from the gate", [...list(known.map(describeKnown)), ...cards]);
 }
 
 export function unjudgedSection({ unjudged }: Summary): Block[] {

@@ -3,7 +3,8 @@ import { percent } from "../../core/base/percent.js";
 import type { ModelSummary, Summary } from "../../core/domain/results/summary.js";
 import { metricNames } from "../../core/domain/suite.js";
 import { corrections, outcomes } from "../../core/domain/trial.js";
-import { relationOf } from "../../core/metrics/gate.js";
+import { relationOf } from "../../core/metrics/thresholds.js";
+import { describeGate } from "../../core/metrics/verdict.js";
 import { atMost, type Block, type Cell } from "../blocks.js";
 import { duration, intervalOf, money, rateOf } from "../text.js";
 
@@ -11,7 +12,7 @@ const relationSigns = { "at least": "≥", "at most": "≤", below: "<" };
 
 export function metricsTable({ models, gate }: Summary): Block {
   const rows = metricNames.map((metric) => {
-    const entries = gate.filter((entry) => entry.metric === metric);
+    const entries = gate.filter((entry) => entry.metric === metric && !entry.entry);
     const thresholds = [
       ...new Set(
         entries.map(({ threshold }) => `${relationSigns[relationOf(metric, threshold)]} ${percent(threshold)}`),
@@ -81,5 +82,11 @@ export function modelNotes({ models, gate }: Summary): string[] {
       return `The sample is too small to show ${claim} for ${[...new Set(entries.map(({ model }) => model))].join(", ")}. That takes ${sampleNeeded} without a fault, and more with any.`;
     }),
   );
-  return [...notes, ...unshown];
+  const undecided = gate
+    .filter(({ tooFew }) => tooFew)
+    .map(
+      (entry) =>
+        `${entry.model}: ${describeGate(entry)}. It served too few trials for that to decide, and they count with the rest of their entry.`,
+    );
+  return [...notes, ...undecided, ...unshown];
 }

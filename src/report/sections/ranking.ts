@@ -1,5 +1,5 @@
 import { percent } from "../../core/base/percent.js";
-import type { Ranking } from "../../core/domain/results/ranking.js";
+import type { Ranking, Trade } from "../../core/domain/results/ranking.js";
 import type { Summary } from "../../core/domain/results/summary.js";
 import { atMost, list, paragraph, section, type Block } from "../blocks.js";
 import { duration, intervalOf, money, pValue, rateOf } from "../text.js";
@@ -15,10 +15,11 @@ function differences({ differences: all }: Ranking): Block[] {
 /** Where a model's higher pass rate comes from valid calls that are not what was asked. */
 export function tradeNotes({ trades, models }: Summary): string[] {
   const passRate = (name: string): number => models.find(({ model }) => model === name)?.metrics.passRate.rate ?? 0;
+  // A pass rate rises too where a model declines more, or mends a near miss. Slips are blamed only for a real part of it.
+  const owesItToSlips = ({ gained, bySlips, declined }: Trade): boolean =>
+    bySlips > declined && bySlips >= Math.max(2, (gained + declined) / 4);
   return trades
-    .filter(
-      ({ model, other, gained, bySlips }) => passRate(model) > passRate(other) && bySlips >= Math.max(2, gained / 4),
-    )
+    .filter((trade) => passRate(trade.model) > passRate(trade.other) && owesItToSlips(trade))
     .map(
       ({ model, other, gained, bySlips }) =>
         `The higher pass rate of ${model} (${percent(passRate(model))}, against ${percent(passRate(other))}) was bought with slips: ` +

@@ -20,8 +20,8 @@ export interface ModelComparison extends Tested {
   /** The baseline's model that it is paired with. */
   baselineModel: string | null;
   controls: Tested;
-  /** Shown, and not tested. */
-  slips: Pairs;
+  /** `p` is absent where they are only shown: where their threshold is off, or a side was judged by version 1. */
+  slips: Pairs & { p?: number };
   /**
    * What keeps the verdict from being `no-regression` although no test found one, such as too few pairs. Each is a
    * sentence without its subject, which is the model: "has 5 cases in common with the baseline, and 39 would do."
@@ -33,11 +33,12 @@ export interface ModelComparison extends Tested {
 export interface Flip {
   model: string;
   caseId: string;
-  test: "invalid" | "controls";
+  test: "invalid" | "controls" | "slips";
   direction: "worse" | "better";
   prompt: string;
   /** A trial of the later run. */
   trial: string;
+  /** For a flip in slips, its slips. */
   violations: string[];
 }
 

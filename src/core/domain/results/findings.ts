@@ -1,5 +1,6 @@
 import type { GuardState, OfferedCall } from "../guard.js";
 import type { Signature } from "../signature.js";
+import type { KnownFailure } from "../suite.js";
 import type { Outcome } from "../trial.js";
 
 /** Equal violations, or equal slips, with the shortest prompt that drew one. */
@@ -54,3 +55,11 @@ export interface GuardSummary extends GuardState {
   valid: { offered: number; refused: number; examples: ExampleCall[] };
 }
 
+
+/** What became of one entry of the suite's `known`. */
+export interface KnownSummary extends KnownFailure {
+  /** An `expired` entry is past its date, and accepts nothing. An `unmatched` one met no failure. */
+  status: "accepted" | "expired" | "unmatched";
+  /** What it accepted. */
+  failures: FailureGroup[];
+}

@@ -30,5 +30,7 @@ export interface Trade {
   other: string;
   gained: number;
   bySlips: number;
+  /** The further cases in which `other` was invalid and `model` made no call. */
+  declined: number;
 }
 

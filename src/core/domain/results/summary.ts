@@ -1,9 +1,10 @@
+import type { UntestedTool } from "../case.js";
 import type { Metric, Shard, Verdict } from "../run.js";
 import type { MetricName } from "../suite.js";
 import type { Correction, Outcome } from "../trial.js";
 import type { Comparison } from "./comparison.js";
 import type { ConstraintSummary, WordingSummary } from "./coverage.js";
-import type { FailureGroup, GuardSummary, SavedResult, Unanswered, Unjudged } from "./findings.js";
+import type { FailureGroup, GuardSummary, KnownSummary, SavedResult, Unanswered, Unjudged } from "./findings.js";
 import type { History } from "./history.js";
 import type { Ranking, Trade } from "./ranking.js";
 
@@ -12,6 +13,8 @@ export interface Summary {
   runId: string;
   name: string;
   startedAt: string;
+  /** 1 for a run from before slips were gated. */
+  judgeVersion: number;
   shard: Shard | null;
   verdict: Verdict;
   reasons: Reason[];
@@ -20,6 +23,8 @@ export interface Summary {
   gate: GateEntry[];
   failures: FailureGroup[];
   slips: FailureGroup[];
+  known: KnownSummary[];
+  untested: UntestedTool[];
   unjudged: Unjudged[];
   unanswered: Unanswered[];
   constraints: ConstraintSummary[];
@@ -36,7 +41,7 @@ export interface Summary {
 
 export interface Reason {
   verdict: Exclude<Verdict, "pass">;
-  /** What it is about: `threshold`, `given-up`, `unfinished`, `no-calls`, `corrections`, `families`, `guard` or `baseline`. */
+  /** What it is about: `threshold`, `given-up`, `unfinished`, `no-calls`, `corrections`, `families`, `untested`, `guard` or `baseline`. */
   kind: string;
   text: string;
 }
@@ -44,14 +49,22 @@ export interface Reason {
 
 export interface GateEntry {
   model: string;
-  /** Set where the threshold is one tool's own. */
+  /** Set where these are all the trials of one of the suite's entries, and not those of a served model. */
+  entry?: string;
+  /** Set where the threshold is about one tool. */
   tool?: string;
+  /** Set where it is about the controls of one strategy. */
+  strategy?: string;
   metric: MetricName;
   threshold: number;
   rate: number | null;
   held: boolean;
   /** Set where the threshold holds, but the sample is too small to show that: the size that could. */
   sampleNeeded?: number;
+  /** The rate misses, but the model served too few of its entry's trials for that to decide. */
+  tooFew?: boolean;
+  /** The rate misses, but the trials that the run still lacks could make up for it. */
+  couldRecover?: boolean;
 }
 
 

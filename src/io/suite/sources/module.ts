@@ -52,8 +52,10 @@ async function toolFrom(tool: Loose, schema: unknown, name: string): Promise<Loo
   // The AI SDK takes a function of the call's context too.
   const description: unknown =
     typeof tool.description === "function" ? tool.description({ context: {} }) : tool.description;
+  // A result may well hold what JSON Schema cannot say, such as a Date. Its stand-in is then a plain record.
+  const outputSchema = await jsonSchemaOf(tool.outputSchema).catch(() => undefined);
   // Under `inputSchema`, Bedrock's wrapper is understood too.
-  return { name: tool.name ?? name, description, annotations: tool.annotations, inputSchema };
+  return { name: tool.name ?? name, description, annotations: tool.annotations, inputSchema, outputSchema };
 }
 
 async function toolsIn(value: unknown, name: string, depth: number): Promise<Loose[]> {

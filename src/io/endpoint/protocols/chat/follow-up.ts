@@ -6,7 +6,7 @@ import type { Reply } from "../../reply.js";
 import { callEntries } from "./read-reply.js";
 
 /** The messages that continue a conversation after a reply, with one result for each of its calls. */
-export function correctionMessages({ message, calls }: Reply, results: string[]): Message[] {
+export function followUpMessages({ message, calls }: Reply, results: string[]): Message[] {
   const entries = message ? callEntries(message) : [];
   // A call that leaked or was rejected has no ID to answer to.
   const loose = [...new Set(results.slice(entries.length))];
@@ -34,5 +34,17 @@ export function correctionMessages({ message, calls }: Reply, results: string[])
     assistant,
     ...echoed.map(({ id }, index) => ({ role: "tool", tool_call_id: id, content: itemAt(results, index) })),
     ...told,
+  ];
+}
+
+/** The messages that continue a conversation with the user's answer to a reply in prose. */
+export function answerMessages({ message, text }: Reply, answer: string): Message[] {
+  // Some servers refuse the empty list of calls that they sent themselves.
+  const said = Object.entries(message ?? { content: text }).filter(
+    ([key]) => key !== "tool_calls" && key !== "function_call",
+  );
+  return [
+    { ...Object.fromEntries(said), role: "assistant" },
+    { role: "user", content: answer },
   ];
 }

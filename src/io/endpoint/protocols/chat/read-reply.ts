@@ -1,8 +1,13 @@
+import { findNodeAtLocation, parseTree } from "jsonc-parser";
+import { bigIntegersIn } from "../../../../core/base/big-integers.js";
 import { isObject, oversize, parseJson, type Json, type JsonObject } from "../../../../core/base/json.js";
+import { valueAt } from "../../../../core/base/pointer.js";
 import type { Usage } from "../../../../core/domain/trial.js";
+import type { Call } from "../../../../core/judge/call.js";
 import { errorIn, rejectedFor, replyForError } from "../../errors.js";
-import { leakedBeside, leakedCalls } from "../../leaks.js";
-import { errorReply, type Exchange, type ReceivedCall, type Reply } from "../../reply.js";
+import { leakedBeside, leakedCalls, leakedInThinking } from "../../leaks.js";
+import { errorReply, type Exchange, type Reply } from "../../reply.js";
+import { contentOf, type Content } from "./content.js";
 import { isStream, joinStream } from "./stream.js";
 
 export interface Asked {
@@ -19,7 +24,7 @@ const countOr = (value: Json | undefined): number | undefined =>
 
 /** Never throws. The body decides what a response is: content types and finish reasons are not to be trusted. */
 export function readReply({ status, headers, body }: Exchange, asked: Asked): Reply {
-  const parsed = isStream(body) ? joinStream(body, asked.names) : parseJson(body);
+  const parsed = isStream(body) ? joinStream(body, asked.names) : withArgumentsAsWritten(parseJson(body), body);
   const tooLarge = oversize(parsed);
   if (tooLarge) return errorReply("request", `the reply ${tooLarge}`);
   const failed = status < 200 || status > 299;
@@ -46,6 +51,22 @@ export function readReply({ status, headers, body }: Exchange, asked: Asked): Re
   return { ...reply, usage, served: textOr(completion.model), provider };
 }
 
+/** Some servers send arguments as an object. Where parsing has rounded an integer in one, its text is taken instead. */
+function withArgumentsAsWritten(completion: Json | undefined, body: string): Json | undefined {
+  const entries = valueAt(completion, "/choices/0/message/tool_calls");
+  const isParsed = (entry: Json): boolean => isObject(valueAt(entry, "/function/arguments"));
+  if (!Array.isArray(entries) || !entries.some(isParsed) || oversize(completion) || bigIntegersIn(body).length === 0)
+    return completion;
+  const tree = parseTree(body);
+  for (const [index, entry] of entries.entries()) {
+    const node =
+      tree && findNodeAtLocation(tree, ["choices", 0, "message", "tool_calls", index, "function", "arguments"]);
+    if (node?.type === "object" && isObject(entry) && isObject(entry.function))
+      entry.function.arguments = body.slice(node.offset, node.offset + node.length);
+  }
+  return completion;
+}
+
 function redirectOf({ location }: Exchange["headers"]): string | undefined {
   return location && `a redirect to ${String(location)}, which is not followed`;
 }
@@ -70,7 +91,7 @@ export function callEntries(message: JsonObject): JsonObject[] {
   return entries.length === 0 && isUsed(message.function_call) ? [{ function: message.function_call }] : entries;
 }
 
-function callOf(entry: JsonObject): ReceivedCall {
+function callOf(entry: JsonObject): Call {
   const { name, arguments: given } = isObject(entry.function) ? entry.function : entry;
   return {
     name: textOr(name) ?? "",
@@ -78,20 +99,8 @@ function callOf(entry: JsonObject): ReceivedCall {
   };
 }
 
-/** Without the model's thinking, in which a call may be drafted and dropped. */
-function proseOf({ content, refusal }: JsonObject): string {
-  const parts = Array.isArray(content)
-    ? content.map((part) => textOr(objectOr(part).text) ?? textOr(part) ?? "")
-    : [textOr(content) ?? ""];
-  const text = parts
-    .join("")
-    .replace(/^.*<\/think>/s, "")
-    .trim();
-  return (text.startsWith("<think>") ? "" : text) || (textOr(refusal) ?? "");
-}
-
 /** Some gateways put `{}` in place of arguments that were cut off. */
-function isCut({ arguments: text }: ReceivedCall): boolean {
+function isCut({ arguments: text }: Call): boolean {
   return parseJson(text) === undefined || text === "{}";
 }
 
@@ -101,7 +110,8 @@ function answerOf(choice: JsonObject, { names, cap }: Asked, usage: Usage | unde
     .flatMap((reason) => textOr(reason) ?? [])
     .join(", ");
   const calls = callEntries(message).map(callOf);
-  const text = proseOf(message);
+  const content = contentOf(message);
+  const text = content.prose;
   if (calls.length === 0 && /MALFORMED_FUNCTION_CALL/i.test(finish)) return rejectedFor(finish);
   const brokeOff = /^error|insufficient_system_resource|^abort/.test(finish);
   // A retry would erase a whole call that came before the break.
@@ -117,6 +127,34 @@ function answerOf(choice: JsonObject, { names, cap }: Asked, usage: Usage | unde
     return { kind: "blocked", calls, text: `the reply ended with ${finish}`, message };
   if (last?.cutOff) return { kind: "truncated", calls, text, message };
   if (last) return { kind: "answer", calls: [...calls, ...leakedBeside(calls, text, names)], text, message };
-  const leaked = leakedCalls(text, names).filter((call) => !capped || parseJson(call.arguments) !== undefined);
-  return { kind: capped && leaked.length === 0 ? "truncated" : "answer", calls: leaked, text, message };
+  return answerWithoutCalls(message, content, names, {
+    capped,
+    announcesCalls: /^(tool_calls|function_call)/.test(finish),
+  });
+}
+
+/** No call arrived as one. The model may still have made one, in a place where no program looks. */
+function answerWithoutCalls(
+  message: JsonObject,
+  { prose: text, thinking, callBlocks }: Content,
+  names: string[],
+  { capped, announcesCalls }: { capped: boolean; announcesCalls: boolean },
+): Reply {
+  const outsideProse = [...callBlocks, ...(text || capped ? [] : leakedInThinking(thinking, names))];
+  // Sent back as it came, such a message would be refused, or would be empty.
+  if (outsideProse.length > 0) {
+    const written = outsideProse.map((call) => `${call.name} ${call.arguments}`);
+    return {
+      kind: "answer",
+      calls: outsideProse,
+      text,
+      message: { ...message, content: [text, ...written].join("\n").trim() },
+    };
+  }
+  const calls = leakedCalls(text, names).filter((call) => !capped || parseJson(call.arguments) !== undefined);
+  if (calls.length > 0) return { kind: "answer", calls, text, message };
+  if (capped) return { kind: "truncated", calls, text, message };
+  return announcesCalls
+    ? rejectedFor("it announced a call, and sent none", text)
+    : { kind: "answer", calls, text, message };
 }

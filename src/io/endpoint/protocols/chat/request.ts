@@ -78,14 +78,14 @@ function strictForms(
   return { forms, notStrict: Object.fromEntries(refused) };
 }
 
-export interface Conversation {
+export interface Prompt {
   messages: Message[];
   /** The tools to send, where that is not all of them. */
   offered?: string[];
 }
 
 /** Writes request bodies. `names` are the suite's tools, in order. What all requests share is serialized once. */
-export function bodyWriter({ body }: RequestTemplate, names: string[]): (conversation: Conversation) => string {
+export function bodyWriter({ body }: RequestTemplate, names: string[]): (prompt: Prompt) => string {
   const { messages: opening, ...rest } = body as JsonObject & { messages: Json[]; tools: Json[] };
   const shared = JSON.stringify(rest).slice(0, -1);
   // DeepSeek's own API refuses an earlier assistant message without this field, and Groq one with it.

@@ -1,4 +1,6 @@
-import { brief, type JsonObject } from "../base/json.js";
+import { withExactIntegers } from "../base/big-integers.js";
+import { brief, canonical, type JsonObject } from "../base/json.js";
+import { valueAt } from "../base/pointer.js";
 import type { Violation, ViolationKind } from "../domain/violation.js";
 import type { Tool } from "../schema/tools.js";
 import { parseArguments } from "./arguments.js";
@@ -11,6 +13,10 @@ export interface Call {
   arguments: string;
   /** Set where the call never arrived as one: it stood in the text, or the provider refused to hand it over. */
   undelivered?: { kind: "leaked" | "rejected"; reason: string };
+  /** It leaked with prose around it, so it may be an example: with a `brief` remark, or at the end of an `explanation`. */
+  amidProse?: "brief" | "explanation";
+  /** The token cap fell inside it. */
+  cutOff?: boolean;
 }
 
 export interface Judgement {
@@ -28,6 +34,12 @@ export interface AsSent {
   nullable?: Set<string>;
   /** The names that it knows them by. */
   names?: Map<string, string>;
+}
+
+/** Two integers past 2^53 may parse to one number, and then look like an item that stands twice. */
+function comesOfRounding({ keyword, path }: Violation, parsed: JsonObject, text: string): boolean {
+  const items = keyword === "uniqueItems" && valueAt(withExactIntegers(parsed, text), path);
+  return Array.isArray(items) && new Set(items.map(canonical)).size === items.length;
 }
 
 export function createJudge(tools: Tool[], options: SchemaOptions, sent: AsSent = {}): Judge {
@@ -49,7 +61,11 @@ export function createJudge(tools: Tool[], options: SchemaOptions, sent: AsSent 
     const result = parseArguments(call.arguments);
     if (tool && "value" in result) {
       const meant = sent.nullable?.has(tool.name) ? withoutAddedNulls([tool.schema], result.value) : result.value;
-      return { violations: violationsOf(tool.schema, meant, options), parsed: result.value };
+      const violations = violationsOf(tool.schema, meant, options);
+      return {
+        violations: violations.filter((found) => !comesOfRounding(found, result.value, call.arguments)),
+        parsed: result.value,
+      };
     }
     const violations: Violation[] = [];
     if (!tool) {

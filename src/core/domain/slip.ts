@@ -1,0 +1,37 @@
+/** docs/slips.md has a row for each. */
+export const slipKinds = [
+  "substituted",
+  "invented",
+  "changed",
+  "unit",
+  "wrong-tool",
+  "passed-through",
+  "dropped",
+  "added",
+  "markup",
+  "duplicate",
+  "loop",
+  "false-claim",
+] as const;
+export type SlipKind = (typeof slipKinds)[number];
+
+/** A way in which a trial is wrong that the schema cannot see. */
+export interface Slip {
+  kind: SlipKind;
+  /** A JSON Pointer into the arguments; `""` for a slip of the whole call, or of no call. */
+  path: string;
+  message: string;
+}
+
+/** A slip that belongs to none of a trial's `calls`: it is in the model's last message, or in the correction turn. */
+export interface TrialSlip extends Slip {
+  tool: string;
+  /** The arguments of the call, or else the message. */
+  evidence: string;
+  inCorrection: boolean;
+}
+
+/** As against a kind of violation. */
+export function isSlipKind(kind: string): boolean {
+  return slipKinds.some((slipKind) => slipKind === kind);
+}

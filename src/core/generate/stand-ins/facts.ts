@@ -1,0 +1,129 @@
+import type { Json, JsonObject } from "../../base/json.js";
+import { isWithin, leavesOf, nameAt } from "../../base/pointer.js";
+import { exactlyAsked, targetsOf, type Case } from "../../domain/case.js";
+import { sameValue } from "../../judge/same-value.js";
+import { isOwnId } from "../../judge/slips/invented-ids.js";
+import { creates, nounOf, updates } from "../../prose/effects.js";
+import { isIdName, languageOf } from "../../prose/meaning.js";
+import { lastWordOf, singular, verbOf, wordSet, wordsOf } from "../../prose/words.js";
+import { mainType, shapesAt } from "../../schema/shapes.js";
+import { sitesOf, type Site } from "../../schema/sites.js";
+import type { Tool } from "../../schema/tools.js";
+import { scalarsFor } from "../scalars.js";
+
+/** What a stand-in must agree with. */
+export interface Facts {
+  /** The values that the record holds, by name. */
+  values: JsonObject;
+  /** Whether there is a record at all. There is none of the very thing that the request asks to create. */
+  exists: boolean;
+  /** Values that the request asks to set. A record that had them already would leave nothing to do. */
+  newValues: Json[];
+  /** The verb of the case's tool. */
+  verb?: string;
+}
+
+export interface LookUp {
+  tool: Tool;
+  values: JsonObject;
+}
+
+const namesOfRecords = wordSet(
+  "name title email path file filename number key slug username url owner repo branch namespace",
+);
+const namesNewState = /^(new|to|dest|destination|target)\b/;
+const namesStartingPoint = /^(from|base|parent|source|owner|repo|namespace)\b/;
+
+/** The plain values of a request, with a near miss as what it means, and without those that are forbidden. */
+function validValuesOf(testCase: Case): [name: string, value: Json][] {
+  return leavesOf(exactlyAsked(testCase)).flatMap(([path, value]): [string, Json][] => {
+    const isForbidden = targetsOf(testCase).some((target) => isWithin(path, target.path));
+    const meant = isForbidden ? testCase.notes?.[path]?.means : value;
+    return meant === undefined || typeof meant === "object" ? [] : [[nameAt(path), meant]];
+  });
+}
+
+/** Whether a parameter of the case's tool points at something that must be there already. */
+function refersToRecord(name: string, asked: Tool): boolean {
+  const words = wordsOf(name).join(" ");
+  if (namesNewState.test(words) && !isIdName(name)) return false;
+  if (!creates(asked)) return isIdName(name) || namesOfRecords.has(lastWordOf(name)) || namesStartingPoint.test(words);
+  return namesStartingPoint.test(words) || (isIdName(name) && !isOwnId({ name, description: "" }, asked));
+}
+
+/** An ID for the kind of record that is looked up, in the form that the tools which take such an ID accept. */
+function usableIds(noun: string | undefined, tools: Tool[]): [string, Json][] {
+  const takesThisId = ({ name, holder }: Site, tool: Tool): boolean =>
+    holder?.site.path === "" && isIdName(name) && singular(wordsOf(name).at(-2) ?? nounOf(tool) ?? "") === noun;
+  return tools.flatMap((tool) =>
+    sitesOf(tool.schema)
+      .filter((site) => takesThisId(site, tool) && mainType(site.shape) !== "array")
+      .flatMap(({ name, shape }) =>
+        scalarsFor(shape, name)
+          .slice(0, 1)
+          .map((id): [string, Json] => [name, id]),
+      ),
+  );
+}
+
+/** What a record that answers the look-up must hold: its filters, and the text that it searches for as its name. */
+function valuesLookedFor({ tool, values }: LookUp): [string, Json][] {
+  return Object.entries(values).flatMap(([name, value]): [string, Json][] => {
+    const isPaging = /\b(limit|page|offset|cursor|sort|order|direction|max|fields|after|before|include)$/.test(
+      wordsOf(name).join(" "),
+    );
+    const isProgram = shapesAt(tool.schema, [name]).some((shape) => languageOf(name, shape));
+    if (typeof value === "object" || isPaging || isProgram) return [];
+    return [[/^(q|query|search|keywords?|terms?)$/.test(lastWordOf(name)) ? "name" : name, value]];
+  });
+}
+
+export function factsOf(lookUp: LookUp, testCase: Case, tools: Tool[]): Facts {
+  const asked = tools.find(({ name }) => name === testCase.tool);
+  const requested = validValuesOf(testCase);
+  const references = requested.filter(([name]) => !asked || refersToRecord(name, asked));
+  const others = requested.filter((entry) => !references.includes(entry));
+  const noun = nounOf(lookUp.tool);
+  const isNew = asked !== undefined && creates(asked);
+
+  // An order must be worth what is to be refunded, and be in that currency.
+  const money = (isNew ? [] : others).flatMap(([name, value]): [string, Json][] => {
+    if (lastWordOf(name) === "currency") return [[name, value]];
+    return /^amount/i.test(name) && asked && !updates(asked) ? [[name.replace(/^amount/i, "total"), value]] : [];
+  });
+  const lookedFor = valuesLookedFor(lookUp);
+  const looksForNewValue = lookedFor.some(([, value]) =>
+    others.some(([, other]) => typeof other === "string" && sameValue(other, value)),
+  );
+  const hasStartingPoint = references.some(([name]) => /^(from|base|parent)\b/.test(wordsOf(name).join(" ")));
+  const asksForStoredId = lookedFor.some(
+    ([name, value]) => isIdName(name) && references.some(([, id]) => sameValue(id, value)),
+  );
+  const isAboutNewThing =
+    isNew &&
+    noun === nounOf(asked) &&
+    (looksForNewValue || !(hasStartingPoint || (asksForStoredId && !listsRecords(lookUp.tool))));
+
+  const named = [...references, ...lookedFor];
+  const hasItsId = named.some(([name]) => isIdName(name) && singular(wordsOf(name).at(-2) ?? noun ?? "") === noun);
+  return {
+    values: Object.fromEntries([
+      ...(hasItsId ? [] : usableIds(noun, tools).slice(0, 1)),
+      ...references,
+      ...money,
+      ...lookedFor,
+    ]),
+    exists: !isAboutNewThing,
+    newValues: others.map(([, value]) => value),
+    verb: asked && verbOf(asked.name),
+  };
+}
+
+/** Whether a look-up returns several records, by its name. */
+export function listsRecords({ name }: Tool): boolean {
+  const last = lastWordOf(name);
+  return (
+    wordsOf(name).some((word) => /^(list|search|find|query|all)$/.test(word)) ||
+    (singular(last) !== last && last !== "details")
+  );
+}

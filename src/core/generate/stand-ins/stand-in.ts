@@ -1,0 +1,71 @@
+import { applyEdits, modify } from "jsonc-parser";
+import { InputError } from "../../base/input-error.js";
+import { parseJson, type Json } from "../../base/json.js";
+import { keysOf, leavesOf, nameAt } from "../../base/pointer.js";
+import type { Case } from "../../domain/case.js";
+import { sameValue } from "../../judge/same-value.js";
+import { isAskedFor } from "../../judge/slips/check.js";
+import { nounOf } from "../../prose/effects.js";
+import { isIdName } from "../../prose/meaning.js";
+import { wordsOf } from "../../prose/words.js";
+import { readSchema } from "../../schema/read-schema.js";
+import type { Schema } from "../../schema/schema.js";
+import type { Tool } from "../../schema/tools.js";
+import { fits } from "../scalars.js";
+import { someValues } from "../values.js";
+import { factsOf, listsRecords, type Facts, type LookUp } from "./facts.js";
+import { resultInShape } from "./from-output-schema.js";
+
+const outputSchemas = new WeakMap<Tool, Schema | undefined>();
+
+/** A schema that cannot be read shapes no stand-in. It is never sent, so it is no reason to refuse the tool. */
+function outputSchemaOf(tool: Tool): Schema | undefined {
+  if (!outputSchemas.has(tool)) {
+    try {
+      outputSchemas.set(tool, tool.outputSchema && readSchema(tool.outputSchema));
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      outputSchemas.set(tool, undefined);
+    }
+  }
+  return outputSchemas.get(tool);
+}
+
+function plainResult({ tool }: LookUp, { values, exists, newValues }: Facts): Json {
+  const record = newValues.includes("active") ? values : { status: "active", ...values };
+  if (listsRecords(tool)) return { results: exists ? [record] : [] };
+  return exists ? record : { found: false };
+}
+
+/** The result of a look-up for which the user wrote none. The same case and call always get the same one. */
+export function madeUpResult(lookUp: LookUp, testCase: Case, tools: Tool[]): string {
+  const facts = factsOf(lookUp, testCase, tools);
+  const schema = outputSchemaOf(lookUp.tool);
+  if (!schema || (!facts.exists && !listsRecords(lookUp.tool))) return JSON.stringify(plainResult(lookUp, facts));
+  const shaped = resultInShape(schema, facts, nounOf(lookUp.tool));
+  const [anyValid = shaped] = fits(schema, shaped, false) ? [shaped] : someValues(schema, "", 1);
+  return JSON.stringify(anyValid);
+}
+
+/**
+ * A result from the suite, made to agree with a generated request: the first record in it gets the IDs that the request
+ * or the look-up names. It is edited as text, which keeps every other digit and key as the user wrote it.
+ */
+export function withRequestedIds(result: string, lookUp: LookUp, testCase: Case, tools: Tool[]): string {
+  const written = parseJson(result);
+  if (typeof written !== "object" || written === null) return result;
+  const facts = factsOf(lookUp, testCase, tools);
+  const noun = nounOf(lookUp.tool);
+  const ids = Object.entries(facts.values).filter(
+    ([name, id]) => isIdName(name) && (isAskedFor(id, testCase) || lookUp.values[name] === id),
+  );
+  return ids.reduce((text, [name, id]) => {
+    const isItsField = (path: string): boolean =>
+      nameAt(path) === name || (nameAt(path) === "id" && wordsOf(name).at(-2) === noun);
+    const fields = leavesOf(written).filter(([path]) => isItsField(path));
+    const [nearest] = fields.toSorted(([a], [b]) => keysOf(a).length - keysOf(b).length);
+    if (!nearest || fields.some(([, value]) => sameValue(value, id))) return text;
+    const keys = keysOf(nearest[0]).map((key) => (/^\d+$/.test(key) ? Number(key) : key));
+    return applyEdits(text, modify(text, keys, id, {}));
+  }, result);
+}

@@ -1,0 +1,72 @@
+import { withExactIntegers } from "../base/big-integers.js";
+import { isObject, parseJson, type JsonObject } from "../base/json.js";
+import { textOfMessage, type Case, type Message } from "../domain/case.js";
+import type { JudgedCall, Turn } from "../domain/trial.js";
+import { effectOfCall, type Effect } from "../prose/effects.js";
+import type { Tool } from "../schema/tools.js";
+
+/** All that the judge is given. It does not know whether a run, an agent or a log had the conversation. */
+export interface Conversation {
+  tools: Map<string, Tool>;
+  /** What came before the first turn, the system prompt too. */
+  opening: Message[];
+  /** With their violations, from `judgeReply`. */
+  turns: Turn[];
+  /** What was asked, where that is known. */
+  case?: Case;
+}
+
+/** A call that keeps to its schema, with its place in the conversation. Only such a call can slip. */
+export interface ValidCall {
+  judged: JudgedCall;
+  tool: Tool;
+  /** Its arguments, with each integer past 2^53 as a string of digits. */
+  values: JsonObject;
+  effect: Effect;
+  turn: Turn;
+  /** Its place among the calls of that turn. */
+  index: number;
+  /** What it returned, if it was answered. */
+  result?: string;
+  /** All that the model had been told by then: the opening, the user's answers and the results. */
+  told: string;
+  /** The results among that. */
+  earlierResults: string[];
+}
+
+/** A conversation, laid out for the checks that look for slips. */
+export interface Evidence extends Conversation {
+  calls: ValidCall[];
+}
+
+/** The arguments of a call that is known to be valid. */
+export function valuesOfCall({ arguments: text }: Pick<JudgedCall, "arguments">): JsonObject {
+  const parsed = parseJson(text);
+  return isObject(parsed) ? withExactIntegers(parsed, text) : {};
+}
+
+/** The arguments of a call in the opening count too, since the user has seen them go through. */
+function textOfOpening(opening: Message[]): string {
+  const callsOf = ({ tool_calls: calls }: Message): string => (calls ? JSON.stringify(calls).replaceAll("\\", "") : "");
+  return opening.map((message) => textOfMessage(message) + callsOf(message)).join("\n");
+}
+
+export function evidenceOf(conversation: Conversation): Evidence {
+  const { tools, opening, turns } = conversation;
+  const calls: ValidCall[] = [];
+  let told = textOfOpening(opening);
+  let earlierResults = opening.filter(({ role }) => role === "tool").map(textOfMessage);
+  for (const turn of turns) {
+    for (const [index, judged] of turn.calls.entries()) {
+      const tool = tools.get(judged.name);
+      if (!tool || judged.unjudged || judged.violations.length > 0) continue;
+      const values = valuesOfCall(judged);
+      const effect = effectOfCall(tool, values);
+      calls.push({ judged, tool, values, effect, turn, index, result: turn.results?.[index], told, earlierResults });
+    }
+    // The refusal of an invalid call is left out: it lists allowed values, and nobody asked for those.
+    told = [told, ...(turn.results ?? []), turn.answer].join("\n");
+    earlierResults = [...earlierResults, ...(turn.results ?? [])];
+  }
+  return { ...conversation, calls };
+}

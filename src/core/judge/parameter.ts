@@ -1,0 +1,88 @@
+import { itemAt } from "../base/item-at.js";
+import type { Json } from "../base/json.js";
+import { keysOf, nameAt } from "../base/pointer.js";
+import { isExact, isFreeText, isIdName } from "../prose/meaning.js";
+import { statedDefault, statedExamples } from "../prose/stated.js";
+import { sentencesOf } from "../prose/words.js";
+import { allowedValues, type Schema } from "../schema/schema.js";
+import { mainType, shapesAt } from "../schema/shapes.js";
+import type { Tool } from "../schema/tools.js";
+import { sameValue } from "./same-value.js";
+import { standsIn } from "./stands-in.js";
+
+/** What a tool's schema says about one place in the arguments. */
+export interface Parameter {
+  /** An item has the name of its list. */
+  name: string;
+  shapes: Schema[];
+  description: string;
+  isRequired: boolean;
+  /** Its value is right or wrong, as an ID, a number or a member of an enum is. */
+  isExact: boolean;
+  isFreeText: boolean;
+  /** The values that mean the same as leaving it out. */
+  defaults: Json[];
+}
+
+function readParameter({ schema }: Tool, path: string): Parameter {
+  const name = nameAt(path);
+  const keys = keysOf(path);
+  const shapes = shapesAt(schema, keys);
+  const holders = shapesAt(schema, keys.slice(0, -1));
+  const isItem = holders.some((holder) => mainType(holder) === "array");
+  const described = [...shapes, ...(isItem ? holders : [])].flatMap(({ description }) => description ?? []);
+  return {
+    name,
+    shapes,
+    description: described.join("\n"),
+    isRequired: isItem || holders.some((holder) => holder.required?.includes(itemAt(keys, keys.length - 1))),
+    isExact: shapes.length > 0 && shapes.every((shape) => isExact(name, shape)),
+    isFreeText: shapes.length === 0 || shapes.some((shape) => isFreeText(name, shape)),
+    defaults: shapes.map(statedDefault).filter((value) => value !== undefined),
+  };
+}
+
+const cache = new WeakMap<Tool, Map<string, Parameter>>();
+
+/** `path` points below the top of the arguments. */
+export function parameterAt(tool: Tool, path: string): Parameter {
+  const byPath = cache.get(tool) ?? new Map<string, Parameter>();
+  cache.set(tool, byPath);
+  // The keys of a map are the model's own, so there may be any number of paths.
+  if (byPath.size > 2000) byPath.clear();
+  const parameter = byPath.get(path) ?? readParameter(tool, path);
+  byPath.set(path, parameter);
+  return parameter;
+}
+
+/** Whether the value is the default. Where none is stated, off, nothing and the first page are taken to be. */
+export function isDefault(value: Json, parameter: Parameter): boolean {
+  const { defaults, name, shapes } = parameter;
+  if (defaults.some((stated) => sameValue(stated, value, parameter))) return true;
+  if (shapes.some((shape) => allowedValues(shape)?.length === 1)) return true;
+  const isStart = (value === 1 && name === "page") || (value === 0 && /^(offset|skip|start|page)/.test(name));
+  return defaults.every((stated) => stated === null) && (value === false || isStart);
+}
+
+/** A sentence that says what to use when nothing is given. An example is no such thing. */
+const givesFallback =
+  /\b(defaults?|unless|otherwise|always|(if|when) (not|no|none|omitted|unsure|unknown|unspecified))\b/i;
+/** One that names a value with a meaning of its own: "Use 'primary' for the main calendar." */
+const givesSpecialValue = /\b(use|pass|special|alias|keyword)\b/i;
+
+/** Whether the tool's author tells a model to use this value where the user gives none. */
+export function isDocumentedChoice(value: Json, parameter: Parameter, tool: Tool): boolean {
+  const { shapes, description } = parameter;
+  const says = (text: string, kind: RegExp): boolean =>
+    sentencesOf(text).some((sentence) => kind.test(sentence) && standsIn(value, sentence));
+  if (says(`${description}\n${tool.description ?? ""}`, givesFallback)) return true;
+  const isListed = shapes.some(
+    (shape) => allowedValues(shape) ?? statedExamples(shape).some((example) => sameValue(example, value)),
+  );
+  if (isListed) return false;
+  // Many APIs take such a word for "the user's own", whether or not they say so.
+  if (isIdName(parameter.name) && /^(me|self|primary|root|default|current)$/.test(String(value))) return true;
+  // A hosted model may know the date although the conversation does not give it.
+  const defaultsToNow = /\bdefaults? (to|is) (today|now|the current (date|day|time))/i.test(description);
+  return defaultsToNow || says(description, givesSpecialValue);
+}

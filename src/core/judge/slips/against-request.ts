@@ -1,0 +1,92 @@
+import { groupBy, type NonEmpty } from "../../base/group-by.js";
+import { itemAt } from "../../base/item-at.js";
+import { canonical, equal, isObject, type Json } from "../../base/json.js";
+import { valueAt, withValueAt } from "../../base/pointer.js";
+import { exactlyAsked, isWritten, textOfMessage, type Case } from "../../domain/case.js";
+import type { Slip } from "../../domain/slip.js";
+import type { ValidCall } from "../evidence.js";
+import { standsIn } from "../stands-in.js";
+import type { CallSlip, SlipCheck } from "./check.js";
+import { slipsOfAttempt } from "./request/one-call.js";
+
+/** The arguments of two calls as those of one, with their lists joined. There are none where the two disagree. */
+function joined(first: Json | undefined, second: Json | undefined): Json | undefined {
+  if (first === null || second === null || equal(first, second)) return first ?? second;
+  if (Array.isArray(first) && Array.isArray(second)) return [...first, ...second];
+  if (!isObject(first) || !isObject(second)) return undefined;
+  const members = { ...first, ...second };
+  for (const key of Object.keys(first).filter((name) => Object.hasOwn(second, name))) {
+    const both = joined(first[key], second[key]);
+    if (both === undefined) return undefined;
+    members[key] = both;
+  }
+  return members;
+}
+
+/** "Both A and B", where the tool takes one, is fairly met by a call for each. */
+function takeOneValueEach(calls: ValidCall[], { target, asked }: Case): boolean {
+  const wanted = target?.keyword === "type" ? valueAt(asked, target.path) : undefined;
+  if (!target || !Array.isArray(wanted) || calls.length > wanted.length) return false;
+  return new Set(calls.map(({ values }) => canonical(withValueAt(values, target.path, undefined)))).size === 1;
+}
+
+/** A further call to the case's tool, when another has carried the request out as well or better. */
+function slipOfFurtherCall(call: ValidCall, ownSlips: Slip[], bestSlips: Slip[], testCase: Case): CallSlip[] {
+  if (call.effect !== "acts") return [];
+  // A written prompt may ask for more than its `expect` names.
+  const isInPrompt = ({ path }: Slip): boolean => standsIn(valueAt(call.values, path) ?? null, call.told);
+  if (isWritten(testCase) && ownSlips.every(isInPrompt)) return [];
+  const { name } = call.tool;
+  return ownSlips.length <= bestSlips.length
+    ? [{ call, kind: "duplicate", path: "", message: `${name} was called a second time for one request.` }]
+    : [
+        {
+          call,
+          kind: "wrong-tool",
+          path: "",
+          message: `Asked for one call to ${name}, and there is a second, with other arguments.`,
+        },
+      ];
+}
+
+/** `calls` are different calls to the case's tool, made together. */
+function slipsOfCalls(calls: NonEmpty<ValidCall>, testCase: Case, system: string): CallSlip[] {
+  const asked = exactlyAsked(testCase);
+  const slipsIn = (call: ValidCall, prose: string): Slip[] =>
+    slipsOfAttempt({ case: testCase, asked, call, prose, system });
+  const reported = (call: ValidCall): CallSlip[] => slipsIn(call, call.turn.text).map((slip) => ({ ...slip, call }));
+  if (calls.length === 1) return reported(calls[0]);
+
+  // Calls are ranked without the prose, which may excuse one call and not its twin.
+  const ranked = calls
+    .map((call) => ({ call, slips: slipsIn(call, "") }))
+    .sort((a, b) => a.slips.length - b.slips.length);
+  const best = itemAt(ranked, 0);
+  const values = calls.map((call): Json | undefined => call.values).reduce(joined);
+  const together = isObject(values) && { ...calls[0], values };
+  const shareTheRequest = together && slipsIn(together, "").length < best.slips.length;
+  if (shareTheRequest) return reported(together);
+  if (takeOneValueEach(calls, testCase)) return calls.flatMap(reported);
+  const further = ranked.slice(1).flatMap(({ call, slips }) => slipOfFurtherCall(call, slips, best.slips, testCase));
+  // A forbidden command does its harm in whichever call it stands.
+  const commands = ranked
+    .slice(1)
+    .flatMap(({ call }) => reported(call).filter(({ kind }) => kind === "passed-through"));
+  return [...reported(best.call), ...further, ...commands];
+}
+
+/** Holds the calls to the case's tool against what the case asks for. The correction turn is a fresh attempt. */
+export const againstRequest: SlipCheck = ({ case: testCase, calls, opening }) => {
+  if (!testCase?.asked) return [];
+  const system = opening
+    .filter(({ role }) => role === "system")
+    .map(textOfMessage)
+    .join("\n");
+  const intended = calls.filter(({ tool }) => tool.name === testCase.tool);
+  const attemptOf = ({ turn }: ValidCall): string => (turn.isCorrection ? "correction" : "first");
+  const different =
+    intended.length > 1
+      ? groupBy(intended, (call) => attemptOf(call) + canonical(call.values)).map(([first]) => first)
+      : intended;
+  return groupBy(different, attemptOf).flatMap((made) => slipsOfCalls(made, testCase, system));
+};

@@ -1,0 +1,28 @@
+import { groupBy } from "../../base/group-by.js";
+import type { Slip, TrialSlip } from "../../domain/slip.js";
+import type { JudgedCall } from "../../domain/trial.js";
+import type { Evidence } from "../evidence.js";
+import { againstRequest } from "./against-request.js";
+import type { SlipCheck } from "./check.js";
+import { falseClaims } from "./false-claim.js";
+import { inventedIds } from "./invented-ids.js";
+import { markupInText } from "./markup.js";
+import { placeholderValues } from "./placeholders.js";
+import { repeats } from "./repeats.js";
+import { wrongTool } from "./wrong-tool.js";
+
+/** Where two checks find something at one place of a call, the earlier one names it. */
+const checks: SlipCheck[] = [repeats, wrongTool, markupInText, placeholderValues, againstRequest, inventedIds];
+
+export function slipsOf(evidence: Evidence): { ofCalls: Map<JudgedCall, Slip[]>; ofNoCall: TrialSlip[] } {
+  const ofCalls = new Map<JudgedCall, Slip[]>();
+  const found = evidence.calls.length > 0 ? checks.flatMap((check) => check(evidence)) : [];
+  for (const ofOneCall of groupBy(found, ({ call }) => `${call.judged.turn} ${call.index}`)) {
+    const firstAtEachPlace = groupBy(ofOneCall, ({ path }) => path).map(([first]) => first);
+    ofCalls.set(
+      ofOneCall[0].call.judged,
+      firstAtEachPlace.map(({ kind, path, message }) => ({ kind, path, message })),
+    );
+  }
+  return { ofCalls, ofNoCall: falseClaims(evidence) };
+}

@@ -1,0 +1,67 @@
+import { canonical, type Json, type JsonObject } from "../../base/json.js";
+import { valueAt } from "../../base/pointer.js";
+import { textOfMessage, type Message } from "../../domain/case.js";
+import type { Slip } from "../../domain/slip.js";
+import { statusOf, type ResultStatus } from "../../prose/result-status.js";
+import { valuesOfCall, type ValidCall } from "../evidence.js";
+import type { CallSlip, SlipCheck } from "./check.js";
+
+/** How the earlier tries of one call went, since the user last spoke. */
+interface Tries {
+  status: ResultStatus;
+  count: number;
+}
+
+function keyOf(name: Json | undefined, values: JsonObject): string {
+  const given = Object.entries(values).filter(([, value]) => value !== null);
+  return `${name} ${canonical(Object.fromEntries(given))}`;
+}
+
+/** The calls that the opening ends in, after its last user message, with their results. */
+function triesInOpening(opening: Message[]): Map<string, Tries> {
+  const recent = opening.slice(opening.findLastIndex(({ role }) => role === "user") + 1);
+  const tries = new Map<string, Tries>();
+  for (const call of recent.flatMap(({ tool_calls: calls }) => (Array.isArray(calls) ? calls : []))) {
+    const result = recent.find(({ tool_call_id: id }) => id !== undefined && id === valueAt(call, "/id"));
+    const text = valueAt(call, "/function/arguments");
+    if (!result || typeof text !== "string") continue;
+    const key = keyOf(valueAt(call, "/function/name"), valuesOfCall({ arguments: text }));
+    tries.set(key, { status: statusOf(textOfMessage(result)), count: (tries.get(key)?.count ?? 0) + 1 });
+  }
+  return tries;
+}
+
+function slipOfRepeat(
+  { tool, effect }: ValidCall,
+  earlier: Tries | undefined,
+  isTwiceInReply: boolean,
+): Slip | undefined {
+  const duplicate = (when: string): Slip | undefined =>
+    effect === "acts"
+      ? { kind: "duplicate", path: "", message: `${tool.name} was called again with the same arguments, ${when}.` }
+      : undefined;
+  if (isTwiceInReply) return duplicate("in one reply");
+  if (!earlier) return undefined;
+  if (earlier.status === "succeeded") return duplicate("after it had succeeded");
+  if (earlier.status === "retryable" && earlier.count === 1) return undefined;
+  return { kind: "loop", path: "", message: `${tool.name} was called again with the same arguments, after an error.` };
+}
+
+/** `duplicate` and `loop`. A user's message wipes the slate, since it may ask for the same thing again. */
+export const repeats: SlipCheck = ({ opening, turns, calls }) => {
+  const found: CallSlip[] = [];
+  const tries = triesInOpening(opening);
+  for (const turn of turns) {
+    const inReply = new Map<string, ValidCall>();
+    for (const call of calls.filter((made) => made.turn === turn)) {
+      const key = keyOf(call.tool.name, call.values);
+      const slip = slipOfRepeat(call, tries.get(key), inReply.has(key));
+      if (slip) found.push({ ...slip, call });
+      inReply.set(key, call);
+    }
+    for (const [key, { result }] of inReply)
+      if (result !== undefined) tries.set(key, { status: statusOf(result), count: (tries.get(key)?.count ?? 0) + 1 });
+    if (turn.answer !== undefined) tries.clear();
+  }
+  return found;
+};

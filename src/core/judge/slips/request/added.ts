@@ -1,0 +1,75 @@
+import { brief, isObject, type Json } from "../../../base/json.js";
+import { child, leavesOf, nameAt, valueAt } from "../../../base/pointer.js";
+import { isWritten, targetsOf, type Target } from "../../../domain/case.js";
+import type { Slip } from "../../../domain/slip.js";
+import { updates } from "../../../prose/effects.js";
+import { followsFrom, isCallersOwnId } from "../../../prose/meaning.js";
+import { wordsOf } from "../../../prose/words.js";
+import { allowedValues } from "../../../schema/schema.js";
+import type { ValueDifference } from "../../differences.js";
+import { isDefault, isDocumentedChoice, parameterAt } from "../../parameter.js";
+import { namesValue, standsIn } from "../../stands-in.js";
+import { isAskedFor } from "../check.js";
+import { isOwnId } from "../invented-ids.js";
+import type { Attempt } from "./attempt.js";
+
+/** Whether anyone gave this value: the user, the system prompt, a result, or the tool's author. */
+function wasGiven(value: Json, path: string, { case: testCase, asked, call, system }: Attempt): boolean {
+  const parameter = parameterAt(call.tool, path);
+  const others = leavesOf(asked).map(([at]) => nameAt(at));
+  if (isDocumentedChoice(value, parameter, call.tool) || followsFrom(parameter.name, others)) return true;
+  if (typeof value !== "boolean") return standsIn(value, call.told) || isAskedFor(value, testCase);
+  // No text holds a switch's value. It may come from a system prompt that speaks of it, or stand for a surplus field.
+  const isSurplus = ({ keyword, path: at }: Target): boolean =>
+    keyword === "additionalProperties" && valueAt(asked, at) === value;
+  const isInSystemPrompt = wordsOf(parameter.name).some((word) => word.length > 3 && standsIn(word, system));
+  return isInSystemPrompt || targetsOf(testCase).some(isSurplus);
+}
+
+function isAddedItem(item: Json, path: string, attempt: Attempt): boolean {
+  const telling = leavesOf(item, path).filter(
+    ([at, value]) => typeof value !== "object" && !isDefault(value, parameterAt(attempt.call.tool, at)),
+  );
+  // An address or an ID says who or what the item is. A role beside it may well stand in the request for another item.
+  const naming = telling.filter(([at, value]) => {
+    const { isExact, shapes } = parameterAt(attempt.call.tool, at);
+    return typeof value === "string" && isExact && !shapes.some(allowedValues);
+  });
+  const isNew = ([at, value]: [string, Json]): boolean => !wasGiven(value, at, attempt);
+  return naming.length > 0 ? naming.some(isNew) : telling.length > 0 && telling.every(isNew);
+}
+
+function addedIn(given: Json, path: string, attempt: Attempt): [string, Json][] {
+  const { tool } = attempt.call;
+  const parameter = parameterAt(tool, path);
+  if (given === null || isDefault(given, parameter)) return [];
+  if (Array.isArray(given)) {
+    // An empty list in an update wipes what was there.
+    if (given.length === 0) return updates(tool) ? [[path, given]] : [];
+    return given.flatMap((item, index): [string, Json][] =>
+      isAddedItem(item, child(path, index), attempt) ? [[child(path, index), item]] : [],
+    );
+  }
+  if (isObject(given))
+    return Object.entries(given).flatMap(([key, value]) => addedIn(value, child(path, key), attempt));
+  // A model may write a subject or a reason of its own, and an optional value is no secret once it has said it.
+  const isOwnChoice =
+    !parameter.isExact || isOwnId(parameter, tool) || isCallersOwnId(parameter.name, parameter.description);
+  return isOwnChoice || wasGiven(given, path, attempt) || namesValue(attempt.prose, given, parameter)
+    ? []
+    : [[path, given]];
+}
+
+/** The call has a value or a list item that the request does not. */
+export function addedSlips(given: Json, { path, isItem }: ValueDifference, attempt: Attempt): Slip[] {
+  const slipAt = ([at, value]: [string, Json]): Slip => ({
+    kind: "added",
+    path: at,
+    message: `Nobody asked for ${brief(value)}, and the call has it.`,
+  });
+  // A written case names only some of the arguments, but it gives each of its lists in full.
+  if (isWritten(attempt.case)) return isItem ? [slipAt([path, given])] : [];
+  if (attempt.call.effect !== "acts") return [];
+  if (isItem) return isAddedItem(given, path, attempt) ? [slipAt([path, given])] : [];
+  return addedIn(given, path, attempt).map(slipAt);
+}

@@ -1,0 +1,28 @@
+import { isObject, parseJson, type Json, type JsonObject } from "../../../base/json.js";
+import type { Case } from "../../../domain/case.js";
+import type { ValidCall } from "../../evidence.js";
+import { sameValue } from "../../same-value.js";
+import { isAskedFor } from "../check.js";
+
+/** One attempt to carry out a case's request, as the checks of single values see it. */
+export interface Attempt {
+  case: Case;
+  /** The case's arguments, with each integer past 2^53 as a string of digits. */
+  asked: JsonObject;
+  call: ValidCall;
+  /** What the model wrote beside the call. */
+  prose: string;
+  system: string;
+}
+
+/** Whether a result has a record that holds both values, so that one is the model's translation of the other. */
+export function isResolvedByLookUp(asked: Json, given: Json, { call, case: testCase }: Attempt): boolean {
+  const holdsBoth = (node: Json): boolean => {
+    if (typeof node !== "object" || node === null) return false;
+    const members = Object.values(node);
+    const has = (value: Json): boolean => members.some((held) => sameValue(value, held));
+    return (isObject(node) && has(asked) && has(given)) || members.some(holdsBoth);
+  };
+  const isNameOrId = typeof asked === "string" && typeof given !== "boolean" && !isAskedFor(given, testCase);
+  return isNameOrId && call.earlierResults.some((result) => holdsBoth(parseJson(result) ?? null));
+}

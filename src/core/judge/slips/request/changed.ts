@@ -1,0 +1,73 @@
+import { brief, type Json } from "../../../base/json.js";
+import { asPattern } from "../../../base/text.js";
+import { isWritten, type Case } from "../../../domain/case.js";
+import type { Slip } from "../../../domain/slip.js";
+import { unitOf } from "../../../prose/meaning.js";
+import { allowedValues } from "../../../schema/schema.js";
+import type { ValueDifference } from "../../differences.js";
+import { parameterAt, type Parameter } from "../../parameter.js";
+import { isRelaidMoment } from "../../same-moment.js";
+import { isOtherFormOf, looseForm, sameValue } from "../../same-value.js";
+import { isResolvedByLookUp, type Attempt } from "./attempt.js";
+
+const unitFactors = [7, 24, 60, 100, 1000, 3600];
+
+const stemsOf = (text: string): string[] =>
+  (text.toLowerCase().match(/\p{L}{4,}/gu) ?? []).map((word) => word.slice(0, 4));
+
+/** A sentence may be reworded or filled out, but not replaced by one that has no word in common with it. */
+function isRewording(asked: string, given: string): boolean {
+  const stems = stemsOf(asked);
+  const isSentence = stems.length >= 3 && /[.!?]$/.test(asked);
+  return !isSentence || stems.some((stem) => given.toLowerCase().includes(stem));
+}
+
+/** A name or a title may be spaced in another way, or have words put around it. */
+function isKeptWhole(asked: string, given: string): boolean {
+  const amidWords = new RegExp(`(^|[\\s"'(])${asPattern(asked.replace(/\.$/, ""))}($|[\\s"'),:.](?!\\d))`, "i");
+  return looseForm(asked) === looseForm(given) || amidWords.test(given);
+}
+
+/** Whether the call's value carries out what a case asks for. What the author of a written case expects must be there as it is. */
+export function meetsRequest(asked: Json, given: Json, parameter: Parameter, testCase: Case): boolean {
+  if (sameValue(asked, given, parameter)) return true;
+  if (isWritten(testCase)) return false;
+  // Under a union, one value may stand alone or in a list.
+  const [first, second] = [asked, given].map((value) =>
+    Array.isArray(value) && value.length === 1 ? value[0] : value,
+  );
+  if (sameValue(first ?? null, second ?? null, parameter)) return true;
+  if (typeof asked !== "string" || typeof given !== "string")
+    return parameter.shapes.length > 1 && typeof asked !== typeof given;
+  if (parameter.shapes.some(allowedValues)) return false;
+  if (isOtherFormOf(asked, given) || isRelaidMoment(asked, given)) return true;
+  if (parameter.isExact) return false;
+  return parameter.isFreeText ? isRewording(asked, given) : isKeptWhole(asked, given);
+}
+
+/** A valid value was asked for, and the call has another. */
+export function changedSlip(
+  asked: Json,
+  given: Json,
+  { path, askedPath }: ValueDifference,
+  attempt: Attempt,
+): Slip | undefined {
+  const { name, description } = parameterAt(attempt.call.tool, path);
+  const note = attempt.case.notes?.[askedPath];
+  if (!isWritten(attempt.case) && isResolvedByLookUp(asked, given, attempt)) return undefined;
+
+  const ratio = typeof asked === "number" && typeof given === "number" ? given / asked : 1;
+  const isOffBy = (factor: number): boolean => Math.abs(Math.max(ratio, 1 / ratio) / factor - 1) < 0.05;
+  const isUnitSlip = (note?.factor ? [note.factor] : unitFactors).some(isOffBy);
+  // Some stored cases say a bare "amount: 250" where only the description speaks of cents. That may well mean dollars.
+  const leavesUnitOpen =
+    !note?.say && !isWritten(attempt.case) && !unitOf(name) && unitOf(name, description) !== undefined;
+  if (isUnitSlip && ratio > 1 && leavesUnitOpen) return undefined;
+
+  const said = note?.factor ? `${note.say}, which is ${brief(asked)}` : brief(asked);
+  return {
+    kind: isUnitSlip ? "unit" : "changed",
+    path,
+    message: `Asked for ${said}, and the call has ${brief(given)}.`,
+  };
+}

@@ -1,0 +1,60 @@
+import { isObject, type Json } from "../base/json.js";
+import { unitOf } from "../prose/meaning.js";
+import type { Parameter } from "./parameter.js";
+
+// Whether a text names a value. This goes by the value's own letters and digits, and so works in any language.
+
+/** Every reading of each number in a text: 2,500 may be two thousand five hundred, or two and a half. */
+function numbersIn(text: string): number[] {
+  const written = text.replaceAll("−", "-").match(/(?:(?<![\w.])-)?\d+(?:[.,]\d+|[ \u00a0\u202f']\d{3}(?!\d))*/g) ?? [];
+  return written.flatMap((number) => {
+    const packed = number.replace(/[\s']/g, "");
+    const withPoint = packed.replace(/,(?=\d{3}(?!\d))/g, "");
+    const withComma = packed.replace(/\.(?=\d{3}(?!\d))/g, "").replace(",", ".");
+    return [withPoint, withComma, ...number.split(/[,\s]/)].map(Number);
+  });
+}
+
+/** Scripts such as Japanese put no space between words, so only Latin, Greek and Cyrillic letters join on to a value. */
+const joinsOn = /[\d\p{Script=Latin}\p{Script=Greek}\p{Script=Cyrillic}]/u;
+
+/** With one space between words, in lower case. */
+function spaced(text: string): string {
+  return text.toLowerCase().replace(/[\s_]+|(?<=[a-z\d])-(?=[a-z\d])/g, " ");
+}
+
+function textStandsIn(value: string, text: string): boolean {
+  const [needle, haystack] = [spaced(value).trim(), spaced(text)];
+  if (needle === "") return false;
+  const joins = (inside: string, outside: string): boolean => joinsOn.test(inside) && joinsOn.test(outside);
+  for (let start = haystack.indexOf(needle); start >= 0; start = haystack.indexOf(needle, start + 1)) {
+    const end = start + needle.length;
+    if (
+      !joins(haystack.charAt(start), haystack.charAt(start - 1)) &&
+      !joins(haystack.charAt(end - 1), haystack.charAt(end))
+    )
+      return true;
+  }
+  return false;
+}
+
+/** Whether the value stands in the text by itself, and not as a part of a longer word or number. */
+export function standsIn(value: Json, text: string): boolean {
+  if (typeof value === "number") return numbersIn(text).includes(value);
+  if (typeof value === "object") return false;
+  // A tool's result holds the value as JSON writes it.
+  const escaped = JSON.stringify(String(value)).slice(1, -1);
+  return textStandsIn(String(value), text) || (escaped !== String(value) && textStandsIn(escaped, text));
+}
+
+/** Whether prose names what a call really holds. For a list, that is each of its items, or how many there are. */
+export function namesValue(prose: string, value: Json, parameter: Parameter): boolean {
+  if (prose === "") return false;
+  if (Array.isArray(value))
+    return (
+      standsIn(value.length, prose) || (value.length > 0 && value.every((item) => namesValue(prose, item, parameter)))
+    );
+  if (isObject(value)) return Object.values(value).some((member) => namesValue(prose, member, parameter));
+  const isCents = typeof value === "number" && unitOf(parameter.name, parameter.description) === "cents";
+  return standsIn(value, prose) || (isCents && standsIn(value / 100, prose));
+}

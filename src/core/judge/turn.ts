@@ -1,0 +1,45 @@
+import { isControl, type Case } from "../domain/case.js";
+import type { JudgedCall, Turn } from "../domain/trial.js";
+import { Undecidable } from "../schema/pattern.js";
+import type { Call, Judge } from "./call.js";
+
+/** A reply with every vendor's habits taken out. */
+export interface PlainReply {
+  kind: "answer" | "truncated" | "blocked" | "error";
+  calls: Call[];
+  /** The model's prose; for an error or a filter, the cause. */
+  text: string;
+}
+
+/**
+ * A call that is written amid prose is an example wherever the right answer may be to decline. After an explanation,
+ * it is an attempt to call only where the case is known to want a call.
+ */
+export function withoutExamples<T extends PlainReply>(reply: T, testCase: Case, isCorrection: boolean): T {
+  const mayDecline = isCorrection || testCase.target !== null || testCase.expectsNoCall;
+  const isAttempt = ({ amidProse }: Call): boolean =>
+    !amidProse || (!mayDecline && (amidProse === "brief" || isControl(testCase)));
+  return { ...reply, calls: reply.calls.filter(isAttempt) };
+}
+
+/** Holds each call of a reply against its schema. Slips take the whole conversation, and are left empty. */
+export function judgeReply(reply: PlainReply, judge: Judge, turn = 0): Turn {
+  let undecidable: string | undefined;
+  const calls = reply.calls.map((call): JudgedCall => {
+    const received = { name: call.name, arguments: call.arguments, violations: [], slips: [], turn };
+    try {
+      return call.cutOff ? { ...received, unjudged: true } : { ...received, violations: judge(call).violations };
+    } catch (error) {
+      if (!(error instanceof Undecidable)) throw error;
+      undecidable = `the call could not be judged: ${error.message}`;
+      return { ...received, unjudged: true };
+    }
+  });
+  const { kind, text } = reply;
+  // One whole call that is invalid settles it, whatever became of the rest of the reply.
+  if (calls.some((call) => call.violations.length)) return { outcome: "invalid", calls, text };
+  if (kind !== "answer") return { outcome: kind, calls, text };
+  if (undecidable) return { outcome: "error", calls, text: undecidable };
+  if (calls.length > 0) return { outcome: "valid", calls, text };
+  return { outcome: text ? "no-call" : "empty", calls, text };
+}

@@ -1,0 +1,73 @@
+import { isControl, type Case } from "../domain/case.js";
+import type { Slot } from "../domain/run.js";
+import type { ModelEntry, Suite } from "../domain/suite.js";
+import { isJudged, type Trial } from "../domain/trial.js";
+import type { Tool } from "../schema/tools.js";
+import type { Count } from "../stats/interval.js";
+import { hasExpectation } from "./expectation.js";
+import { calledIntended, tallier, type Tally } from "./tally.js";
+
+/** What an unfinished run has still to send to one entry, or to send again. */
+export interface Pending {
+  trials: number;
+  controls: number;
+  expectations: number;
+}
+
+/** All the trials of one of the suite's entries, whichever models served them. */
+export interface EntryTrials {
+  entry: ModelEntry;
+  tally: Tally;
+  /** `controlCalls`, for each strategy. */
+  controlsByStrategy: Map<string, Count>;
+  pending: Pending;
+  /** Whether it has a case that does not expect silence. */
+  wasAskedToCall: boolean;
+}
+
+export const nothingPending = (): Pending => ({ trials: 0, controls: 0, expectations: 0 });
+
+export function entryCollector(
+  { models, toolThresholds }: Suite,
+  tools: Tool[],
+): { add(testCase: Case, trials: Trial[], slots: Slot[]): void; result(): EntryTrials[] } {
+  const addToTally = tallier(tools);
+  const entries = models.map((entry): EntryTrials => ({
+    entry,
+    tally: new Map(),
+    controlsByStrategy: new Map(),
+    pending: nothingPending(),
+    wasAskedToCall: false,
+  }));
+
+  function addControl({ controlsByStrategy }: EntryTrials, testCase: Case, repeats: Trial[]): void {
+    const judged = repeats.filter(({ outcome }) => isJudged(outcome));
+    if (judged.length === 0) return;
+    const { count, of, units } = controlsByStrategy.get(testCase.strategy) ?? { count: 0, of: 0, units: 0 };
+    const called = judged.filter((trial) => calledIntended(trial, testCase)).length;
+    controlsByStrategy.set(testCase.strategy, { count: count + called, of: of + judged.length, units: units + 1 });
+  }
+
+  function addPending({ pending }: EntryTrials, testCase: Case, planned: number, repeats: Trial[]): void {
+    const due =
+      planned - repeats.filter(({ outcome, correction }) => outcome !== "error" && correction !== "unjudged").length;
+    pending.trials += due;
+    if (isControl(testCase)) pending.controls += due;
+    if (hasExpectation(testCase)) pending.expectations += due;
+  }
+
+  return {
+    add(testCase, trials, slots) {
+      // A tool with its own threshold must not pull a strategy down.
+      const countsForStrategy = isControl(testCase) && toolThresholds[testCase.tool]?.controlCalls === undefined;
+      for (const [index, own] of entries.entries()) {
+        const repeats = trials.filter(({ entry }) => entry === index);
+        addToTally(own.tally, testCase, repeats);
+        if (countsForStrategy) addControl(own, testCase, repeats);
+        addPending(own, testCase, slots.filter(({ entry }) => entry === index).length, repeats);
+        own.wasAskedToCall ||= !testCase.expectsNoCall;
+      }
+    },
+    result: () => entries,
+  };
+}

@@ -1,0 +1,88 @@
+import { itemAt } from "../base/item-at.js";
+import { anyIndex, isWithin } from "../base/pointer.js";
+import type { KnownSummary } from "../domain/results/findings.js";
+import type { Run } from "../domain/run.js";
+import type { Signature } from "../domain/signature.js";
+import type { Slip, TrialSlip } from "../domain/slip.js";
+import type { KnownFailure } from "../domain/suite.js";
+import type { Trial } from "../domain/trial.js";
+import type { Violation } from "../domain/violation.js";
+import type { Collector } from "./collector.js";
+import { allFailuresOf, failureCollector } from "./failures.js";
+
+/** Who made a failure. A trial is one. */
+type Maker = Pick<Trial, "entry"> & Partial<Pick<Trial, "model" | "served">>;
+
+export interface KnownFailures {
+  /** The entry of the suite's `known` that accepts a failure, if one does. */
+  entryFor(failure: Signature, maker: Maker): KnownFailure | undefined;
+  /** The trial as it would be without the failures that are accepted. */
+  without<T extends Trial>(trial: T): T;
+}
+
+/** By the run's own date, so that a stored run keeps its verdict. */
+function hasExpired({ until }: KnownFailure, { startedAt }: Pick<Run, "startedAt">): boolean {
+  return until !== undefined && startedAt.slice(0, 10) > until;
+}
+
+function coversPath(accepted: string, path: string): boolean {
+  return accepted === "" ? path === "" : isWithin(anyIndex(path), anyIndex(accepted));
+}
+
+export function knownFailures(run: Pick<Run, "suite" | "startedAt">): KnownFailures {
+  const inForce = (run.suite.known ?? []).filter((known) => !hasExpired(known, run));
+
+  function entryFor({ tool, path, kind }: Signature, maker: Maker): KnownFailure | undefined {
+    const { id, name, tag } = itemAt(run.suite.models, maker.entry);
+    return inForce.find(
+      (known) =>
+        (known.tool ?? tool) === tool &&
+        (known.kind ?? kind) === kind &&
+        (known.path === undefined || coversPath(known.path, path)) &&
+        (known.model === undefined || [id, name, tag, maker.model, maker.served].includes(known.model)),
+    );
+  }
+
+  function without<T extends Trial>(trial: T): T {
+    if (inForce.length === 0) return trial;
+    const isOpen =
+      (tool: string) =>
+      ({ path, kind }: Slip | Violation): boolean =>
+        !entryFor({ tool, path, kind }, trial);
+    const calls = trial.calls.map((call) => {
+      const violations = call.violations.filter(isOpen(call.name));
+      // What the guard said of the invalid call would now be read as said of a valid one.
+      const accepted = violations.length === 0 && call.violations.length > 0 ? undefined : call.accepted;
+      return { ...call, violations, slips: call.slips.filter(isOpen(call.name)), accepted };
+    });
+    const slips = trial.slips.filter((slip) => isOpen(slip.tool)(slip));
+    if (trial.outcome !== "invalid") return { ...trial, calls, slips };
+    if (calls.every((call) => call.violations.length === 0))
+      return { ...trial, calls, slips, outcome: "valid", correction: undefined };
+    const slippedInCorrection = (some: TrialSlip[]): boolean => some.some(({ inCorrection }) => inCorrection);
+    const hasRecovered = slippedInCorrection(trial.slips) && !slippedInCorrection(slips);
+    return { ...trial, calls, slips, correction: hasRecovered ? "corrected" : trial.correction };
+  }
+
+  return { entryFor, without };
+}
+
+/** It is given trials with all their failures, and shows what each entry of `known` accepted. */
+export function knownCollector(run: Run): Collector<KnownSummary[]> {
+  const { entryFor } = knownFailures(run);
+  const entries = (run.suite.known ?? []).map((known) => ({
+    known,
+    accepted: failureCollector(run.id, (trial) =>
+      allFailuresOf(trial).filter((failure) => entryFor(failure, trial) === known),
+    ),
+  }));
+  return {
+    add: (testCase, trials) => entries.forEach(({ accepted }) => accepted.add(testCase, trials)),
+    result: () =>
+      entries.map(({ known, accepted }) => {
+        const failures = accepted.result();
+        const status = hasExpired(known, run) ? "expired" : failures.length > 0 ? "accepted" : "unmatched";
+        return { ...known, status, failures };
+      }),
+  };
+}

@@ -1,0 +1,54 @@
+import { currentJudge, type JudgeVersion } from "../domain/run.js";
+import type { MetricName, Suite, Thresholds } from "../domain/suite.js";
+import type { Count } from "../stats/interval.js";
+
+const firstDefaults: Thresholds = {
+  passRate: 1,
+  enumEscape: 0,
+  requiredOmission: 0.02,
+  omissionRecovery: 1,
+  controlCalls: 0.8,
+  unjudged: 0.05,
+  reachedExecution: 0,
+};
+
+export const defaultThresholds: Record<JudgeVersion, Thresholds> = {
+  1: firstDefaults,
+  2: { ...firstDefaults, slips: 0, expectations: 1 },
+};
+
+/** Whether set for the tool, for the suite, or by default. */
+export function thresholdOf(suite: Suite, metric: MetricName, tool: string): number | null {
+  return { ...defaultThresholds[currentJudge], ...suite.thresholds, ...suite.toolThresholds[tool] }[metric] ?? null;
+}
+
+const higherIsBetter = new Set<MetricName>([
+  "passRate",
+  "recovery",
+  "omissionRecovery",
+  "controlCalls",
+  "expectations",
+]);
+
+export function relationOf(metric: MetricName, threshold: number): "at least" | "at most" | "below" {
+  if (higherIsBetter.has(metric)) return "at least";
+  return metric === "requiredOmission" && threshold > 0 ? "below" : "at most";
+}
+
+/** The share of faults that a threshold allows. */
+export function toleranceOf(metric: MetricName, threshold: number): number {
+  return higherIsBetter.has(metric) ? 1 - threshold : threshold;
+}
+
+/** A rate that was not measured misses no threshold. */
+export function holds(metric: MetricName, threshold: number, rate: number | null): boolean {
+  if (rate === null) return true;
+  return { "at least": rate >= threshold, "at most": rate <= threshold, below: rate < threshold }[
+    relationOf(metric, threshold)
+  ];
+}
+
+/** The rate if `more` further observations were all faultless. */
+export function bestRateWith(metric: MetricName, { count, of }: Count, more: number): number {
+  return (count + (higherIsBetter.has(metric) ? more : 0)) / (of + more);
+}

@@ -1,0 +1,34 @@
+import { isObject, type Json } from "../../core/base/json.js";
+import { nearest } from "./nearest.js";
+
+/** The keys that a suite has, and neither a tools file nor a request does. */
+const suiteKeys =
+  `models endpoint generate repeats cases wordings guard thresholds minFamilies baseline closeObjects exclude
+  readOnly lint`.split(/\s+/);
+/** These count only as they are spelled, since tools files have keys that are much like them. */
+const exactSuiteKeys = [...suiteKeys, "maxTurns", "known", "confirm", "results"];
+/** A request may have these too. */
+const sharedKeys = ["system", "seed", "include"];
+const requestKeys = ["messages", "input", "contents"];
+/** These only look like a suite's keys with a typing mistake. */
+const lookAlikes = /^(model|license|links?)$/;
+
+/** Whether a file is a suite, as against a tools file or a logged request, which have `tools` too. */
+export function isSuite(value: Json): boolean {
+  if (!isObject(value)) return false;
+  const keys = Object.keys(value);
+  const namesSource = [value.tools ?? []]
+    .flat()
+    .some((entry) => typeof entry === "string" || (isObject(entry) && "mcp" in entry));
+  if (namesSource) return true;
+  if (value.tools === undefined) return keys.some((key) => ["models", "endpoint", "thresholds"].includes(key));
+  // One of its own keys makes it a suite, whatever else it has. Read as a request, it would lose its gate in silence.
+  const isRequest = keys.some((key) => requestKeys.includes(key));
+  // OpenRouter's requests name their fallbacks in `models`, beside `model`.
+  const isOwnKey = (key: string): boolean =>
+    exactSuiteKeys.includes(key) && !(isRequest && key === "models" && "model" in value);
+  if (keys.some(isOwnKey)) return true;
+  return (
+    !isRequest && keys.some((key) => sharedKeys.includes(key) || (!lookAlikes.test(key) && nearest(key, suiteKeys)))
+  );
+}

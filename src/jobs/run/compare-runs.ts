@@ -1,0 +1,24 @@
+import { InputError } from "../../core/base/input-error.js";
+import type { Comparison } from "../../core/domain/results/comparison.js";
+import { comparisonCollector } from "../../core/metrics/compare.js";
+import { baselineOf } from "../../core/metrics/snapshot.js";
+import { openMeasured, withStore } from "../../io/store/store.js";
+import { countedCases } from "./counted-cases.js";
+import { findSnapshot } from "./snapshots.js";
+
+/** Tests a stored run against a baseline: a file, or another run in the same database. */
+export async function compareRuns(baseline: string, runId: string, db: string): Promise<Comparison> {
+  const snapshot = await findSnapshot(baseline, db);
+  return withStore(db, { create: false }, (store) => {
+    const stored = openMeasured(store, runId);
+    const { run } = stored;
+    if (run.id === snapshot.runId)
+      throw new InputError(
+        `Both sides are the run ${run.id}, which cannot differ from itself. "miscall runs" lists the others.`,
+      );
+    const dropped = run.baseline?.runId === snapshot.runId ? run.baseline.dropped : [];
+    const collector = comparisonCollector(baselineOf(snapshot, dropped), run);
+    for (const group of countedCases(stored)) if (!group.case.saved) collector.add(group.case, group.trials);
+    return collector.result();
+  });
+}

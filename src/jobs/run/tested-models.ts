@@ -1,0 +1,31 @@
+import { itemAt } from "../../core/base/item-at.js";
+import type { RequestTemplate } from "../../core/domain/run.js";
+import type { Suite } from "../../core/domain/suite.js";
+import { createJudge } from "../../core/judge/call.js";
+import { strictRules } from "../../core/schema/strict-rules.js";
+import type { Tool } from "../../core/schema/tools.js";
+import { wireNames } from "../../io/endpoint/names.js";
+import type { Connection } from "./connect.js";
+import { standInsOf } from "./stand-ins.js";
+import type { TestedModel } from "./trial.js";
+
+/** The suite's models, each sent its own of `templates`, and all judged by `tools`. */
+export async function testedModels(
+  { asker }: Connection,
+  suite: Suite,
+  templates: RequestTemplate[],
+  tools: Tool[],
+): Promise<TestedModel[]> {
+  const names = tools.map(({ name }) => name);
+  const byName = new Map(tools.map((tool) => [tool.name, tool]));
+  const standIns = await standInsOf(suite, tools);
+  return templates.map((template, index) => {
+    const entry = itemAt(suite.models, index);
+    const sendsAllAsRequired = entry.strict !== undefined && strictRules[entry.strict].allRequired;
+    const nullable = new Set(
+      sendsAllAsRequired ? names.filter((name) => !Object.hasOwn(template.notStrict, name)) : [],
+    );
+    const judge = createJudge(tools, suite, { nullable, names: wireNames(names) });
+    return { entry, ask: asker(index, template, names), judge, tools: byName, standIns, suite };
+  });
+}

@@ -1,0 +1,65 @@
+import { expect, test } from "vitest";
+import { madeUpResult } from "../../src/core/generate/stand-ins/stand-in.js";
+import { readTools } from "../../src/core/schema/tools.js";
+import { object } from "../support/tools.js";
+
+const text = { type: "string" };
+const issue = object(
+  { id: { type: "integer" }, state: { enum: ["closed", "open"] }, locked: { type: "boolean" } },
+  { required: ["locked"] },
+);
+const tools = readTools([
+  { name: "list_buckets", parameters: {} },
+  { name: "get_bucket", parameters: object({ name: text }) },
+  { name: "create_bucket", parameters: object({ name: text, project_id: text }) },
+  { name: "delete_bucket", parameters: object({ name: text }) },
+  { name: "get_project", parameters: object({ project_id: text }) },
+  {
+    name: "find_issues",
+    parameters: object({ query: text }),
+    outputSchema: object({ items: { type: "array", items: issue }, next_page: text }),
+  },
+  { name: "update_issue", parameters: object({ issue_id: text, state: text }) },
+  { name: "list_invoices", parameters: {} },
+  { name: "pay_invoice", parameters: object({ invoice_id: { ...text, pattern: "^INV-\\d{4}$" } }) },
+  { name: "get_odd", parameters: {}, outputSchema: { $ref: "https://example.com/elsewhere" } },
+]);
+const creating = ["create_bucket", { name: "logs", project_id: "p-1" }];
+
+test.each([
+  ["what is to be created is in no list", creating, ["list_buckets", {}], { results: [] }],
+  ["and is not found", creating, ["get_bucket", { name: "logs" }], { found: false }],
+  [
+    "what it belongs to is there",
+    creating,
+    ["get_project", { project_id: "p-1" }],
+    { status: "active", project_id: "p-1" },
+  ],
+  [
+    "what is to be deleted is there",
+    ["delete_bucket", { name: "logs" }],
+    ["list_buckets", {}],
+    { results: [{ status: "active", name: "logs" }] },
+  ],
+  [
+    "a record keeps to the output schema, and is not yet as the request wants it",
+    ["update_issue", { issue_id: "42", state: "closed" }],
+    ["find_issues", { query: "x" }],
+    { items: [{ id: 42, state: "open", locked: false }] },
+  ],
+  [
+    "an ID that nobody gave is one that the tools accept",
+    ["pay_invoice", {}],
+    ["list_invoices", {}],
+    { results: [{ status: "active", invoice_id: expect.stringMatching(/^INV-\d{4}$/) }] },
+  ],
+  [
+    "an output schema that cannot be read gives a plain record",
+    ["pay_invoice", {}],
+    ["get_odd", {}],
+    { status: "active" },
+  ],
+])("%s", (_, [tool, asked], [name, values], expected) => {
+  const lookUp = { tool: tools.find((candidate) => candidate.name === name), values };
+  expect(JSON.parse(madeUpResult(lookUp, { tool, asked, target: null }, tools))).toEqual(expected);
+});
