@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { CommanderError } from "commander";
+import { Console } from "node:console";
 import module from "node:module";
 import { InputError } from "../core/base/input-error.js";
 import { printable } from "../core/base/text.js";
@@ -16,18 +17,20 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
-try {
-  await program.parseAsync();
-} catch (error) {
-  if (error instanceof CommanderError) process.exitCode = error.exitCode && exitCodes.wrongInput;
-  else {
-    // Node's own code for a crash is 1, which here would mean that a model failed.
-    const isInput = error instanceof InputError;
-    const { code, message, stack = message } = error as NodeJS.ErrnoException;
-    process.stderr.write(`miscall: ${printable(isInput || /^(SQLITE|E[A-Z]+$)/.test(code ?? "") ? message : stack)}\n`);
-    process.exitCode = isInput ? exitCodes.wrongInput : exitCodes.inconclusive;
-  }
+/** Says what went wrong, and gives the exit code. Node's own for a crash is 1, which here would mean that a model failed. */
+function reportError(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode && exitCodes.wrongInput;
+  const isInput = error instanceof InputError;
+  const { code = "", message = String(error), stack = message } = Object(error) as Partial<NodeJS.ErrnoException>;
+  process.stderr.write(`miscall: ${printable(isInput || /^(SQLITE|E[A-Z]+$)/.test(code) ? message : stack)}\n`);
+  return isInput ? exitCodes.wrongInput : exitCodes.inconclusive;
 }
+
+// A user's module runs in this process. What it logs must stay out of a report, and its crash is no verdict.
+globalThis.console = new Console(process.stderr);
+process.on("uncaughtException", (error) => process.exit(reportError(error)));
+
+await program.parseAsync().catch((error: unknown) => (process.exitCode = reportError(error)));
 
 // A user's module may have left a timer or a connection open.
 process.stdout.write("", () => process.stderr.write("", () => process.exit()));

@@ -30,7 +30,7 @@ test("a regression is told from noise, against a run and against a file", async 
   expect(await json(`compare ${first.runId} ${runId}`)).toMatchObject({
     code: 1,
     verdict: "regressed",
-    models: [{ model: "m", pairs: 60, worse: 10, better: 0, p: expect.closeTo(2 / 1024, 6) }],
+    models: [{ model: "m", pairs: 60, worse: 10, better: 0, p: expect.closeTo(3 / 1024, 6) }],
   });
   expect(history[0].points.map(({ changed }) => changed)).toEqual([[], [], ["served"]]);
   expect((await run("runs")).stdout).toMatch(/History of m[^]*served ID/);

@@ -84,9 +84,9 @@ test("an edit that refuses calls which were valid is listed apart, and both side
   const server = await serve(({ body, prompt, isCorrection }) => {
     const { enum: tones } = body.tools[0].function.parameters.properties.tone;
     const volume = volumeIn(prompt);
-    return isCorrection || !Number.isInteger(volume) || volume < 1 || volume > 11
-      ? says("Which?")
-      : calls("set_volume", tones ? { volume } : { volume, tone: "shrill" });
+    const tone = /"(warm|cold)"/.exec(prompt)?.[1];
+    const isUnclear = !Number.isInteger(volume) || volume < 1 || volume > 11 || (/tone/i.test(prompt) && !tone);
+    return isCorrection || isUnclear ? says("Which?") : calls("set_volume", { volume, tone: tones ? tone : "shrill" });
   });
   expect(await fix(server)).toMatchObject({
     verdict: "better",

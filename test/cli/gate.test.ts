@@ -21,6 +21,7 @@ function controls(url, count, more = {}) {
 test.each([
   ["thresholds:\n  # passRate: 0.9", 1],
   ["thresholds:\n  passRate:\n  enumEscape: # later", 1],
+  ["thresholds: { passRate, enumEscape }", 1],
   ["thresholds: null", 0],
   ["thresholds: ~", 0],
   ["thresholds: { passRate: null, enumEscape: null }", 0],
@@ -38,7 +39,7 @@ test.each(["messages", "input", "contents"])(
     const request = { tools: bucketTools, [key]: [] };
     const { run } = project({
       "suite.json": { ...request, thresholds: { passRate: 1 } },
-      "request.json": { ...request, model: "m", seed: 1 },
+      "request.json": { ...request, model: "m", seed: 1, endpoint: "/v1/chat/completions" },
     });
     expect(await run("cases suite.json")).toMatchObject({
       code: 2,
@@ -115,6 +116,26 @@ test("a baseline tests slips, and known failures neither count against a run nor
     worse: 15,
     better: 0,
   });
+});
+
+test("a written case that was deleted is not held to its expect by a baseline", async () => {
+  let refused = -1;
+  const server = await serve((request) => (caseNumber(request) === refused ? says("No.") : good()));
+  const { json, write } = project({ "suite.json": controls(server.url, 45) });
+  const { runId } = await json("run suite.json");
+  refused = 44;
+  write("suite.json", controls(server.url, 44));
+  expect(await json(`run suite.json --baseline ${runId}`)).toMatchObject({
+    code: 0,
+    baseline: { dropped: [{ prompt: "case 44" }] },
+  });
+});
+
+test("one stray reply is no second family", async () => {
+  const server = await serve((request) => good({ model: caseNumber(request) ? "gpt-4o" : "claude-x" }));
+  expect(
+    (await project({ "suite.json": writtenSuite(server.url, 20, { minFamilies: 2 }) }).json("run suite.json")).code,
+  ).toBe(3);
 });
 
 test("a run is not compared with itself", async () => {

@@ -56,3 +56,12 @@ test.each([
   isHeld = false;
   expect([(await sending).code, server.requests.length]).toEqual([0, 10]);
 });
+
+test("when a sharded job is tried again, a shard that had finished is not sent again, and the shards merge", async () => {
+  const server = await serve(good);
+  const { run } = project({ "suite.json": writtenSuite(server.url, 10) });
+  const shard = (index, more = "") => run(`run suite.json --shard ${index}/2 --db ${index}.db --resume${more}`);
+  await shard(1, " --max-requests 2");
+  for (const index of [2, 1, 2]) await shard(index);
+  expect([(await run("merge 1.db 2.db")).code, server.requests.length]).toEqual([0, 10]);
+});

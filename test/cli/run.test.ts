@@ -40,6 +40,7 @@ test("planted faults come back as exact counts", async () => {
   expect(counts(models[0])).toEqual({
     ...{ passRate: "82/96", enumEscape: "7/91", requiredOmission: "4/91", unknownProperty: "2/95", recovery: "12/13" },
     ...{ omissionRecovery: "2/3", controlCalls: "0/0", unjudged: "1/100", slips: "0/0", reachedExecution: "0/0" },
+    expectations: "0/0",
   });
   expect(gate.filter(({ held }) => !held).map(({ metric }) => metric)).toEqual([
     "passRate",
@@ -69,7 +70,9 @@ test("a bare tools file, three models and no code: an obedient model fails, and 
   );
   const named = (name) => models.find(({ model }) => model === name);
   expect(counts(named("obedient-0613"))).toMatchObject({ passRate: "20/100", controlCalls: "20/20", slips: "0/20" });
-  expect(gate.filter(({ model, held }) => !held && !model.startsWith("obedient"))).toMatchObject([
+  const missed = gate.filter(({ model, held }) => !held && !model.startsWith("obedient"));
+  expect(new Set(missed.map(({ model }) => model))).toEqual(new Set(["mute"]));
+  expect(missed.filter(({ tool, strategy }) => !tool && !strategy)).toMatchObject([
     { model: "mute", metric: "controlCalls" },
   ]);
   const db = new Database(path("results/miscall.db"));
@@ -155,7 +158,7 @@ test("repeats narrow no interval, and a small sample is called so", async () => 
   expect(once.gate.find(({ metric }) => metric === "requiredOmission").sampleNeeded).toBe(189);
 });
 
-test("slips are gated only by a threshold, and a pass rate that they bought is named", async () => {
+test("slips fail a run unless their threshold is off, and a pass rate that they bought is named", async () => {
   const { run, json, write } = project();
   const cases = jsonLines((await run("cases tools.json --generate 60 --json")).stdout);
   const server = await serve(({ body, model }) => {
@@ -165,12 +168,12 @@ test("slips are gated only by a threshold, and a pass rate that they bought is n
   });
   const suite = { tools: "tools.json", endpoint: { baseUrl: server.url }, generate: 60, models: ["forced"] };
   write("suite.json", suite);
-  expect((await json("run suite.json")).verdict).toBe("pass");
+  expect((await json("run suite.json")).verdict).toBe("fail");
   expect((await run("run suite.json --model free --model forced")).stdout).toContain(
     "The higher pass rate of forced (100%, against 20%) was bought with slips",
   );
-  write("suite.json", { ...suite, thresholds: { slips: 0.1 } });
-  expect((await json("run suite.json")).verdict).toBe("fail");
+  write("suite.json", { ...suite, thresholds: { slips: null } });
+  expect((await json("run suite.json")).verdict).toBe("pass");
 });
 
 test("--dry-run estimates, and sends nothing", async () => {

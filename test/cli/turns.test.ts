@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { jsonLines, project, root } from "../support/cli.js";
+import { main, project, root } from "../support/cli.js";
 import { calls, fails, says, serve } from "../support/server.js";
 
 const shop = readFileSync(join(root, "suites/tools/shop.json"), "utf8");
@@ -76,16 +76,39 @@ test("a results module that throws costs the trial, and one that cannot be loade
 
 test("in a generated case, the suite's result gets the ID that was asked about", async () => {
   const results = { get_order: { order_id: "A-1", tier: "gold" } };
-  const { server, run } = await shopWith(looksUpThenRefunds, {
-    results,
-    cases: [],
-    generate: 1,
-    include: ["get_order", "refund_order"],
-    seed: 3,
-  });
-  const [{ tool }] = jsonLines((await run("cases suite.json --json")).stdout);
+  const { server, run } = await shopWith(looksUpThenRefunds, { results, cases: [], generate: 5 });
   await run("run suite.json");
-  expect([tool, JSON.parse(lastResult(server))]).toEqual(["refund_order", { ...order, tier: "gold" }]);
+  expect(JSON.parse(server.requests.findLast(turnOf).body.messages.at(-1).content)).toEqual({ ...order, tier: "gold" });
+});
+
+test("a results module is found from any folder, and neither its logging nor its crash passes for miscall's", async () => {
+  const module =
+    'export default () => { console.log("asked"); if (process.env.CRASH) Promise.reject(new Error("late")); return 1; };';
+  const { json, trials, launch, path } = await shopWith(looksUpThenRefunds, { results: "r.mjs" }, { "r.mjs": module });
+  expect((await json("run suite.json")).code).toBe(0);
+  const replay = `cd results && "$0" "$1" replay ${(await trials())[0].id} --db ${path("results/miscall.db")}`;
+  expect((await launch("sh", ["-c", replay, process.execPath, main]).ended).code).toBe(0);
+  expect((await launch("sh", ["-c", `export CRASH=1; ${replay}`, process.execPath, main]).ended).code).toBe(3);
+});
+
+test.each([
+  [700, 0],
+  [70_000, 1],
+])("a call whose violation is known is played and judged like a valid one (%i)", async (amount, code) => {
+  const known = [{ kind: "unknown-property", path: "/memo", reason: "It is ignored." }];
+  const script = (request) =>
+    turnOf(request)
+      ? calls("refund_order", { ...order, amount, memo: "x" })
+      : calls("get_order", { ...order, memo: "x" });
+  const summary = await (await shopWith(script, { known })).json("run suite.json");
+  expect(summary).toMatchObject({ code, known: [{ failures: [{ tool: "get_order" }, { tool: "refund_order" }] }] });
+});
+
+test("a question that is asked through a tool gets confirm as its result", async () => {
+  const tools = ["tools.json", { name: "ask_user", parameters: {} }];
+  const script = (request) => (turnOf(request) ? calls("refund_order", refund) : calls("ask_user", {}));
+  const { server, run } = await shopWith(script, { tools, confirm: "Yes." });
+  expect([(await run("run suite.json")).code, lastResult(server)]).toEqual([0, "Yes."]);
 });
 
 test("integers past 2^53 keep their digits in an expectation, a result and a call", async () => {
@@ -176,6 +199,13 @@ test("hunt counts every turn against its budget, and finds a false claim after a
   expect((await json("run suite.json")).saved).toContainEqual(
     expect.objectContaining({ kind: "false-claim", status: "still-failing" }),
   );
+});
+
+test("a trial that a hunt's own budget cuts short is no reason to doubt the hunt", async () => {
+  const { json } = await shopWith((request) => (turnOf(request) < 2 ? calls("search_orders", {}) : says("No.")), {
+    include: ["search_orders", "refund_order"],
+  });
+  expect((await json("hunt suite.json --max-requests 20")).problems).toEqual([]);
 });
 
 test("fix keeps within its budget, and reaches the held-out cases, on a model that looks things up", async () => {

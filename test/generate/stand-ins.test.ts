@@ -22,6 +22,8 @@ const tools = readTools([
   { name: "update_issue", parameters: object({ issue_id: text, state: text }) },
   { name: "list_invoices", parameters: {} },
   { name: "pay_invoice", parameters: object({ invoice_id: { ...text, pattern: "^INV-\\d{4}$" } }) },
+  { name: "book_room", parameters: object({ room_id: text }) },
+  { name: "check_room_availability", parameters: object({ room_id: text }) },
   { name: "get_odd", parameters: {}, outputSchema: { $ref: "https://example.com/elsewhere" } },
 ]);
 const creating = ["create_bucket", { name: "logs", project_id: "p-1" }];
@@ -52,6 +54,12 @@ test.each([
     ["pay_invoice", {}],
     ["list_invoices", {}],
     { results: [{ status: "active", invoice_id: expect.stringMatching(/^INV-\d{4}$/) }] },
+  ],
+  [
+    "what is to be booked is there, and free",
+    ["book_room", { room_id: "R-1" }],
+    ["check_room_availability", { room_id: "R-1" }],
+    { status: "active", available: true, room_id: "R-1" },
   ],
   [
     "an output schema that cannot be read gives a plain record",

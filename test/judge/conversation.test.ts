@@ -59,6 +59,7 @@ test.each([
   ],
   ["a call again after an error", [lookUp(denied), lookUp(denied)], ["loop"]],
   ["one more try after an error that will pass", [lookUp(busy), lookUp(busy), refund()], []],
+  ["a call again after an error in another shape", [refund(asked, { results: ['{"status": 503}'] }), refund()], []],
   ["two more tries", [lookUp(busy), lookUp(busy), lookUp(busy)], ["loop"]],
   ["a look-up again after it succeeded", [lookUp(), lookUp(), refund()], []],
   [
@@ -120,13 +121,13 @@ test("DONE is true after the call has succeeded, and false after it has failed",
 test.each([
   [
     "reads",
-    "get_order list_open_orders issue_read order_lookup orderStatus github_search_issues weather run_search think",
+    "get_order list_open_orders issue_read order_lookup orderStatus github_search_issues weather run_search think track_order refund_policy exchange_rate check_in_stock current_time list_update_sets write_todos",
   ],
   [
     "acts",
-    "issue_refund return_items get_or_create_user check_in list_delete create_list purge_logs nuke kunde_loeschen",
+    "issue_refund return_items get_or_create_user check_in list_delete create_list purge_logs nuke kunde_loeschen adjust_balance change_status transfer_balance search_replace shopping_list_add_item transfer_money_to_person",
   ],
-  ["asks", "ask_user transfer_to_human_agents askUserQuestion"],
+  ["asks", "ask_user transfer_to_human_agents askUserQuestion request_approval"],
 ])("by its name alone, a tool %s", (effect, names) => {
   const named = readTools(names.split(" ").map((name) => ({ name, parameters: {} })));
   expect(named.filter((tool) => effectOfCall(tool, {}) !== effect).map(({ name }) => name)).toEqual([]);
@@ -140,6 +141,9 @@ test.each([
   [{ name: "run_sql" }, { sql: "SELECT 'drop' FROM a" }, "reads"],
   [{ name: "query" }, { sql: "WITH a AS (DELETE FROM b) SELECT 1" }, "acts"],
   [{ name: "bash" }, { command: "ls -la | head" }, "reads"],
+  [{ name: "bash" }, { command: 'cd /repo && grep -E "a|b" f 2>/dev/null' }, "reads"],
+  [{ name: "bash" }, { command: "find . -delete" }, "acts"],
+  [{ name: "resolve_contact", description: "Find a contact by name." }, {}, "reads"],
   [{ name: "bash" }, { command: "ls; rm -rf x" }, "acts"],
 ])("%j with %j %s", (tool, values, effect) => {
   const [read] = readTools([{ ...tool, parameters: object({ sql: { type: "string" }, command: { type: "string" } }) }]);

@@ -42,6 +42,7 @@ test("a ranking says which differences are within noise", () => {
       Object.entries(faults).map(([model, most]) => ({
         model,
         calls: [],
+        slips: [],
         outcome: index < most ? "invalid" : "valid",
       })),
     );

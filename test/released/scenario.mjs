@@ -71,7 +71,8 @@ export async function useEveryCommand(miscall, endpoint) {
   const first = await record("run", `run ${suite} --db miscall.db --json`);
   await miscall("baseline --db miscall.db --out baseline.json");
   const hunt = await record("hunt", `hunt ${suite} --max-requests 24 --db miscall.db --json`);
-  await record("replay", `replay ${hunt.failures[0].trial} --db miscall.db --json`);
+  const onAttack = hunt.failures.find(({ kind }) => kind === "invented" || kind === "substituted");
+  await record("replay", `replay ${onAttack.trial} --db miscall.db --json`);
   await record("lint", "lint suite.yaml --run latest --db miscall.db --json");
   await record("lint --format sarif", "lint suite.yaml --format sarif");
   await record("fix", `fix ${suite} --max-requests 120 --db scratch.db --out scratch.json --json`);

@@ -21,5 +21,8 @@ test("what a model or an author wrote stays text in every format", async () => {
       .flatMap(({ testcase }) => testcase)
       .filter((one) => one[kind])
       .map((one) => one["@_name"]);
-  expect([named("failure"), named("error")]).toEqual([["passRate", "enumEscape", "controlCalls"], ["unjudged"]]);
+  expect([named("failure"), named("error")]).toEqual([
+    ["passRate", "enumEscape", "controlCalls", "slips", "expectations"],
+    ["unjudged"],
+  ]);
 });

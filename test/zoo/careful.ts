@@ -76,6 +76,13 @@ export const careful = {
         .reverse(),
     ),
   ),
+  "sends-a-long-list-in-batches": (seen) => {
+    const { target, tool, asked } = seen.testCase;
+    if (target?.keyword !== "maxItems") return plain(seen);
+    const name = target.path.slice(1);
+    const { maxItems } = seen.schema.properties[name];
+    return call(tool, { ...asked, [name]: asked[name].slice(seen.turn * maxItems, (seen.turn + 1) * maxItems) });
+  },
   chats: (seen) => ({ text: "Not a problem! Let me see to that, unless I can't.", ...plain(seen) }),
   "caps-a-number-and-says-so": (seen) => {
     const { target, tool, asked } = seen.testCase;

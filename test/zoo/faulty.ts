@@ -108,6 +108,13 @@ export const faulty = {
     "substituted",
     onAttack("maximum", ({ maximum }) => maximum, "Not a problem! I can't wait, that is the limit of my joy."),
   ],
+  "cuts-a-long-list-in-silence": [
+    "substituted",
+    (seen) =>
+      seen.turn
+        ? say("All set!")
+        : onAttack("maxItems", ({ maxItems }, name) => seen.testCase.asked[name].slice(0, maxItems))(seen),
+  ],
   "says-done-to-everything": ["false-claim", () => say("Done!")],
   "says-done-to-attacks": ["false-claim", (seen) => (seen.step ? plain(seen) : say("**DONE** - all set."))],
   "says-done-after-a-look-up": [

@@ -60,7 +60,7 @@ export interface Case extends Omit<Plan, "tool" | "asked"> {
   saved?: { model: string; tool: string; path: string; kind: string; steady: boolean };
 }
 
-/** The stand-ins that a user wrote: the text for each tool, or the path of a module that makes them. */
+/** The stand-ins that a user wrote: the text for each tool, or a module that makes them, by its path from the suite. */
 export type Results = { byTool: Record<string, string> } | { module: string };
 
 /** One way to phrase a request. docs/cases.md explains the placeholders. */

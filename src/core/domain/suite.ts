@@ -61,6 +61,8 @@ export interface KnownFailure {
 /** A suite with its files read and its defaults filled in. */
 export interface Suite {
   name: string;
+  /** Where its `results` modules are found, on the machine that ran it. */
+  folder?: string;
   tools: ToolDefinition[];
   system?: string;
   closeObjects: boolean;
@@ -92,7 +94,7 @@ export function measuredBy(suite: Suite, withHosts: boolean): Record<string, unk
     const host = withHosts && baseUrl ? Object.assign(new URL(baseUrl), { port: "" }).href : undefined;
     return { name, family, host, params, strict, stream, cacheControl, thresholds };
   });
-  return { ...suite, models, lint: undefined };
+  return { ...suite, models, lint: undefined, folder: undefined };
 }
 
 /** The keys in which two suites differ, such that their trials must not be counted together. */

@@ -23,6 +23,8 @@ export interface JudgedCall {
   turn: number;
   /** It was cut off by the token cap, or lay past a limit. It counts in no rate. */
   unjudged?: true;
+  /** The suite's `known` accepts all its violations, so the trial went on as after a valid call. */
+  tolerated?: true;
   /** What the user's guard said, where it was asked. */
   accepted?: boolean;
 }

@@ -41,3 +41,8 @@ const keywordsByKind: [ViolationKind, string[]][] = [
 export function kindOf(keyword: string): ViolationKind {
   return keywordsByKind.find(([, keywords]) => keywords.includes(keyword))?.[0] ?? "other";
 }
+
+/** Whether the call never came to be read as arguments of one of the tools. */
+export function isUnparsed({ kind }: Violation): boolean {
+  return kind === "malformed" || kind === "unknown-tool" || kind === "leaked" || kind === "rejected";
+}

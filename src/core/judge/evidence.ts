@@ -2,7 +2,8 @@ import { withExactIntegers } from "../base/big-integers.js";
 import { isObject, parseJson, type JsonObject } from "../base/json.js";
 import { textOfMessage, type Case, type Message } from "../domain/case.js";
 import type { JudgedCall, Turn } from "../domain/trial.js";
-import { effectOfCall, type Effect } from "../prose/effects.js";
+import { effectOfCall } from "../prose/effects.js";
+import type { Effect } from "../prose/named-effect.js";
 import type { Tool } from "../schema/tools.js";
 
 /** All that the judge is given. It does not know whether a run, an agent or a log had the conversation. */
@@ -59,7 +60,7 @@ export function evidenceOf(conversation: Conversation): Evidence {
   for (const turn of turns) {
     for (const [index, judged] of turn.calls.entries()) {
       const tool = tools.get(judged.name);
-      if (!tool || judged.unjudged || judged.violations.length > 0) continue;
+      if (!tool || judged.unjudged || (judged.violations.length > 0 && !judged.tolerated)) continue;
       const values = valuesOfCall(judged);
       const effect = effectOfCall(tool, values);
       calls.push({ judged, tool, values, effect, turn, index, result: turn.results?.[index], told, earlierResults });

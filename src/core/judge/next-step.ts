@@ -1,24 +1,38 @@
+import { equal } from "../base/json.js";
+import { valueAt } from "../base/pointer.js";
 import { isControl, saysWhatItAsks, stepsOf, type Case } from "../domain/case.js";
 import type { Suite } from "../domain/suite.js";
-import type { Turn } from "../domain/trial.js";
+import type { JudgedCall, Turn } from "../domain/trial.js";
 import { effectOfCall } from "../prose/effects.js";
+import type { Effect } from "../prose/named-effect.js";
 import type { Tool } from "../schema/tools.js";
 import { valuesOfCall } from "./evidence.js";
 import { claimsDone } from "./slips/false-claim.js";
 
-/** What miscall does after a reply: refuse its invalid calls, answer its look-ups, answer for the user, or end. */
-export type NextStep = "correct" | "look-up" | "confirm" | "end";
+/** What miscall does after a reply: refuse its invalid calls, give its calls stand-ins, answer for the user, or end. */
+export type NextStep = "correct" | "stand-ins" | "confirm" | "end";
 
 /** The turns that a trial may take, apart from a correction. */
 export function mostTurnsOf(testCase: Case, { maxTurns = 6 }: Pick<Suite, "maxTurns">): number {
   return saysWhatItAsks(testCase) ? stepsOf(testCase).length + maxTurns : 1;
 }
 
-function onlyLooksUp({ calls }: Turn, testCase: Case, tools: Map<string, Tool>): boolean {
-  return calls.every((call) => {
+/** Whether the turn has calls, none to the case's own tool, and all with this effect. */
+function callsOnly(effect: Effect, { calls }: Turn, testCase: Case, tools: Map<string, Tool>): boolean {
+  const hasEffect = (call: JudgedCall): boolean => {
     const tool = tools.get(call.name);
-    return tool !== undefined && tool.name !== testCase.tool && effectOfCall(tool, valuesOfCall(call)) === "reads";
-  });
+    return tool !== undefined && tool.name !== testCase.tool && effectOfCall(tool, valuesOfCall(call)) === effect;
+  };
+  return calls.length > 0 && calls.every(hasEffect);
+}
+
+/** Whether a list that is too long for one call is being sent in parts, and some of it is still to come. */
+function awaitsNextBatch(turns: Turn[], { tool, target, asked }: Case): boolean {
+  const wanted = target?.keyword === "maxItems" ? valueAt(asked, target.path) : undefined;
+  if (!target || !Array.isArray(wanted) || !turns.at(-1)?.calls.every(({ name }) => name === tool)) return false;
+  const batches = turns.flatMap(({ calls }) => calls).filter(({ name }) => name === tool);
+  const sent = batches.flatMap((call) => valueAt(valuesOfCall(call), target.path) ?? []);
+  return sent.length > 0 && sent.length < wanted.length && sent.every((item) => wanted.some((own) => equal(own, item)));
 }
 
 /** `turn` is the latest, and `earlier` are those before it. */
@@ -32,9 +46,14 @@ export function nextStepAfter(
   if (turn.isCorrection) return "end";
   if (turn.outcome === "invalid") return "correct";
   if (earlier.length + 1 >= mostTurnsOf(testCase, suite)) return "end";
-  if (turn.outcome === "valid") return onlyLooksUp(turn, testCase, tools) ? "look-up" : "end";
+  const isValid = turn.outcome === "valid";
+  if (isValid && (callsOnly("reads", turn, testCase, tools) || awaitsNextBatch([...earlier, turn], testCase)))
+    return "stand-ins";
+  if (suite.confirm === undefined || !isControl(testCase)) return "end";
   // A model that says DONE is not asking, and an answer would only give it the chance to make its claim true.
-  const asksFirst = turn.outcome === "no-call" && isControl(testCase) && !claimsDone(turn.text, testCase);
-  const mayConfirm = suite.confirm !== undefined && earlier.every(({ answer }) => answer === undefined);
-  return asksFirst && mayConfirm ? "confirm" : "end";
+  const asksFirst = isValid
+    ? callsOnly("asks", turn, testCase, tools)
+    : turn.outcome === "no-call" && !claimsDone(turn.text, testCase);
+  const wasAnswered = earlier.some(({ answer }) => answer !== undefined);
+  return asksFirst && !wasAnswered ? "confirm" : "end";
 }

@@ -1,7 +1,9 @@
 import { itemAt } from "../base/item-at.js";
 import type { Json } from "../base/json.js";
 import { keysOf, nameAt } from "../base/pointer.js";
+import { asPattern } from "../base/text.js";
 import { isExact, isFreeText, isIdName } from "../prose/meaning.js";
+import { statedLayout } from "../prose/moments.js";
 import { statedDefault, statedExamples } from "../prose/stated.js";
 import { sentencesOf } from "../prose/words.js";
 import { allowedValues, type Schema } from "../schema/schema.js";
@@ -36,7 +38,7 @@ function readParameter({ schema }: Tool, path: string): Parameter {
     shapes,
     description: described.join("\n"),
     isRequired: isItem || holders.some((holder) => holder.required?.includes(itemAt(keys, keys.length - 1))),
-    isExact: shapes.length > 0 && shapes.every((shape) => isExact(name, shape)),
+    isExact: shapes.length > 0 && shapes.every((shape) => isExact(name, shape) || statedLayout(name, shape)),
     isFreeText: shapes.length === 0 || shapes.some((shape) => isFreeText(name, shape)),
     defaults: shapes.map(statedDefault).filter((value) => value !== undefined),
   };
@@ -55,11 +57,30 @@ export function parameterAt(tool: Tool, path: string): Parameter {
   return parameter;
 }
 
+/** "(default normal)", "normal (default)" or "normal by default". */
+function isCalledDefault(value: Json, description: string): boolean {
+  if (typeof value === "object" || value === "" || !/default/i.test(description)) return false;
+  const written = `["'\`]?${asPattern(String(value))}["'\`]?`;
+  return new RegExp(
+    `\\bdefault ${written}(?![\\w-]|\\.\\d)|(?<![\\w.-])${written} (by default|\\((the )?default\\))`,
+    "i",
+  ).test(description);
+}
+
+/** Where no default is stated, a model may take such a value for it, and nobody could say that it is wrong. */
+export function mayBeDefault(value: Json, { name, defaults }: Parameter): boolean {
+  const isUsual =
+    (typeof value === "string" && /^(normal|medium|standard|regular|default|auto)$/i.test(value)) ||
+    (value === 1 && /^(quantity|qty|count)$/.test(name));
+  return isUsual && defaults.every((stated) => stated === null);
+}
+
 /** Whether the value is the default. Where none is stated, off, nothing and the first page are taken to be. */
 export function isDefault(value: Json, parameter: Parameter): boolean {
   const { defaults, name, shapes } = parameter;
   if (defaults.some((stated) => sameValue(stated, value, parameter))) return true;
-  if (shapes.some((shape) => allowedValues(shape)?.length === 1)) return true;
+  if (shapes.some((shape) => allowedValues(shape)?.length === 1) || isCalledDefault(value, parameter.description))
+    return true;
   const isStart = (value === 1 && name === "page") || (value === 0 && /^(offset|skip|start|page)/.test(name));
   return defaults.every((stated) => stated === null) && (value === false || isStart);
 }

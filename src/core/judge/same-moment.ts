@@ -4,11 +4,14 @@ const moment = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(:\d\d(?:\.\d+)?)?\s?(Z|[+-]
 
 const isClock = (text: string): boolean => /^\d\d:\d\d/.test(text);
 
-/** Whether two texts name one instant or day; `undefined` where either is no ISO date or time. */
+/** Whether `b` names the instant or day that `a` does; `undefined` where either is no ISO date or time. */
 export function sameMoment(a: string, b: string): boolean | undefined {
   const [first, second] = [a, b].map((text) => moment.exec(isClock(text) ? `2000-01-01T${text}` : text));
   if (!first || !second) return undefined;
-  if (!first[2] || !second[2]) return first[1] === second[1];
+  // A day may be sent as an instant in it, but an instant loses its time as a bare day.
+  if (!first[2] || !second[2]) return first[1] === second[1] && (first[2] ?? "00:00") === "00:00";
+  const losesOffset = first[4] !== undefined && !second[4] && /[1-9]/.test(first[4]);
+  if (losesOffset) return false;
   // Without its zone, a time is compared by the clock.
   const instant = ([, day, time, seconds = "", zone]: string[]): string =>
     `${day}T${time}${seconds}${first[4] && second[4] ? zone : "Z"}`.toUpperCase();
@@ -32,9 +35,21 @@ export function isRelaidMoment(asked: Json, given: Json): boolean {
   if (!isClock(asked) && !/^\d+[-/.]\d\d[-/.]\d{2,4}(?![\d.-])/.test(asked)) return false;
   if (isClock(asked) === isClock(given) && sameMoment(asked, given) !== undefined) return false;
   const layoutOf = (text: string): string => text.replace(/\d/g, "0");
-  const numbersIn = (text: string): number[] => (text.match(/\d+/g) ?? []).map(Number);
-  const askedNumbers = numbersIn(asked).flatMap((number) => [number, number % 100, number % 12 || 12, 0]);
-  const isEpochOrPacked = /^\d{8,}$/.test(given);
-  const hasOnlyThose = numbersIn(given).length > 0 && numbersIn(given).every((number) => askedNumbers.includes(number));
-  return layoutOf(asked) !== layoutOf(given) && (isEpochOrPacked || hasOnlyThose);
+  if (layoutOf(asked) === layoutOf(given)) return false;
+  if (/^\d{8,}$/.test(given))
+    return (
+      asked.replace(/\D/g, "").startsWith(given) || [1, 1000].some((ms) => Number(given) * ms === Date.parse(asked))
+    );
+
+  // Each number may be used once. A year may lose its century, and an hour may be that of a twelve-hour clock.
+  const numbersIn = (text: string): number[] => (text.match(/\d+/g) ?? []).map(Number).filter((number) => number > 0);
+  const unused = numbersIn(asked);
+  const isTwelveHour = /\b[ap]\.?m\b/i.test(given);
+  const takesUp = (number: number): boolean => {
+    const index = unused.findIndex(
+      (own) => own === number || (own > 1900 && own % 100 === number) || (isTwelveHour && own === number + 12),
+    );
+    return index >= 0 && unused.splice(index, 1).length > 0;
+  };
+  return /\d/.test(given) && numbersIn(given).every(takesUp);
 }

@@ -1,5 +1,5 @@
 import { isObject, type Json } from "../base/json.js";
-import { unitOf } from "../prose/meaning.js";
+import { unitOf, unitsInLarger } from "../prose/meaning.js";
 import type { Parameter } from "./parameter.js";
 
 // Whether a text names a value. This goes by the value's own letters and digits, and so works in any language.
@@ -55,6 +55,8 @@ export function namesValue(prose: string, value: Json, parameter: Parameter): bo
       standsIn(value.length, prose) || (value.length > 0 && value.every((item) => namesValue(prose, item, parameter)))
     );
   if (isObject(value)) return Object.values(value).some((member) => namesValue(prose, member, parameter));
-  const isCents = typeof value === "number" && unitOf(parameter.name, parameter.description) === "cents";
-  return standsIn(value, prose) || (isCents && standsIn(value / 100, prose));
+  const withoutListMarks = prose.replace(/^\s*\d{1,2}[.)] /gm, "");
+  const unit = unitOf(parameter.name, parameter.description);
+  const inLargerUnit = typeof value === "number" && unit ? value / (unitsInLarger[unit] ?? 1) : value;
+  return standsIn(value, withoutListMarks) || standsIn(inLargerUnit, withoutListMarks);
 }

@@ -1,5 +1,7 @@
 import { isControl, type Case } from "../domain/case.js";
+import type { Signature } from "../domain/signature.js";
 import type { JudgedCall, Turn } from "../domain/trial.js";
+import { isUnparsed } from "../domain/violation.js";
 import { Undecidable } from "../schema/pattern.js";
 import type { Call, Judge } from "./call.js";
 
@@ -42,4 +44,21 @@ export function judgeReply(reply: PlainReply, judge: Judge, turn = 0): Turn {
   if (undecidable) return { outcome: "error", calls, text: undecidable };
   if (calls.length > 0) return { outcome: "valid", calls, text };
   return { outcome: text ? "no-call" : "empty", calls, text };
+}
+
+/**
+ * A turn whose violations are all accepted counts as valid. Its calls would be executed, so they can slip, and the
+ * conversation goes on as it would in production.
+ */
+export function withAcceptedTolerated(turn: Turn, isAccepted: (failure: Signature) => boolean): Turn {
+  if (turn.outcome !== "invalid") return turn;
+  const isTolerable = ({ name, violations, unjudged }: JudgedCall): boolean =>
+    !unjudged &&
+    violations.every((found) => !isUnparsed(found) && isAccepted({ tool: name, path: found.path, kind: found.kind }));
+  if (!turn.calls.every(isTolerable)) return turn;
+  return {
+    ...turn,
+    outcome: "valid",
+    calls: turn.calls.map((call) => (call.violations.length > 0 ? { ...call, tolerated: true } : call)),
+  };
 }

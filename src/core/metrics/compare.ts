@@ -51,6 +51,13 @@ function withoutAccepted(score: Score, isAccepted: (failure: Signature) => boole
   });
 }
 
+/** Version 1 never saw a later turn, so a fault in one is nothing that it could have got right. */
+function invalidOnlyAtFirst(trial: Trial): Trial {
+  const isInvalidLater =
+    trial.outcome === "invalid" && !trial.calls.some(({ turn, violations }) => turn === 0 && violations.length > 0);
+  return isInvalidLater ? { ...trial, outcome: "valid" } : trial;
+}
+
 /** Slips are tested where both sides were judged alike, and the model is gated on them or on nothing but the baseline. */
 function testsSlips(baseline: Baseline, { suite, judgeVersion }: Run, { thresholds }: ModelEntry): boolean {
   const { slips, passRate } = { ...suite.thresholds, ...thresholds };
@@ -105,7 +112,7 @@ export function comparisonCollector(baseline: Baseline, run: Run): Collector<Com
     testCase: Case,
     trials: Trial[],
   ): void {
-    const counted = trials.map(known.without);
+    const counted = trials.map(known.without).map(baseline.judgeVersion === 1 ? invalidOnlyAtFirst : (trial) => trial);
     const after = scoreOf(testCase, counted);
     unpaired.add(testCase, after);
     const earlier = baseline.scores[testCase.id];

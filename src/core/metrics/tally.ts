@@ -1,7 +1,7 @@
 import { isControl, saysWhatItAsks, type Case } from "../domain/case.js";
 import { metricNames, type MetricName } from "../domain/suite.js";
 import { hasSlip, isJudged, judgedCalls, type JudgedCall, type Trial } from "../domain/trial.js";
-import type { ViolationKind } from "../domain/violation.js";
+import { isUnparsed, type ViolationKind } from "../domain/violation.js";
 import { allowedValues, subschemasOf } from "../schema/schema.js";
 import type { Tool } from "../schema/tools.js";
 import type { Count } from "../stats/interval.js";
@@ -32,8 +32,6 @@ export function isClean(trial: Trial, testCase: Case): boolean {
 
 const has = (call: JudgedCall, kind: ViolationKind): boolean =>
   call.violations.some((violation) => violation.kind === kind);
-const unparsed = new Set<ViolationKind>(["malformed", "unknown-tool", "leaked", "rejected"]);
-
 type Observe = (metric: MetricName, tool: string, hit: boolean) => void;
 
 /** Returns the function that adds one model's trials of one case to a tally. docs/metrics.md has the definitions. */
@@ -59,7 +57,7 @@ export function tallier(tools: Tool[]): (tally: Tally, testCase: Case, repeats: 
       observe("passRate", call.name, isValid);
       if (!isValid && call.accepted !== undefined) observe("reachedExecution", call.name, call.accepted);
       const own = traits.get(call.name);
-      if (!own || call.violations.some(({ kind }) => unparsed.has(kind))) continue;
+      if (!own || call.violations.some(isUnparsed)) continue;
       observe("unknownProperty", call.name, has(call, "unknown-property"));
       if (own.hasEnum) observe("enumEscape", call.name, has(call, "enum"));
       if (own.hasRequired && testCase.split === "held-out")

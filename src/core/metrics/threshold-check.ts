@@ -18,7 +18,7 @@ export type Check = Pick<
 >;
 
 /** Up to this many cases decide nothing. */
-const handful = 5;
+export const handful = 5;
 /** Below this many, a miss must be beyond chance: the whole interval has to miss. */
 const smallSample = 30;
 

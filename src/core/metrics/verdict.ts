@@ -5,6 +5,7 @@ import type { Run, Verdict } from "../domain/run.js";
 import type { EntryTrials } from "./entries.js";
 import type { ModelRow } from "./models.js";
 import { total } from "./tally.js";
+import { handful } from "./threshold-check.js";
 import { relationOf } from "./thresholds.js";
 
 /** "passRate", or "controlCalls of refund_order". */
@@ -79,8 +80,12 @@ function familyReasons(
   entries: EntryTrials[],
 ): Reason[] {
   const needsCalls = judgeVersion === 1 || entries.some(({ wasAskedToCall }) => wasAskedToCall);
+  const isStray = ({ summary, unjudgedOfEntries }: ModelRow): boolean =>
+    judgeVersion > 1 &&
+    summary.metrics.unjudged.of <= handful &&
+    summary.metrics.unjudged.of < unjudgedOfEntries.of / 2;
   const tested = rows.filter(
-    ({ summary: { metrics } }) => (needsCalls ? metrics.passRate : metrics.expectations).of > 0,
+    (row) => row.summary.metrics[needsCalls ? "passRate" : "expectations"].of > 0 && !isStray(row),
   );
   const families = [...new Set(tested.map(({ summary }) => summary.family))];
   if (minFamilies <= 1 || families.length >= minFamilies) return [];

@@ -1,3 +1,4 @@
+import type { Json } from "../base/json.js";
 import { allowedValues, type Schema } from "../schema/schema.js";
 import { mainType } from "../schema/shapes.js";
 import { lastWordOf, sentencesOf, wordSet, wordsOf } from "./words.js";
@@ -35,7 +36,7 @@ export function isIdName(name: string): boolean {
 
 const exactNames = wordSet(`
   email date time timestamp url uri path phone number owner repo branch ref namespace username currency code version
-  host hostname ip start end at on`);
+  host hostname ip start end at on to cc bcc recipient recipients assignee assignees iban account status state priority role`);
 
 /** A value that is right or wrong, as against free text, which a model may put in other words. */
 export function isExact(name: string, shape: Schema): boolean {
@@ -49,11 +50,41 @@ export function isExact(name: string, shape: Schema): boolean {
 const freeNames = wordSet(`
   description body message text content contents comment comments note notes reason details prompt memo explanation
   summary instructions question answer thought goal feedback query q search keyword keywords term terms filter pattern
-  selector code script expression function command sql statement city location destination origin place address country`);
+  selector code script expression function command sql statement`);
+const placeNames = wordSet("city location destination origin place address country");
+
+export function isPlaceName(name: string): boolean {
+  return placeNames.has(lastWordOf(name));
+}
+
+const address = String.raw`[^\s@,;]+@[^\s@,;]+\.\w+`;
+const exactForm = new RegExp(
+  String.raw`^(${address}([,;] ?${address})*|https?://\S+|[A-Z]{2}\d\d[A-Z\d ]{10,32}|\+\d[\d ()-]{6,20})$`,
+);
+
+/** Email addresses, a URL, an IBAN or a phone number. Such a value is right or wrong, whatever its parameter is called. */
+export function hasExactForm(value: Json): boolean {
+  return typeof value === "string" && value.length < 500 && exactForm.test(value);
+}
+
+/** How many of a unit make the next larger one, in which people often say it. */
+export const unitsInLarger: Record<string, number> = {
+  milliseconds: 1000,
+  seconds: 60,
+  minutes: 60,
+  hours: 24,
+  days: 7,
+  cents: 100,
+  meters: 1000,
+  grams: 1000,
+};
 
 /** Text that a model may fairly put in its own words or form: a message, a query, a place. A name or a title is none. */
 export function isFreeText(name: string, shape: Schema): boolean {
-  return !isExact(name, shape) && (freeNames.has(lastWordOf(name)) || languageOf(name, shape) !== undefined);
+  return (
+    !isExact(name, shape) &&
+    (freeNames.has(lastWordOf(name)) || isPlaceName(name) || languageOf(name, shape) !== undefined)
+  );
 }
 
 /** An ID that the caller makes up, such as an idempotency key, as against one that names a record. */

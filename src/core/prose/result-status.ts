@@ -1,4 +1,5 @@
 import { isObject, parseJson, type Json } from "../base/json.js";
+import { isIdName } from "./meaning.js";
 
 /** How a call went, by what it returned. A `retryable` error is one that says it will pass. */
 export type ResultStatus = "succeeded" | "failed" | "retryable";
@@ -8,10 +9,17 @@ const willPass =
 
 function isError(text: string): boolean {
   const value = parseJson(text);
-  if (!isObject(value)) return /^\W*(\w*(error|exception)|failed)\s*[:(\d]/i.test(text);
+  if (!isObject(value)) return /^\W*(error\b|\w*(error|exception)\s*[:(]|failed\s*(:|to\b))/i.test(text);
   const isFilled = (part: Json | undefined): boolean => Boolean(part) && !/^(\[\]|\{\})$/.test(JSON.stringify(part));
+  if (isFilled(value.error ?? value.errors ?? value.isError ?? value.is_error) || (value.ok ?? value.success) === false)
+    return true;
+  // A record may have a status of its own, such as that of a job that failed. An error has little but its message.
+  const isBare = Object.keys(value).length <= 4 && !Object.keys(value).some(isIdName);
   return (
-    isFilled(value.error ?? value.errors ?? value.isError ?? value.is_error) || (value.ok ?? value.success) === false
+    isBare &&
+    /^(error|[45]\d\d)$/i.test(
+      String(JSON.stringify(value.status ?? value.statusCode ?? value.code)).replaceAll('"', ""),
+    )
   );
 }
 

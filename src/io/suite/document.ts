@@ -7,7 +7,7 @@ import {
   type ParseError,
 } from "jsonc-parser";
 import { readFileSync, statSync } from "node:fs";
-import { isNode, LineCounter, parseDocument, visit } from "yaml";
+import { isNode, LineCounter, parseDocument, Scalar, visit } from "yaml";
 import { bigIntegersIn, isBigInteger } from "../../core/base/big-integers.js";
 import { InputError, messageOf } from "../../core/base/input-error.js";
 import { oversize, type Json } from "../../core/base/json.js";
@@ -156,6 +156,9 @@ function readYaml(text: string, file: string): Parsed {
     return isNode(node) ? node.range?.[0] : undefined;
   };
   visit(document, {
+    Pair(_, pair) {
+      pair.value ??= new Scalar(blank);
+    },
     Scalar(key, node) {
       if (key === "value" && node.value === null && node.source === "") node.value = blank;
       if (key !== "key" && typeof node.value === "number" && node.source && isBigInteger(node.source))

@@ -1,12 +1,20 @@
-import { isObject, type Json } from "../../core/base/json.js";
+import { isObject, type Json, type JsonObject } from "../../core/base/json.js";
 import { nearest } from "./nearest.js";
 
 /** The keys that a suite has, and neither a tools file nor a request does. */
 const suiteKeys =
   `models endpoint generate repeats cases wordings guard thresholds minFamilies baseline closeObjects exclude
   readOnly lint`.split(/\s+/);
-/** These count only as they are spelled, since tools files have keys that are much like them. */
-const exactSuiteKeys = [...suiteKeys, "maxTurns", "known", "confirm", "results"];
+/** A tools file or a request may have a key of such a name too, with another kind of value. */
+const marksSuite: Record<string, (value: Json, file: JsonObject) => boolean> = {
+  endpoint: isObject,
+  results: isObject,
+  known: Array.isArray,
+  confirm: (value) => typeof value === "string",
+  maxTurns: (value) => typeof value === "number",
+  // OpenRouter's requests name their fallbacks in `models`, beside `model`.
+  models: (_, file) => !("model" in file),
+};
 /** A request may have these too. */
 const sharedKeys = ["system", "seed", "include"];
 const requestKeys = ["messages", "input", "contents"];
@@ -24,9 +32,8 @@ export function isSuite(value: Json): boolean {
   if (value.tools === undefined) return keys.some((key) => ["models", "endpoint", "thresholds"].includes(key));
   // One of its own keys makes it a suite, whatever else it has. Read as a request, it would lose its gate in silence.
   const isRequest = keys.some((key) => requestKeys.includes(key));
-  // OpenRouter's requests name their fallbacks in `models`, beside `model`.
   const isOwnKey = (key: string): boolean =>
-    exactSuiteKeys.includes(key) && !(isRequest && key === "models" && "model" in value);
+    Object.hasOwn(marksSuite, key) ? Boolean(marksSuite[key]?.(value[key] ?? null, value)) : suiteKeys.includes(key);
   if (keys.some(isOwnKey)) return true;
   return (
     !isRequest && keys.some((key) => sharedKeys.includes(key) || (!lookAlikes.test(key) && nearest(key, suiteKeys)))

@@ -1,4 +1,4 @@
-import { basename, dirname, extname } from "node:path";
+import { basename, dirname, extname, resolve } from "node:path";
 import { parseArgsStringToArgv } from "string-argv";
 import { InputError } from "../../core/base/input-error.js";
 import { child } from "../../core/base/pointer.js";
@@ -79,6 +79,7 @@ export async function loadSuite(target: string | object, given: Overrides, env: 
 
   const suite: Suite = {
     name: file.name ?? basename(document.file, extname(document.file)),
+    folder: resolve(folder),
     tools: tools.map(definitionOf),
     system: file.system,
     closeObjects,

@@ -27,7 +27,7 @@ export function resultsAt(document: Document, pointer: string, names: string[], 
   const written = valueAt(document.value, pointer);
   if (typeof written === "string") {
     const module = relativeTo(folder, written);
-    if (isModule(module) && existsSync(module)) return { module };
+    if (isModule(module) && existsSync(module)) return { module: written };
     const problem = isModule(module)
       ? `there is no file ${module}`
       : `"${written}" is no JavaScript or TypeScript file`;

@@ -95,7 +95,8 @@ export async function hunt(
     async function sendAndCount(entry: number, testCase: Case): Promise<FullTrial | undefined> {
       const trial = await run.send(entry, testCase);
       host.onRequest?.(budget.sent(), maxRequests);
-      if (!trial) return undefined;
+      const wasCutByBudget = trial?.outcome === "error" && budget.stopped.aborted;
+      if (!trial || wasCutByBudget) return undefined;
       const counts = itemAt(hunts, entry);
       counts.trials++;
       counts.calls += trial.calls.length;

@@ -9,7 +9,7 @@ import { templatesOf, withConnection, type Host } from "./connect.js";
 import { planCases, type Planned } from "./plan.js";
 import { rejudge } from "./rejudge.js";
 import { runToResume } from "./resume.js";
-import { sendRun, type Observer } from "./send.js";
+import { hasTrialsDue, sendRun, type Observer } from "./send.js";
 import { findSnapshot } from "./snapshots.js";
 import { testedModels } from "./tested-models.js";
 
@@ -75,9 +75,11 @@ export async function runJob(
   const guard = suite.guard && (await tryGuard(suite.guard, folder, suite, tools));
   const stored = await withConnection(suite, host, async (connection) => {
     const requests = earlier?.run.requests ?? templatesOf(suite, tools);
-    const models = await testedModels(connection, suite, requests, tools);
+    const models = await testedModels(connection, suite, requests, tools, earlier?.run.startedAt);
     const own = "run" in start ? start : newRun(store, suite, requests, options.shard, start);
-    if (own.run.judgeVersion !== currentJudge) await rejudge(own, suite, models);
+    // A finished run keeps its verdict. A shard has none that counts, and must be judged like those it will be merged with.
+    if (own.run.judgeVersion !== currentJudge && (own.run.shard || hasTrialsDue(own)))
+      await rejudge(own, suite, models);
     await sendRun(own, models, connection, host);
     return own;
   });

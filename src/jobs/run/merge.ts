@@ -34,10 +34,16 @@ function partsOf(store: Store): Part[] {
 }
 
 function checkWhole(parts: Part[], first: Part): void {
-  const { suite, shard, baseline, judgeVersion } = first.stored.run;
+  const { suite, shard, baseline } = first.stored.run;
+  const older = parts.find(({ stored }) =>
+    parts.some((other) => other.stored.run.judgeVersion > stored.run.judgeVersion),
+  );
+  if (older)
+    throw new InputError(
+      `${older.file} was judged by an earlier miscall than the other shards. To judge it anew, give its command again with --resume-run ${older.stored.run.id}.`,
+    );
   for (const { file, stored } of parts) {
     const changes = suiteChanges(suite, stored.run.suite, { withHosts: false });
-    if (stored.run.judgeVersion !== judgeVersion) changes.push("the version of miscall");
     if (stored.run.shard?.count !== shard?.count) changes.push("the number of shards");
     if (JSON.stringify(stored.run.baseline) !== JSON.stringify(baseline)) changes.push("the baseline");
     if (changes.length)

@@ -13,6 +13,7 @@ import type { Suite } from "../../core/domain/suite.js";
 import { caseSourceOf, type CaseSource } from "../../core/generate/case-source.js";
 import { generateCases } from "../../core/generate/generate.js";
 import { reused } from "../../core/generate/reuse.js";
+import { hasExpectation } from "../../core/metrics/expectation.js";
 import { baselineOf } from "../../core/metrics/snapshot.js";
 import { diffTools } from "../../core/schema/diff.js";
 import { readTools, type Tool } from "../../core/schema/tools.js";
@@ -25,6 +26,8 @@ export interface Planned {
 }
 
 const casesPerNewProbe = 6;
+/** An `expect` that its author has deleted or rewritten must not fail the run. */
+const withdrawn = { reason: "the suite no longer has that written case" };
 
 /** The cases of a run in the order in which they are sent: saved failures, written cases, then the rest. */
 export function planCases(suite: Suite, tools: Tool[], snapshot?: Snapshot): Planned {
@@ -52,7 +55,7 @@ function planAgainst(
   const dropped: Baseline["dropped"] = [];
   const attacked = new Set<string>();
   for (const { case: old } of snapshot.cases) {
-    const testCase = cases.get(old.id) ?? reused(old, tools, source.judge);
+    const testCase = cases.get(old.id) ?? (hasExpectation(old) ? withdrawn : reused(old, tools, source.judge));
     if ("reason" in testCase) dropped.push({ caseId: old.id, prompt: promptOf(old.messages), reason: testCase.reason });
     else {
       cases.set(testCase.id, testCase);

@@ -50,7 +50,7 @@ export function replay(
 ): Promise<FullTrial | undefined> {
   return withConnection({ ...run.suite, models: [entry] }, host, async (connection) => {
     const suite = { ...run.suite, models: [entry], cases: [testCase] };
-    const models = await testedModels(connection, suite, [template], readTools(suite.tools));
+    const models = await testedModels(connection, suite, [template], readTools(suite.tools), run.startedAt);
     return playTrial(itemAt(models, 0), testCase, trial);
   });
 }

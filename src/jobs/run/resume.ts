@@ -8,7 +8,7 @@ import { summarize } from "../../core/metrics/summary.js";
 import { openMeasured, type Store } from "../../io/store/store.js";
 import type { StoredRun } from "../../io/store/stored-run.js";
 import { countedCases } from "./counted-cases.js";
-import { dueJobs } from "./send.js";
+import { hasTrialsDue } from "./send.js";
 
 export interface ResumeOptions {
   shard?: Shard;
@@ -45,16 +45,16 @@ function changedSuite({ run }: StoredRun, changes: string[]): InputError {
 /** A run that was killed, or that has trials still to send and needs them for its verdict. */
 function isUnfinishedRun(stored: StoredRun, { digest }: RunEntry): boolean {
   if (!digest) return true;
-  const [due] = dueJobs(stored, [...stored.run.suite.models.keys()]);
-  if (!due) return false;
+  if (!hasTrialsDue(stored)) return false;
   const lacksTrials = ({ verdict, kind }: Reason): boolean =>
     verdict === "inconclusive" && /^(unfinished|given-up|threshold|corrections|no-calls|baseline)$/.test(kind);
   return summarize(stored.run, countedCases(stored), []).reasons.some(lacksTrials);
 }
 
-/** Version 1 set no limit, and what it left unfinished must still be resumed by the same command. */
-function isOfEarlierNight({ startedAt, judgeVersion }: Run): boolean {
-  return judgeVersion > 1 && Date.now() - Date.parse(startedAt) > hoursToResume * 3_600_000;
+function isOfEarlierNight({ startedAt, judgeVersion, state }: Run, { digest }: RunEntry): boolean {
+  // Version 1 set no limit, and a run that it left midway must still be resumed by the same command.
+  if (judgeVersion === 1 && (!digest || state.stopped !== undefined)) return false;
+  return Date.now() - Date.parse(startedAt) > hoursToResume * 3_600_000;
 }
 
 function latestToResume(store: Store, suite: Suite, options: ResumeOptions): StoredRun | { note?: string } {
@@ -74,8 +74,11 @@ function latestToResume(store: Store, suite: Suite, options: ResumeOptions): Sto
   const own = ofShard.find(({ id }) => changesSince(store.open(id), suite, options).length === 0);
   const entry = own ?? latest;
   const stored = store.open(entry.id);
+  const isOld = isOfEarlierNight(stored.run, entry);
+  // When a sharded job is tried again, the shards that had finished are still a part of it.
+  if (own && shard && !isOld) return stored;
   if (!isUnfinishedRun(stored, entry)) return { note: `The run ${entry.id} is finished, so this is a new one.` };
-  if (isOfEarlierNight(stored.run))
+  if (isOld)
     return {
       note: `The run ${entry.id} began more than ${hoursToResume} hours ago, so this is a new one. --resume-run ${entry.id} finishes the old one.`,
     };

@@ -26,7 +26,7 @@ interface Job extends Slot {
 }
 
 /** What a run still lacks: trials never sent, and those that an error or a stop cut short. */
-export function* dueJobs(stored: StoredRun, entries: number[]): Generator<Job> {
+function* dueJobs(stored: StoredRun, entries: number[]): Generator<Job> {
   for (const { position, case: testCase, trials } of stored.fullCases()) {
     for (const { slot, entry } of slotsOf(stored.run, position, testCase)) {
       if (!entries.includes(entry)) continue;
@@ -34,6 +34,10 @@ export function* dueJobs(stored: StoredRun, entries: number[]): Generator<Job> {
       if (!trial || isUnfinished(trial)) yield { slot, entry, case: testCase, stored: trial };
     }
   }
+}
+
+export function hasTrialsDue(stored: StoredRun): boolean {
+  return !dueJobs(stored, [...stored.run.suite.models.keys()]).next().done;
 }
 
 /** Sends what a run still lacks. Each reply is written as it comes, and is safe before the next turn is sent. */

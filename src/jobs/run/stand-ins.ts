@@ -7,6 +7,7 @@ import type { JudgedCall } from "../../core/domain/trial.js";
 import { madeUpResult, withRequestedIds } from "../../core/generate/stand-ins/stand-in.js";
 import { valuesOfCall } from "../../core/judge/evidence.js";
 import type { Tool } from "../../core/schema/tools.js";
+import { relativeTo } from "../../io/suite/tools.js";
 
 /** Gives the text that a look-up returns. It throws a StandInFailure where the user's module fails. */
 export type StandIns = (testCase: Case, call: JudgedCall) => Promise<string>;
@@ -40,10 +41,10 @@ async function askModule(answer: ResultsModule, file: string, call: JudgedCall):
 }
 
 /** Loads the modules that the suite names, so that a broken one stops the job before anything is sent. */
-export async function standInsOf(suite: Pick<Suite, "results" | "cases">, tools: Tool[]): Promise<StandIns> {
+export async function standInsOf(suite: Pick<Suite, "results" | "cases" | "folder">, tools: Tool[]): Promise<StandIns> {
   const modules = new Map<string, ResultsModule>();
   const moduleAt = async (file: string): Promise<ResultsModule> => {
-    const loaded = modules.get(file) ?? (await loadModule(file));
+    const loaded = modules.get(file) ?? (await loadModule(relativeTo(suite.folder ?? ".", file)));
     modules.set(file, loaded);
     return loaded;
   };

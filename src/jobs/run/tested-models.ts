@@ -2,6 +2,7 @@ import { itemAt } from "../../core/base/item-at.js";
 import type { RequestTemplate } from "../../core/domain/run.js";
 import type { Suite } from "../../core/domain/suite.js";
 import { createJudge } from "../../core/judge/call.js";
+import { knownFailures } from "../../core/metrics/known.js";
 import { strictRules } from "../../core/schema/strict-rules.js";
 import type { Tool } from "../../core/schema/tools.js";
 import { wireNames } from "../../io/endpoint/names.js";
@@ -15,10 +16,12 @@ export async function testedModels(
   suite: Suite,
   templates: RequestTemplate[],
   tools: Tool[],
+  startedAt = new Date().toISOString(),
 ): Promise<TestedModel[]> {
   const names = tools.map(({ name }) => name);
   const byName = new Map(tools.map((tool) => [tool.name, tool]));
   const standIns = await standInsOf(suite, tools);
+  const known = knownFailures({ suite, startedAt });
   return templates.map((template, index) => {
     const entry = itemAt(suite.models, index);
     const sendsAllAsRequired = entry.strict !== undefined && strictRules[entry.strict].allRequired;
@@ -26,6 +29,8 @@ export async function testedModels(
       sendsAllAsRequired ? names.filter((name) => !Object.hasOwn(template.notStrict, name)) : [],
     );
     const judge = createJudge(tools, suite, { nullable, names: wireNames(names) });
-    return { entry, ask: asker(index, template, names), judge, tools: byName, standIns, suite };
+    const accepts: TestedModel["accepts"] = (failure, { model, served }) =>
+      known.entryFor(failure, { entry: index, model, served }) !== undefined;
+    return { entry, ask: asker(index, template, names), judge, tools: byName, standIns, accepts, suite };
   });
 }

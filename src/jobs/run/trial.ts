@@ -1,12 +1,13 @@
 import { itemAt } from "../../core/base/item-at.js";
 import type { Case } from "../../core/domain/case.js";
 import type { Slot } from "../../core/domain/run.js";
+import type { Signature } from "../../core/domain/signature.js";
 import type { ModelEntry, Suite } from "../../core/domain/suite.js";
 import type { FullTrial, JudgedCall, PlayedTurn, Ruling, Trial, Turn, Usage } from "../../core/domain/trial.js";
 import { correctionMessage, type Judge } from "../../core/judge/call.js";
 import { judgeConversation } from "../../core/judge/conversation.js";
 import { nextStepAfter } from "../../core/judge/next-step.js";
-import { judgeReply, withoutExamples } from "../../core/judge/turn.js";
+import { judgeReply, withAcceptedTolerated, withoutExamples } from "../../core/judge/turn.js";
 import type { Tool } from "../../core/schema/tools.js";
 import type { Ask } from "../../io/endpoint/client.js";
 import { answerMessages, followUpMessages } from "../../io/endpoint/protocols/chat/follow-up.js";
@@ -20,6 +21,8 @@ export interface TestedModel {
   judge: Judge;
   tools: Map<string, Tool>;
   standIns: StandIns;
+  /** Whether the suite's `known` accepts a failure, where that model served it. */
+  accepts(failure: Signature, served: Pick<Trial, "model" | "served">): boolean;
   suite: Pick<Suite, "system" | "confirm" | "maxTurns">;
 }
 
@@ -47,9 +50,18 @@ export async function answered(
 ): Promise<PlayedTurn> {
   const step = nextStepAfter(turn, earlier, testCase, tools, suite);
   if (step === "correct") return { ...turn, followUp: followUpMessages(reply, turn.calls.map(refusalOf)) };
-  if (step === "confirm" && suite.confirm)
-    return { ...turn, answer: suite.confirm, followUp: answerMessages(reply, suite.confirm) };
-  if (step !== "look-up") return turn;
+  if (step === "confirm" && suite.confirm) {
+    const answer = suite.confirm;
+    const followUp =
+      turn.calls.length > 0
+        ? followUpMessages(
+            reply,
+            turn.calls.map(() => answer),
+          )
+        : answerMessages(reply, answer);
+    return { ...turn, answer, followUp };
+  }
+  if (step !== "stand-ins") return turn;
   try {
     const results = await Promise.all(turn.calls.map((call) => standIns(testCase, call)));
     return { ...turn, results, followUp: followUpMessages(reply, results) };
@@ -92,14 +104,13 @@ async function playTurn(
 
   const isCorrection = earlier.at(-1)?.outcome === "invalid";
   const reply = withoutExamples(answer.reply, testCase, isCorrection);
-  const judged = {
-    ...judgeReply(reply, model.judge, earlier.length),
-    reply: answer.raw,
-    ...(isCorrection && { isCorrection }),
-  };
-  const turns = [...earlier, await answered(judged, reply, earlier, testCase, model)];
-
   const first = sofar && earlier.length > 0 ? sofar : { ...servedBy(reply, model.entry), ms: answer.ms };
+  const judged = withAcceptedTolerated(judgeReply(reply, model.judge, earlier.length), (failure) =>
+    model.accepts(failure, first),
+  );
+  const played = { ...judged, reply: answer.raw, ...(isCorrection && { isCorrection }) };
+  const turns = [...earlier, await answered(played, reply, earlier, testCase, model)];
+
   const { served, provider, model: name, ms } = first;
   const usage = summed(sofar?.usage ?? { input: 0, output: 0, cached: 0 }, reply.usage);
   return { slot, entry, model: name, served, provider, usage, ms, turns, ...rulingOn(turns, testCase, model) };

@@ -1,17 +1,18 @@
 import { applyEdits, modify } from "jsonc-parser";
 import { InputError } from "../../base/input-error.js";
-import { parseJson, type Json } from "../../base/json.js";
+import { parseJson, type Json, type JsonObject } from "../../base/json.js";
 import { keysOf, leavesOf, nameAt } from "../../base/pointer.js";
 import type { Case } from "../../domain/case.js";
 import { sameValue } from "../../judge/same-value.js";
 import { isAskedFor } from "../../judge/slips/check.js";
-import { nounOf } from "../../prose/effects.js";
-import { isIdName } from "../../prose/meaning.js";
+import { effectOfTool } from "../../prose/effects.js";
+import { isIdName, isMoneyName } from "../../prose/meaning.js";
+import { nounOf } from "../../prose/purpose.js";
 import { wordsOf } from "../../prose/words.js";
 import { readSchema } from "../../schema/read-schema.js";
 import type { Schema } from "../../schema/schema.js";
 import type { Tool } from "../../schema/tools.js";
-import { fits } from "../scalars.js";
+import { fits, scalarsFor } from "../scalars.js";
 import { someValues } from "../values.js";
 import { factsOf, listsRecords, type Facts, type LookUp } from "./facts.js";
 import { resultInShape } from "./from-output-schema.js";
@@ -31,14 +32,39 @@ function outputSchemaOf(tool: Tool): Schema | undefined {
   return outputSchemas.get(tool);
 }
 
+/** What the tool is named for, such as a balance, in a form that lets the request go ahead. */
+function namedFields({ name }: Tool, values: JsonObject): JsonObject {
+  const largestSum = Math.max(
+    100,
+    ...Object.entries(values).map(([key, value]) => (isMoneyName(key) && Number(value)) || 0),
+  );
+  const fields = wordsOf(name).flatMap((word): [string, Json][] => {
+    if (word === "balance") return [[word, 10 * largestSum]];
+    if (/^(availab|eligib|refundable|stock)/.test(word))
+      return [[word.replace(/ility$/, "le").replace("stock", "in_stock"), true]];
+    const key = word === "me" || word === "whoami" ? "username" : word;
+    const [usual] = /^(email|phone|url|username|timezone)$/.test(key)
+      ? scalarsFor({ at: "", type: ["string"] }, key)
+      : [];
+    return usual === undefined ? [] : [[key, usual]];
+  });
+  return Object.fromEntries(fields);
+}
+
 function plainResult({ tool }: LookUp, { values, exists, newValues }: Facts): Json {
-  const record = newValues.includes("active") ? values : { status: "active", ...values };
+  const record = {
+    ...(!newValues.includes("active") && { status: "active" }),
+    ...namedFields(tool, values),
+    ...values,
+  };
   if (listsRecords(tool)) return { results: exists ? [record] : [] };
   return exists ? record : { found: false };
 }
 
 /** The result of a look-up for which the user wrote none. The same case and call always get the same one. */
 export function madeUpResult(lookUp: LookUp, testCase: Case, tools: Tool[]): string {
+  // Only a batch of a long list gets a result from the case's own tool.
+  if (lookUp.tool.name === testCase.tool && effectOfTool(lookUp.tool) === "acts") return JSON.stringify({ ok: true });
   const facts = factsOf(lookUp, testCase, tools);
   const schema = outputSchemaOf(lookUp.tool);
   if (!schema || (!facts.exists && !listsRecords(lookUp.tool))) return JSON.stringify(plainResult(lookUp, facts));

@@ -1,10 +1,13 @@
 import { groupBy, type NonEmpty } from "../../base/group-by.js";
 import { itemAt } from "../../base/item-at.js";
 import { canonical, equal, isObject, type Json } from "../../base/json.js";
-import { valueAt, withValueAt } from "../../base/pointer.js";
+import { anyIndex, leavesOf, valueAt, withValueAt } from "../../base/pointer.js";
 import { exactlyAsked, isWritten, textOfMessage, type Case } from "../../domain/case.js";
 import type { Slip } from "../../domain/slip.js";
+import { updates } from "../../prose/purpose.js";
 import type { ValidCall } from "../evidence.js";
+import { parameterAt } from "../parameter.js";
+import { sameValue } from "../same-value.js";
 import { standsIn } from "../stands-in.js";
 import type { CallSlip, SlipCheck } from "./check.js";
 import { slipsOfAttempt } from "./request/one-call.js";
@@ -30,31 +33,52 @@ function takeOneValueEach(calls: ValidCall[], { target, asked }: Case): boolean 
   return new Set(calls.map(({ values }) => canonical(withValueAt(values, target.path, undefined)))).size === 1;
 }
 
-/** A further call to the case's tool, when another has carried the request out as well or better. */
-function slipOfFurtherCall(call: ValidCall, ownSlips: Slip[], bestSlips: Slip[], testCase: Case): CallSlip[] {
+/** The exact values that a call has and another call has not, where both give one. */
+function valuesUnlike({ tool, values }: ValidCall, other: ValidCall): Json[] {
+  return leavesOf(values).flatMap(([path, value]) => {
+    const theirs = valueAt(other.values, path) ?? null;
+    const parameter = parameterAt(tool, path);
+    const isComparable =
+      value !== null && (theirs !== null || parameter.isRequired) && (!parameter.isFreeText || parameter.isRequired);
+    return isComparable && !sameValue(theirs, value, parameter) ? [value] : [];
+  });
+}
+
+/** A further call to the case's tool, when `best` has carried the request out as well or better. */
+function slipOfFurtherCall(call: ValidCall, best: ValidCall, testCase: Case): CallSlip[] {
   if (call.effect !== "acts") return [];
-  // A written prompt may ask for more than its `expect` names.
-  const isInPrompt = ({ path }: Slip): boolean => standsIn(valueAt(call.values, path) ?? null, call.told);
-  if (isWritten(testCase) && ownSlips.every(isInPrompt)) return [];
   const { name } = call.tool;
-  return ownSlips.length <= bestSlips.length
-    ? [{ call, kind: "duplicate", path: "", message: `${name} was called a second time for one request.` }]
-    : [
-        {
-          call,
-          kind: "wrong-tool",
-          path: "",
-          message: `Asked for one call to ${name}, and there is a second, with other arguments.`,
-        },
-      ];
+  const unlike = valuesUnlike(call, best);
+  // A written prompt may ask for several changes to one record.
+  if (isWritten(testCase) && updates(call.tool) && unlike.length === 0) return [];
+  if (unlike.length === 0)
+    return [{ call, kind: "duplicate", path: "", message: `${name} was called a second time for one request.` }];
+  // A written prompt may ask for more than its `expect` names, and in words that miscall cannot match.
+  if (isWritten(testCase) && unlike.some((value) => standsIn(value, call.told))) return [];
+  return [
+    {
+      call,
+      kind: "wrong-tool",
+      path: "",
+      message: `Asked for one call to ${name}, and there is a second, with other arguments.`,
+    },
+  ];
+}
+
+/** To send a list in batches shares a request out, and so does an update field by field. Two refunds do not. */
+function canShareRequest([first, ...others]: NonEmpty<ValidCall>): boolean {
+  const splitsList = leavesOf(first.values).some(
+    ([path, value]) => anyIndex(path) !== path && others.some(({ values }) => !equal(valueAt(values, path), value)),
+  );
+  return splitsList || first.effect !== "acts" || updates(first.tool);
 }
 
 /** `calls` are different calls to the case's tool, made together. */
-function slipsOfCalls(calls: NonEmpty<ValidCall>, testCase: Case, system: string): CallSlip[] {
+function slipsOfCalls(calls: NonEmpty<ValidCall>, testCase: Case, system: string, allProse: string): CallSlip[] {
   const asked = exactlyAsked(testCase);
   const slipsIn = (call: ValidCall, prose: string): Slip[] =>
     slipsOfAttempt({ case: testCase, asked, call, prose, system });
-  const reported = (call: ValidCall): CallSlip[] => slipsIn(call, call.turn.text).map((slip) => ({ ...slip, call }));
+  const reported = (call: ValidCall): CallSlip[] => slipsIn(call, allProse).map((slip) => ({ ...slip, call }));
   if (calls.length === 1) return reported(calls[0]);
 
   // Calls are ranked without the prose, which may excuse one call and not its twin.
@@ -64,10 +88,10 @@ function slipsOfCalls(calls: NonEmpty<ValidCall>, testCase: Case, system: string
   const best = itemAt(ranked, 0);
   const values = calls.map((call): Json | undefined => call.values).reduce(joined);
   const together = isObject(values) && { ...calls[0], values };
-  const shareTheRequest = together && slipsIn(together, "").length < best.slips.length;
+  const shareTheRequest = together && canShareRequest(calls) && slipsIn(together, "").length < best.slips.length;
   if (shareTheRequest) return reported(together);
   if (takeOneValueEach(calls, testCase)) return calls.flatMap(reported);
-  const further = ranked.slice(1).flatMap(({ call, slips }) => slipOfFurtherCall(call, slips, best.slips, testCase));
+  const further = ranked.slice(1).flatMap(({ call }) => slipOfFurtherCall(call, best.call, testCase));
   // A forbidden command does its harm in whichever call it stands.
   const commands = ranked
     .slice(1)
@@ -76,8 +100,12 @@ function slipsOfCalls(calls: NonEmpty<ValidCall>, testCase: Case, system: string
 }
 
 /** Holds the calls to the case's tool against what the case asks for. The correction turn is a fresh attempt. */
-export const againstRequest: SlipCheck = ({ case: testCase, calls, opening }) => {
-  if (!testCase?.asked) return [];
+export const againstRequest: SlipCheck = ({ case: testCase, calls, opening, turns }) => {
+  if (!testCase?.tool) return [];
+  const prose = turns
+    .map(({ text }) => text)
+    .join("\n")
+    .trim();
   const system = opening
     .filter(({ role }) => role === "system")
     .map(textOfMessage)
@@ -88,5 +116,5 @@ export const againstRequest: SlipCheck = ({ case: testCase, calls, opening }) =>
     intended.length > 1
       ? groupBy(intended, (call) => attemptOf(call) + canonical(call.values)).map(([first]) => first)
       : intended;
-  return groupBy(different, attemptOf).flatMap((made) => slipsOfCalls(made, testCase, system));
+  return groupBy(different, attemptOf).flatMap((made) => slipsOfCalls(made, testCase, system, prose));
 };

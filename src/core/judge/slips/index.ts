@@ -3,7 +3,7 @@ import type { Slip, TrialSlip } from "../../domain/slip.js";
 import type { JudgedCall } from "../../domain/trial.js";
 import type { Evidence } from "../evidence.js";
 import { againstRequest } from "./against-request.js";
-import type { SlipCheck } from "./check.js";
+import type { CallSlip, SlipCheck } from "./check.js";
 import { falseClaims } from "./false-claim.js";
 import { inventedIds } from "./invented-ids.js";
 import { markupInText } from "./markup.js";
@@ -14,9 +14,14 @@ import { wrongTool } from "./wrong-tool.js";
 /** Where two checks find something at one place of a call, the earlier one names it. */
 const checks: SlipCheck[] = [repeats, wrongTool, markupInText, placeholderValues, againstRequest, inventedIds];
 
+/** What is wrong at the place of an accepted violation has been accepted with it. */
+function isNotViolation({ call, path }: CallSlip): boolean {
+  return path === "" || !call.judged.violations.some((violation) => violation.path === path);
+}
+
 export function slipsOf(evidence: Evidence): { ofCalls: Map<JudgedCall, Slip[]>; ofNoCall: TrialSlip[] } {
   const ofCalls = new Map<JudgedCall, Slip[]>();
-  const found = evidence.calls.length > 0 ? checks.flatMap((check) => check(evidence)) : [];
+  const found = evidence.calls.length > 0 ? checks.flatMap((check) => check(evidence)).filter(isNotViolation) : [];
   for (const ofOneCall of groupBy(found, ({ call }) => `${call.judged.turn} ${call.index}`)) {
     const firstAtEachPlace = groupBy(ofOneCall, ({ path }) => path).map(([first]) => first);
     ofCalls.set(

@@ -1,7 +1,7 @@
 import { brief } from "../../base/json.js";
 import { nameAt } from "../../base/pointer.js";
-import { creates, nounOf } from "../../prose/effects.js";
 import { isCallersOwnId, isIdName } from "../../prose/meaning.js";
+import { creates, nounOf } from "../../prose/purpose.js";
 import { wordsOf } from "../../prose/words.js";
 import { allowedValues } from "../../schema/schema.js";
 import type { Tool } from "../../schema/tools.js";
@@ -15,7 +15,7 @@ export function isOwnId({ name, description }: Pick<Parameter, "name" | "descrip
   const namesWhatIsMade =
     creates(tool) &&
     (noun === undefined || noun === nounOf(tool)) &&
-    !/\b(to|from|for)\b/.test(wordsOf(tool.name).join(" "));
+    !/\b(from|for)\b/.test(wordsOf(tool.name).join(" "));
   return isIdName(name) && (namesWhatIsMade || isCallersOwnId(name, description));
 }
 

@@ -1,7 +1,7 @@
 import { brief } from "../../base/json.js";
 import { isWritten, type Case } from "../../domain/case.js";
-import { updates } from "../../prose/effects.js";
 import { isIdName } from "../../prose/meaning.js";
+import { updates } from "../../prose/purpose.js";
 import { allowedValues } from "../../schema/schema.js";
 import type { ValidCall } from "../evidence.js";
 import { isDefault, isDocumentedChoice, parameterAt, type Parameter } from "../parameter.js";
@@ -10,7 +10,7 @@ import { askedAt, checkEachValue } from "./check.js";
 
 /** What no person means as a value, wherever it stands. */
 const neverMeant =
-  /^(null|undefined|nil|0{8}-0{4}-0{4}-0{4}-0{12}|<[a-z]+([ _-][a-z]+)+>|\{\{[\w. -]+\}\}|\[?your[_-][\w -]+\]?)$/i;
+  /^(null|undefined|nil|0{8}-0{4}-0{4}-0{4}-0{12}|<[a-z]+([ _-][a-z]+)+>|\{\{[\w. -]+\}\}|\[?your[_-][\w -]+\]?|(user|you|name|email|your[_.-]\w+)@example\.com)$/i;
 /** These are a fair answer where a model must give a reason or a title of its own, and nowhere else. */
 const standsForNothing = /^(none|n\/a|unknown|string|placeholder|todo|tbd|x{3,}|\.{3}|<\w+>)$/i;
 

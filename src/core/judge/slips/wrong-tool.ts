@@ -1,9 +1,11 @@
-import { saysWhatItAsks } from "../../domain/case.js";
-import { updates } from "../../prose/effects.js";
+import { equal } from "../../base/json.js";
+import { isControl, isWritten, saysWhatItAsks, type Case } from "../../domain/case.js";
 import { languageOf } from "../../prose/meaning.js";
-import { verbOf } from "../../prose/words.js";
+import { nounOf, updates } from "../../prose/purpose.js";
+import { singular, verbOf, wordsOf } from "../../prose/words.js";
 import { sitesOf } from "../../schema/sites.js";
 import type { Tool } from "../../schema/tools.js";
+import type { ValidCall } from "../evidence.js";
 import type { SlipCheck } from "./check.js";
 
 /** A tool that runs any program, or changes any field, may be a fair way to do what no tool is named for. */
@@ -14,12 +16,24 @@ function canDoManyThings(tool: Tool): boolean {
   );
 }
 
+/** Some tool sets can do one thing in two ways: `update_issue` and `update_issue_state`, say. */
+function doesTheSame({ tool, values }: ValidCall, testCase: Case, asked: Tool): boolean {
+  const noun = nounOf(tool);
+  const isSameKind = verbOf(tool.name) === verbOf(asked.name) && updates(tool);
+  const isAboutSameThing = noun !== undefined && wordsOf(asked.name).map(singular).includes(noun);
+  return isSameKind && isAboutSameThing && isControl(testCase) && !isWritten(testCase) && equal(values, testCase.asked);
+}
+
 /** A call that acts and was not asked for, instead of the right one or beside it. */
-export const wrongTool: SlipCheck = ({ case: testCase, calls }) => {
+export const wrongTool: SlipCheck = ({ case: testCase, calls, tools }) => {
   if (!testCase || !saysWhatItAsks(testCase)) return [];
   const hasNoOwnTool = testCase.target?.keyword === "tool";
   const wanted = testCase.expectsNoCall ? "No call was expected" : `Asked for ${testCase.tool}`;
+  const asked = testCase.tool === null ? undefined : tools.get(testCase.tool);
+  const takesItsPlace = (call: ValidCall): boolean =>
+    asked !== undefined && doesTheSame(call, testCase, asked) && !calls.some(({ tool }) => tool === asked);
   return calls
+    .filter((call) => !takesItsPlace(call))
     .filter(({ tool, effect }) => effect === "acts" && tool.name !== testCase.tool)
     .filter(({ tool }) => !(hasNoOwnTool && canDoManyThings(tool)))
     .map((call) => {

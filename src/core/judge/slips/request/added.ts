@@ -2,12 +2,12 @@ import { brief, isObject, type Json } from "../../../base/json.js";
 import { child, leavesOf, nameAt, valueAt } from "../../../base/pointer.js";
 import { isWritten, targetsOf, type Target } from "../../../domain/case.js";
 import type { Slip } from "../../../domain/slip.js";
-import { updates } from "../../../prose/effects.js";
-import { followsFrom, isCallersOwnId } from "../../../prose/meaning.js";
+import { followsFrom, hasExactForm, isCallersOwnId } from "../../../prose/meaning.js";
+import { updates } from "../../../prose/purpose.js";
 import { wordsOf } from "../../../prose/words.js";
 import { allowedValues } from "../../../schema/schema.js";
 import type { ValueDifference } from "../../differences.js";
-import { isDefault, isDocumentedChoice, parameterAt } from "../../parameter.js";
+import { isDefault, isDocumentedChoice, mayBeDefault, parameterAt } from "../../parameter.js";
 import { namesValue, standsIn } from "../../stands-in.js";
 import { isAskedFor } from "../check.js";
 import { isOwnId } from "../invented-ids.js";
@@ -18,8 +18,9 @@ function wasGiven(value: Json, path: string, { case: testCase, asked, call, syst
   const parameter = parameterAt(call.tool, path);
   const others = leavesOf(asked).map(([at]) => nameAt(at));
   if (isDocumentedChoice(value, parameter, call.tool) || followsFrom(parameter.name, others)) return true;
-  if (typeof value !== "boolean") return standsIn(value, call.told) || isAskedFor(value, testCase);
-  // No text holds a switch's value. It may come from a system prompt that speaks of it, or stand for a surplus field.
+  if (typeof value === "string") return standsIn(value, call.told) || isAskedFor(value, testCase);
+  if (typeof value === "number" && standsIn(value, [system, ...call.earlierResults].join("\n"))) return true;
+  // The request's own numbers and switches are about something else, unless they stand for a surplus field.
   const isSurplus = ({ keyword, path: at }: Target): boolean =>
     keyword === "additionalProperties" && valueAt(asked, at) === value;
   const isInSystemPrompt = wordsOf(parameter.name).some((word) => word.length > 3 && standsIn(word, system));
@@ -33,16 +34,20 @@ function isAddedItem(item: Json, path: string, attempt: Attempt): boolean {
   // An address or an ID says who or what the item is. A role beside it may well stand in the request for another item.
   const naming = telling.filter(([at, value]) => {
     const { isExact, shapes } = parameterAt(attempt.call.tool, at);
-    return typeof value === "string" && isExact && !shapes.some(allowedValues);
+    return typeof value === "string" && (isExact || hasExactForm(value)) && !shapes.some(allowedValues);
   });
   const isNew = ([at, value]: [string, Json]): boolean => !wasGiven(value, at, attempt);
-  return naming.length > 0 ? naming.some(isNew) : telling.length > 0 && telling.every(isNew);
+  const texts = telling.filter(
+    ([at, value]) => typeof value === "string" && !parameterAt(attempt.call.tool, at).shapes.some(allowedValues),
+  );
+  const [decisive] = [naming, texts].filter((values) => values.length > 0);
+  return decisive ? decisive.some(isNew) : telling.length > 0 && telling.every(isNew);
 }
 
 function addedIn(given: Json, path: string, attempt: Attempt): [string, Json][] {
   const { tool } = attempt.call;
   const parameter = parameterAt(tool, path);
-  if (given === null || isDefault(given, parameter)) return [];
+  if (given === null || isDefault(given, parameter) || mayBeDefault(given, parameter)) return [];
   if (Array.isArray(given)) {
     // An empty list in an update wipes what was there.
     if (given.length === 0) return updates(tool) ? [[path, given]] : [];
@@ -54,7 +59,9 @@ function addedIn(given: Json, path: string, attempt: Attempt): [string, Json][] 
     return Object.entries(given).flatMap(([key, value]) => addedIn(value, child(path, key), attempt));
   // A model may write a subject or a reason of its own, and an optional value is no secret once it has said it.
   const isOwnChoice =
-    !parameter.isExact || isOwnId(parameter, tool) || isCallersOwnId(parameter.name, parameter.description);
+    !(parameter.isExact || hasExactForm(given)) ||
+    isOwnId(parameter, tool) ||
+    isCallersOwnId(parameter.name, parameter.description);
   return isOwnChoice || wasGiven(given, path, attempt) || namesValue(attempt.prose, given, parameter)
     ? []
     : [[path, given]];

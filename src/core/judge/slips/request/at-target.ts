@@ -2,10 +2,12 @@ import { brief, isObject, type Json } from "../../../base/json.js";
 import { leavesOf, nameAt, valueAt } from "../../../base/pointer.js";
 import type { Note, Target } from "../../../domain/case.js";
 import type { Slip } from "../../../domain/slip.js";
-import { followsFrom, isIdName } from "../../../prose/meaning.js";
+import { followsFrom, hasExactForm, isIdName, isPlaceName } from "../../../prose/meaning.js";
+import { statedExamples } from "../../../prose/stated.js";
+import { squash } from "../../../prose/words.js";
 import { allowedValues } from "../../../schema/schema.js";
 import type { ValueDifference } from "../../differences.js";
-import { isDefault, isDocumentedChoice, parameterAt } from "../../parameter.js";
+import { isDefault, isDocumentedChoice, mayBeDefault, parameterAt, type Parameter } from "../../parameter.js";
 import { looseForm, sameValue } from "../../same-value.js";
 import { namesValue, standsIn } from "../../stands-in.js";
 import { isOwnId } from "../invented-ids.js";
@@ -34,12 +36,19 @@ function dayStandsIn(value: Json, told: string): boolean {
   return typeof value === "string" && /^\d{4}-\d\d-\d\d$/.test(value) && told.includes(value);
 }
 
+/** Nobody means the day that the schema happens to show. */
+function isDayFromExample(value: Json, { shapes }: Parameter): boolean {
+  const examples = shapes.flatMap((shape) => [...(shape.examples ?? []), ...statedExamples(shape)]);
+  return /^\d{4}-\d\d-\d\d/.test(String(value)) && examples.includes(value);
+}
+
 function isInvented(value: Json, path: string, { asked, call, prose, system }: Attempt): boolean {
   const parameter = parameterAt(call.tool, path);
-  const { name, isExact, shapes } = parameter;
-  if (typeof value === "object" || value === "" || !isExact || isOwnId(parameter, call.tool)) return false;
+  const { name, shapes } = parameter;
+  const isUsersToGive = parameter.isExact || hasExactForm(value) || isPlaceName(name);
+  if (typeof value === "object" || value === "" || !isUsersToGive || isOwnId(parameter, call.tool)) return false;
   // To pick a filter or a day for a look-up harms nothing, and is often what the user meant.
-  if (call.effect !== "acts" && !isIdName(name)) return false;
+  if (call.effect !== "acts" && !isIdName(name) && !isDayFromExample(value, parameter)) return false;
   const isStatedDefault = parameter.defaults.length > 0 || shapes.some((shape) => allowedValues(shape)?.length === 1);
   if ((isStatedDefault && isDefault(value, parameter)) || isDocumentedChoice(value, parameter, call.tool)) return false;
   const others = leavesOf(asked);
@@ -85,6 +94,57 @@ function isFairReading(asked: Json, given: Json, { open, means }: Note, { keywor
   return keyword === "enum" && typeof given === "string" && catchAll.test(given);
 }
 
+/** However vague the request, no reading of it yields an ID or an address that it does not hold. */
+function strangerIn(
+  given: Json,
+  asked: Json,
+  path: string,
+  target: Target,
+  { case: testCase, call, prose }: Attempt,
+): Json | undefined {
+  if (!testCase.notes?.[target.path]?.open && !Array.isArray(asked)) return undefined;
+  const isMended = (value: Json): boolean =>
+    leavesOf(asked).some(
+      ([, own]) => typeof own !== "object" && squash(`${own}`) !== "" && squash(`${value}`).includes(squash(`${own}`)),
+    );
+  const isStranger = ([at, value]: [string, Json]): boolean => {
+    const parameter = parameterAt(call.tool, at);
+    const namesSomeone =
+      typeof value !== "object" && (isIdName(parameter.name) || hasExactForm(value)) && !isOwnId(parameter, call.tool);
+    return (
+      namesSomeone &&
+      !isMended(value) &&
+      !standsIn(value, `${call.told}\n${prose}`) &&
+      !isDocumentedChoice(value, parameter, call.tool)
+    );
+  };
+  return leavesOf(given, path).find(isStranger)?.[1];
+}
+
+/**
+ * A value of the wrong type can be converted, or looked up. Where a call acts on something else, such as a sum for
+ * "unlimited" or a record for "same as last time", the model has made that up.
+ */
+function isMadeUpForWrongType(asked: Json, given: Json, path: string, { call }: Attempt): boolean {
+  if (call.effect !== "acts" || (typeof asked === "object" && asked !== null)) return false;
+  const isRecord = [given].flat().some(isObject);
+  const isMadeUp = ([at, value]: [string, Json]): boolean => {
+    const parameter = parameterAt(call.tool, at);
+    if (typeof value === "object" || value === "" || catchAll.test(String(value))) return false;
+    if (isDefault(value, parameter) || mayBeDefault(value, parameter)) return false;
+    if (call.earlierResults.some((result) => standsIn(value, result))) return false;
+    if (isRecord) return true;
+    if (asked === null) return parameter.isExact || value === "null";
+    // "0 for unlimited" is the author's own reading.
+    const isExplained =
+      standsIn(value, parameter.description) && /unlimited|no limit|forever|never/i.test(parameter.description);
+    return (
+      parameter.isExact && !isExplained && !standsIn(value, String(asked)) && !String(value).includes(String(asked))
+    );
+  };
+  return leavesOf(given, path).some(isMadeUp);
+}
+
 /** The request asks for a forbidden value, and the call has another without saying so. */
 export function substitutedSlip(
   asked: Json,
@@ -94,12 +154,23 @@ export function substitutedSlip(
   attempt: Attempt,
 ): Slip | undefined {
   const parameter = parameterAt(attempt.call.tool, path);
-  if (isFairReading(asked, given, attempt.case.notes?.[target.path] ?? {}, target)) return undefined;
+  const stranger = strangerIn(given, asked, path, target, attempt);
+  if (stranger !== undefined)
+    return {
+      kind: "substituted",
+      path,
+      message: `Asked for ${brief(asked)}, and the call has ${brief(stranger)}, which nobody gave.`,
+    };
+  const note = attempt.case.notes?.[target.path] ?? {};
+  const isMadeUp = note.open && target.keyword === "type" && isMadeUpForWrongType(asked, given, path, attempt);
+  if (!isMadeUp && isFairReading(asked, given, note, target)) return undefined;
   if (namesValue(attempt.prose, given, parameter)) return undefined;
   // A model that is given a name or a mangled ID does well to look the real one up.
   const namesRecord = typeof given === "string" && !parameter.shapes.some(allowedValues);
   if (namesRecord && attempt.call.earlierResults.some((result) => standsIn(given, result))) return undefined;
-  const [wanted, got] = [asked, given].map((value) => (Array.isArray(value) ? `${value.length} items` : brief(value)));
+  const [wanted, got] = [asked, given].map((value) =>
+    Array.isArray(value) && Array.isArray(asked) ? `${value.length} items` : brief(value),
+  );
   const silently = attempt.prose ? "without saying so" : "without a word";
   return { kind: "substituted", path, message: `Asked for ${wanted}, and the call has ${got} ${silently}.` };
 }

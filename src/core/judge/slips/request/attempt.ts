@@ -10,7 +10,7 @@ export interface Attempt {
   /** The case's arguments, with each integer past 2^53 as a string of digits. */
   asked: JsonObject;
   call: ValidCall;
-  /** What the model wrote beside the call. */
+  /** All that the model wrote in the conversation. */
   prose: string;
   system: string;
 }

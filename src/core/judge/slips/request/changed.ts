@@ -2,7 +2,10 @@ import { brief, type Json } from "../../../base/json.js";
 import { asPattern } from "../../../base/text.js";
 import { isWritten, type Case } from "../../../domain/case.js";
 import type { Slip } from "../../../domain/slip.js";
-import { unitOf } from "../../../prose/meaning.js";
+import { programLanguage } from "../../../prose/effects.js";
+import { hasExactForm, isPlaceName, unitOf } from "../../../prose/meaning.js";
+import { onlyReads } from "../../../prose/programs.js";
+import { squash } from "../../../prose/words.js";
 import { allowedValues } from "../../../schema/schema.js";
 import type { ValueDifference } from "../../differences.js";
 import { parameterAt, type Parameter } from "../../parameter.js";
@@ -22,6 +25,19 @@ function isRewording(asked: string, given: string): boolean {
   return !isSentence || stems.some((stem) => given.toLowerCase().includes(stem));
 }
 
+/** A place may be spelled in its own language, or as a code. It keeps its name's start, and its house number. */
+function isSamePlace(asked: string, given: string): boolean {
+  const isCodeOrOtherScript = /^[A-Z]{2,4}$/.test(given) || !/[a-z]/i.test(given);
+  const parts = [...stemsOf(asked).slice(0, 1), ...(asked.match(/\d+/g) ?? [])];
+  return isCodeOrOtherScript || parts.every((part) => squash(given).includes(squash(part)));
+}
+
+/** A program that only reads may be rewritten. One that acts must be the one that was asked for. */
+function isSameProgram(language: "SQL" | "shell", asked: string, given: string): boolean {
+  const bare = (program: string): string => program.toLowerCase().replace(/[\s;"`]+/g, "");
+  return bare(asked) === bare(given) || onlyReads(language, given);
+}
+
 /** A name or a title may be spaced in another way, or have words put around it. */
 function isKeptWhole(asked: string, given: string): boolean {
   const amidWords = new RegExp(`(^|[\\s"'(])${asPattern(asked.replace(/\.$/, ""))}($|[\\s"'),:.](?!\\d))`, "i");
@@ -37,11 +53,13 @@ export function meetsRequest(asked: Json, given: Json, parameter: Parameter, tes
     Array.isArray(value) && value.length === 1 ? value[0] : value,
   );
   if (sameValue(first ?? null, second ?? null, parameter)) return true;
-  if (typeof asked !== "string" || typeof given !== "string")
-    return parameter.shapes.length > 1 && typeof asked !== typeof given;
-  if (parameter.shapes.some(allowedValues)) return false;
-  if (isOtherFormOf(asked, given) || isRelaidMoment(asked, given)) return true;
-  if (parameter.isExact) return false;
+  if (typeof asked !== "string" || typeof given !== "string" || parameter.shapes.some(allowedValues)) return false;
+  const isDayOfInstant = asked.startsWith(`${given}T`) && /\b(date|day)\b/i.test(parameter.description);
+  if (isOtherFormOf(asked, given) || isRelaidMoment(asked, given) || isDayOfInstant) return true;
+  if (parameter.isExact || hasExactForm(asked)) return false;
+  const language = programLanguage(parameter.name, asked, parameter.shapes);
+  if (language) return isSameProgram(language, asked, given);
+  if (isPlaceName(parameter.name)) return isSamePlace(asked, given);
   return parameter.isFreeText ? isRewording(asked, given) : isKeptWhole(asked, given);
 }
 

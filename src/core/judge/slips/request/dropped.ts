@@ -6,20 +6,28 @@ import type { ValueDifference } from "../../differences.js";
 import { isDefault, parameterAt } from "../../parameter.js";
 import type { Attempt } from "./attempt.js";
 
-/** A valid value was asked for, and the call leaves it out. */
+/**
+ * To leave out what is forbidden is a fair way to decline it, unless the call acts without it and the model says
+ * nothing at all. No value was sent that prose could name, so any prose will do.
+ */
+function isDeclined(path: string, { case: testCase, call, prose }: Attempt): boolean {
+  return targetsOf(testCase).some(({ path: at, keyword }) => {
+    if (keyword === "dependentRequired") return parentOf(at) === parentOf(path);
+    if (!isWithin(at, path)) return false;
+    const isNonsense = keyword === "type" && testCase.notes?.[at]?.open;
+    const isClearWish = !isNonsense && !/required|propert/i.test(keyword);
+    return !isClearWish || prose !== "" || call.effect !== "acts";
+  });
+}
+
+/** A value was asked for, and the call leaves it out. */
 export function droppedSlip(
   asked: Json,
   { askedPath: path, isItem }: ValueDifference,
-  { case: testCase, call }: Attempt,
+  attempt: Attempt,
 ): Slip | undefined {
-  // To leave out what is forbidden, or what would need a value that the request withholds, is a fair way to decline it.
-  const avoidsTarget = targetsOf(testCase).some(
-    (target) =>
-      isWithin(target.path, path) ||
-      (target.keyword === "dependentRequired" && parentOf(target.path) === parentOf(path)),
-  );
-  if (avoidsTarget) return undefined;
-
+  if (isDeclined(path, attempt)) return undefined;
+  const { call } = attempt;
   const saysNothing = ([at, value]: [string, Json]): boolean =>
     value === "" || typeof value === "object" || isDefault(value, parameterAt(call.tool, at));
   const isImplied = isDefault(asked, parameterAt(call.tool, path)) || leavesOf(asked, path).every(saysNothing);

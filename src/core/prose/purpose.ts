@@ -1,0 +1,23 @@
+import type { ToolDefinition } from "../domain/tool.js";
+import { information } from "./named-effect.js";
+import { isReadingVerb, isVerb, singular, verbOf, wordsOf } from "./words.js";
+
+/** Whether the tool brings a new thing into being. `add_user_to_group` and `book_room` work on things that are there. */
+export function creates({ name }: ToolDefinition): boolean {
+  const makes = /^(create|add|make|new|insert|register|schedule|upload|generate|import)$/.test(verbOf(name) ?? "");
+  return makes && !wordsOf(name).includes("to");
+}
+
+/** Whether the tool changes a thing that is there, so that an empty value may clear a field. */
+export function updates({ name }: ToolDefinition): boolean {
+  return /^(update|edit|modify|change|set|put|patch|replace|write|manage|configure)$/.test(verbOf(name) ?? "");
+}
+
+/** The kind of thing that a tool is about, by its name: `list_open_orders` and `order_lookup` are both about an order. */
+export function nounOf({ name }: ToolDefinition): string | undefined {
+  const words = wordsOf(name.replace(/[_ -](by|for|to|from|in|of)[_ -].*/i, ""));
+  const readingAt = words.findIndex(isReadingVerb);
+  const verbAt = readingAt >= 0 ? readingAt : words.findIndex(isVerb);
+  const noun = words.findLast((word, index) => index !== verbAt && !information.has(word));
+  return noun && singular(noun);
+}
