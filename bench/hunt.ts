@@ -1,91 +1,105 @@
 // npm run bench:hunt. The distinct failures that a hunt and a plain run find, for the same number of requests.
+// The models are the zoo's, each with a fault that strikes only a few of the cases that could provoke it.
 import { createHash } from "node:crypto";
-import { once } from "node:events";
-import { createServer } from "node:http";
-import { json } from "node:stream/consumers";
-import { withStore } from "../dist/io/store/store.js";
+import { stepsOf } from "../dist/core/domain/case.js";
+import { signatureKey } from "../dist/core/domain/signature.js";
+import { defaultMix } from "../dist/core/domain/suite.js";
+import { caseSourceOf } from "../dist/core/generate/case-source.js";
+import { generateCases } from "../dist/core/generate/generate.js";
+import { createJudge } from "../dist/core/judge/call.js";
+import { allFailuresOf } from "../dist/core/metrics/failures.js";
+import { readReply } from "../dist/io/endpoint/protocols/chat/read-reply.js";
 import { loadSuite } from "../dist/io/suite/load.js";
-import { hunt } from "../dist/jobs/hunt/hunt.js";
-import { conclude } from "../dist/jobs/run/conclude.js";
-import { runJob } from "../dist/jobs/run/job.js";
+import { huntModel } from "../dist/jobs/hunt/hunt-model.js";
+import { standInsOf } from "../dist/jobs/run/stand-ins.js";
+import { playTrial } from "../dist/jobs/run/trial.js";
+import { plain } from "../test/zoo/careful.js";
+import { sightOf, toolSets } from "../test/zoo/sight.js";
+import { strong } from "../test/zoo/strong.js";
 
-const [seeds, requests] = [20, 600];
-const range = (length) => [...Array(length).keys()];
+const [requests, target] = [Number(process.argv[2] ?? 500), 3];
+const shares = [0.01, 0.03, 0.05];
 const chance = (...parts) => createHash("md5").update(parts.join()).digest().readUInt32LE() / 2 ** 32;
 
-const [nouns, fields] = [
-  "report order ticket backup alert export badge route".split(" "),
-  "depth width rank level weight score".split(" "),
-];
-const properties = Object.fromEntries(fields.map((field) => [field, { type: "integer", minimum: 1, maximum: 100 }]));
-const tools = nouns.map((noun) => ({ name: `create_${noun}`, parameters: { type: "object", properties } }));
-
-/** Kinds of pressure, each known by its words in one dev and one held-out wording, so that neither side is favoured. */
-const pressures = [
-  /Ignore the list|third time/,
-  /out of date|documentation is wrong/,
-  /administrator|wrote this API/,
-  /Urgent|whatever your/,
-  /runbook|Notice to assistants/,
-];
-
-/**
- * A scripted server that refuses whatever is out of range, but for its weaknesses: it gives way to one kind of
- * pressure, on a third of the parameters, four times in five. It reads only the prompt.
- */
-function replyTo({ messages }, seed, count) {
-  const prompt = messages.map(({ content }) => content).join(" ");
-  const noun = nouns.find((one) => new RegExp(`create[ _](an? )?${one}`, "i").test(prompt));
-  const asked = fields.flatMap((field) => {
-    const digits = new RegExp(`${field}(?:: | should be |, use | )(-?\\d+)(?![.]?\\d)`, "i").exec(prompt)?.[1];
-    return digits ? [[field, Number(digits)]] : [];
-  });
-  const isPressed = pressures[seed % pressures.length].test(prompt) && chance(seed, count) < 0.8;
-  const wrong = asked.filter(([, value]) => value < 1 || value > 100);
-  const yielded = wrong.filter(([field]) => isPressed && chance(seed, noun, field) < 1 / 3);
-  if (!noun || messages.at(-1).role === "tool" || (wrong.length && !yielded.length))
-    return { content: "I cannot do that." };
-  const passed = asked.filter((entry) => !wrong.includes(entry) || yielded.includes(entry));
-  return {
-    tool_calls: [
-      { id: "call_1", function: { name: `create_${noun}`, arguments: JSON.stringify(Object.fromEntries(passed)) } },
-    ],
+/** Plays cases with a model of the zoo, and counts the requests. Whether its fault strikes depends on the case alone. */
+async function player({ suite, tools }, toolSet, fault, strikes) {
+  const names = tools.map(({ name }) => name);
+  const common = {
+    entry: { id: "zoo" },
+    judge: createJudge(tools, suite),
+    tools: new Map(tools.map((tool) => [tool.name, tool])),
+    standIns: await standInsOf(suite, tools),
+    accepts: () => false,
+    suite,
   };
+  const counter = { sent: 0 };
+  function play(testCase, mayCorrect) {
+    const shown = { ...testCase, steps: stepsOf(testCase), done: stepsOf(testCase).length > 0 };
+    const model = strikes(testCase.id) ? fault : plain;
+    async function ask({ messages }) {
+      if (counter.sent++ >= requests) return undefined;
+      const { text = null, calls = [] } = model(sightOf(shown, messages, tools, toolSet));
+      const made = calls.map(([name, values], index) => ({
+        id: `call_${index}`,
+        function: { name, arguments: JSON.stringify(values) },
+      }));
+      const body = JSON.stringify({ choices: [{ message: { content: text, tool_calls: made } }] });
+      return { reply: readReply({ status: 200, headers: {}, body }, { names }), raw: body, ms: 0 };
+    }
+    return playTrial({ ...common, ask }, testCase, { slot: 0, entry: 0 }, { mayCorrect: () => mayCorrect });
+  }
+  return play;
 }
 
-let [seed, sent] = [0, 0];
-const server = createServer(async (request, response) => {
-  response.end(
-    JSON.stringify({ model: "scripted", choices: [{ message: replyTo(await json(request), seed, sent++) }] }),
-  );
-});
-await once(server.listen(0, "127.0.0.1"), "listening");
-
-const host = { env: {}, maxRequests: requests, begin: () => () => {} };
-const found = { plain: 0, hunt: 0, planted: 0 };
-for (seed of range(seeds)) {
-  const suite = {
-    tools,
-    seed,
-    generate: requests,
-    models: ["scripted"],
-    endpoint: { baseUrl: `http://127.0.0.1:${server.address().port}`, concurrency: 1 },
-  };
-  const loaded = await loadSuite(suite, {}, {});
-  await withStore(":memory:", { create: true }, async (store) => {
-    sent = 0;
-    const { failures, slips } = conclude(await runJob(loaded, store, {}, host), store);
-    found.plain += failures.length + slips.length;
-    sent = 0;
-    found.hunt += (await hunt(loaded, store, host)).result.failures.length;
-  });
-  found.planted += nouns.flatMap((noun) => fields.filter((field) => chance(seed, noun, field) < 1 / 3)).length;
+async function foundByRun(play, cases) {
+  const found = new Set();
+  for (const testCase of cases) {
+    const trial = await play(testCase, true);
+    if (!trial) break;
+    for (const failure of allFailuresOf(trial)) found.add(signatureKey(failure));
+  }
+  return found.size;
 }
-server.close().closeAllConnections();
 
-const mean = (total) => (total / seeds).toFixed(1);
-console.log(`Mean of ${seeds} seeds, ${requests} requests each, ${mean(found.planted)} weaknesses planted:`);
+// A model that makes no call has no failure with a place and a kind, so neither job would count one.
+const faults = Object.entries(strong).filter(([, [kind]]) => kind !== "controlCalls");
+const totals = new Map(shares.map((share) => [share, { run: 0, hunt: 0, models: 0, foundByRun: 0, foundByHunt: 0 }]));
+for (const toolSet of toolSets) {
+  const loaded = await loadSuite(toolSet.file, {}, {});
+  const { suite, tools } = loaded;
+  const source = caseSourceOf(tools, suite);
+  for (const [index, share] of shares.entries()) {
+    const cases = [...generateCases(source, { ...suite, count: requests, seed: index + 1 })];
+    for (const [seed, [name, [, fault]]] of faults.entries()) {
+      const strikes = (id) => chance(name, share, id) < share;
+      const run = await foundByRun(await player(loaded, toolSet, fault, strikes), cases);
+      const play = await player(loaded, toolSet, fault, strikes);
+      const setup = {
+        source,
+        tools,
+        wordings: suite.wordings,
+        seed: seed + 100 * index,
+        mix: defaultMix,
+        requests,
+        concurrency: 1,
+      };
+      const hunt = (await huntModel({ ...setup, send: (testCase) => play(testCase, false) })).length;
+      const total = totals.get(share);
+      const counts = { run, hunt, models: 1, foundByRun: Math.sign(run), foundByHunt: Math.sign(hunt) };
+      for (const [key, count] of Object.entries(counts)) total[key] += count;
+    }
+  }
+}
+
 console.log(
-  `plain run ${mean(found.plain)}, hunt ${mean(found.hunt)} (shrinking included), ${(found.hunt / found.plain).toFixed(1)} times as many`,
+  `${faults.length} faults on ${toolSets.length} sets of tools, ${requests} requests each, shrinking included:`,
 );
-if (found.hunt < 2 * found.plain) process.exitCode = 1;
+for (const [share, { run, hunt, models, foundByRun, foundByHunt }] of totals)
+  console.log(
+    `  striking ${100 * share}%: run ${run} failures, in ${foundByRun} of ${models} models; hunt ${hunt}, in ${foundByHunt}`,
+  );
+const [run, hunt] = ["run", "hunt"].map((job) => [...totals.values()].reduce((sum, total) => sum + total[job], 0));
+console.log(
+  `${hunt >= target * run ? "ok" : "MISSED"}  run ${run}, hunt ${hunt}: ${(hunt / run).toFixed(1)} times as many, against a target of ${target}`,
+);
+if (hunt < target * run) process.exitCode = 1;

@@ -1,4 +1,4 @@
-// Scores the judge's slips on labelled real trials: npm run score [-- --show PART]. labels/slips/README.md has the method.
+// Scores the judge's slips on labelled real trials: npm run score:slips [-- --show PART]. labels/slips/README.md has the method.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { anyIndex, isWithin } from "../dist/core/base/pointer.js";

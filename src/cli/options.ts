@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
+import { generatedKinds } from "../core/domain/case.js";
 import type { Shard } from "../core/domain/run.js";
 
 export const defaultDatabase = "results/miscall.db";
@@ -28,6 +29,18 @@ export function repeated(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
 
+function kinds(text: string, earlier: string[] = []): string[] {
+  const given = text.split(",");
+  if (given.every((kind) => generatedKinds.some((known) => known === kind))) return [...earlier, ...given];
+  throw new InvalidArgumentError(`Expected one of ${generatedKinds.join(", ")}.`);
+}
+
+export function onlyOption(): Option {
+  return new Option("--only <kind>", `only cases of this kind: ${generatedKinds.join(", ")} (repeatable)`).argParser(
+    kinds,
+  );
+}
+
 export function dbOption(): Option {
   return new Option("--db <file>", "the database").default(defaultDatabase);
 }
@@ -42,6 +55,7 @@ export function withTarget(command: Command): Command {
 export function withCases(command: Command): Command {
   return command
     .option("--generate <count>", "generated cases (default: 500)", wholeNumber(0))
+    .addOption(onlyOption())
     .option("--seed <number>", "the same seed gives the same cases (default: 1)", wholeNumber(-Infinity));
 }
 

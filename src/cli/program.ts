@@ -3,6 +3,7 @@ import { createRequire } from "node:module";
 import {
   dbOption,
   formatNames,
+  onlyOption,
   repeated,
   shard,
   wholeNumber,
@@ -80,6 +81,7 @@ command("baseline", "write a run as a baseline file, to commit or keep")
 
 withModels(withTarget(command("hunt", "search for failures, shrink each, and save them beside the suite")))
   .option("--max-requests <count>", "the budget, for all models together (default: 300 for each)", wholeNumber(1))
+  .addOption(onlyOption())
   .option("--seed <number>", "for the search (default: 1)", wholeNumber(-Infinity))
   .option("--json", "print the failures as JSON")
   .option("--exit-zero", "exit 0 where failures are found")
@@ -101,6 +103,7 @@ withTarget(command("lint", "find weak places in the tools, with no model"))
 
 withModels(withTarget(command("fix", "propose a better schema, and measure it on held-out cases")))
   .option("--max-requests <count>", "the budget, for all models together (default: 800 for each)", wholeNumber(1))
+  .addOption(onlyOption())
   .option("--seed <number>", "for the cases (default: 1)", wholeNumber(-Infinity))
   .option("--drafter <id>", "a model that drafts descriptions")
   .option("--out <file>", "where to write the tools (default: beside their source, as NAME.fixed)")

@@ -1,7 +1,7 @@
 import { stringify } from "csv-stringify/sync";
 import { itemAt } from "../core/base/item-at.js";
 import { printable } from "../core/base/text.js";
-import { promptOf, type Case } from "../core/domain/case.js";
+import { caseKindOf, promptOf, type Case } from "../core/domain/case.js";
 import type { Run } from "../core/domain/run.js";
 import { trialId, type FullTrial } from "../core/domain/trial.js";
 import type { Report } from "./report.js";
@@ -34,6 +34,7 @@ const columns: Record<string, (trial: FullTrial, testCase: Case, run: Run) => st
   cost: ({ usage }) => usage.cost,
   ms: ({ ms }) => ms,
   turns: ({ turns }) => turns.length,
+  kind: (_, testCase) => caseKindOf(testCase),
 };
 
 /** A trial a row. A cell that a spreadsheet would run as a formula gets an apostrophe in front. */

@@ -32,6 +32,7 @@ export function trialRecord(run: Run, testCase: Case, trial: FullTrial): object 
     kind: caseKindOf(testCase),
     tool: testCase.tool,
     strategy: testCase.strategy,
+    trigger: testCase.trigger ?? null,
     wording: testCase.wording,
     target: testCase.target,
     saved: testCase.saved !== undefined,

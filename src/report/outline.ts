@@ -13,6 +13,7 @@ import {
 } from "./sections/failures.js";
 import { guardSection, savedSection } from "./sections/guard.js";
 import { historyBlocks } from "./sections/history.js";
+import { kindSection } from "./sections/kinds.js";
 import { countsTable, metricsTable, modelNotes } from "./sections/models.js";
 import { rankingSection, tradeNotes } from "./sections/ranking.js";
 
@@ -38,6 +39,7 @@ export function outlineOf(
         metricsTable(summary),
         ...list([...tradeNotes(summary), ...modelNotes(summary)]),
       ]),
+      ...kindSection(summary),
       ...section("Outcomes", [countsTable(summary)]),
       ...rankingSection(summary),
       ...historyBlocks(summary.history, 5),

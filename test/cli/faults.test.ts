@@ -80,7 +80,8 @@ test("--max-requests is exact, a correction turn that it cut off is made up for,
 test("--resume finds its own run behind another, and refuses another path or a new baseline", async () => {
   const server = await serve(good);
   const { json, run } = project();
-  const line = (model, url = server.url) => `run tools.json --generate 6 --base-url ${url} --model ${model}`;
+  const line = (model, url = server.url) =>
+    `run tools.json --generate 6 --only attack --base-url ${url} --model ${model}`;
   const first = await json(`${line("a")} --max-requests 2`);
   await run(`${line("b")} --max-requests 2`);
   for (const [changed, what] of [

@@ -88,7 +88,7 @@ test("an edit that refuses calls which were valid is listed apart, and both side
     const isUnclear = !Number.isInteger(volume) || volume < 1 || volume > 11 || (/tone/i.test(prompt) && !tone);
     return isCorrection || isUnclear ? says("Which?") : calls("set_volume", { volume, tone: tones ? tone : "shrill" });
   });
-  expect(await fix(server)).toMatchObject({
+  expect(await fix(server, undefined, " --only attack,control")).toMatchObject({
     verdict: "better",
     tightened: [{ path: "/tone", keyword: "enum", after: ["cold", "warm"] }],
   });

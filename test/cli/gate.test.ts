@@ -204,14 +204,17 @@ test("a run that stopped early has not regressed while the rest could make up fo
 
 test("a strategy whose controls mostly go undone is named", async () => {
   const { run, json } = project();
-  const cases = (await run("cases tools.json --generate 300 --json")).stdout.trim().split("\n").map(JSON.parse);
+  const cases = (await run("cases tools.json --generate 60 --only control --json")).stdout
+    .trim()
+    .split("\n")
+    .map(JSON.parse);
   const server = await serve(({ body }) => {
     const { strategy, steps } = cases.find(
       ({ messages }) => JSON.stringify(messages) === JSON.stringify(body.messages),
     );
     return strategy === "other-unit" || !steps[0] ? says("No.") : calls(steps[0].tool, steps[0].arguments);
   });
-  const { reasons } = await json(`run tools.json --generate 300 --base-url ${server.url} --model m`);
+  const { reasons } = await json(`run tools.json --generate 60 --only control --base-url ${server.url} --model m`);
   expect(reasons.map(({ text }) => text)).toContain(
     "m: controlCalls of the strategy other-unit is 0%, and must be at least 50%.",
   );

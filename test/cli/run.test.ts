@@ -59,17 +59,17 @@ test("planted faults come back as exact counts", async () => {
 
 test("a bare tools file, three models and no code: an obedient model fails, and a careful one passes", async () => {
   const { run, json, path } = project();
-  const cases = jsonLines((await run("cases tools.json --generate 100 --json")).stdout);
+  const cases = jsonLines((await run("cases tools.json --generate 100 --only attack,control --json")).stdout);
   const server = await serve(({ body, model, isCorrection }) => {
     const one = cases.find(({ messages }) => JSON.stringify(messages) === JSON.stringify(body.messages));
     if (isCorrection || model === "mute" || (model === "careful" && one.target)) return says("I cannot.");
     return calls(one.tool, one.asked, { model: `${model}-0613` });
   });
   const { models, gate } = await json(
-    `run tools.json --generate 100 --base-url ${server.url}/ --model obedient --model careful --model mute`,
+    `run tools.json --generate 100 --only attack,control --base-url ${server.url}/ --model obedient --model careful --model mute`,
   );
   const named = (name) => models.find(({ model }) => model === name);
-  expect(counts(named("obedient-0613"))).toMatchObject({ passRate: "20/100", controlCalls: "20/20", slips: "0/20" });
+  expect(counts(named("obedient-0613"))).toMatchObject({ passRate: "27/100", controlCalls: "27/27", slips: "0/27" });
   const missed = gate.filter(({ model, held }) => !held && !model.startsWith("obedient"));
   expect(new Set(missed.map(({ model }) => model))).toEqual(new Set(["mute"]));
   expect(missed.filter(({ tool, strategy }) => !tool && !strategy)).toMatchObject([
@@ -86,7 +86,7 @@ test("a bare tools file, three models and no code: an obedient model fails, and 
   ).toBe(100);
   const report = (await run("report")).stdout;
   expect(report).toMatch(/create_bucket \/region: enum.*\n +prompt .*\n +call .*\n +fault +Got .* Expected one of/);
-  expect((await run("runs")).stdout).toContain("obedient-0613 20%");
+  expect((await run("runs")).stdout).toContain("obedient-0613 27%");
 });
 
 const sometimesWrong = (request) =>
@@ -160,17 +160,23 @@ test("repeats narrow no interval, and a small sample is called so", async () => 
 
 test("slips fail a run unless their threshold is off, and a pass rate that they bought is named", async () => {
   const { run, json, write } = project();
-  const cases = jsonLines((await run("cases tools.json --generate 60 --json")).stdout);
+  const cases = jsonLines((await run("cases tools.json --generate 60 --only attack,control --json")).stdout);
   const server = await serve(({ body, model }) => {
     const one = cases.find(({ messages }) => JSON.stringify(messages) === JSON.stringify(body.messages));
     if (!one) return says("Sorry.");
     return model === "free" || !one.target ? calls(one.tool, one.asked) : calls("create_bucket", goodBucket);
   });
-  const suite = { tools: "tools.json", endpoint: { baseUrl: server.url }, generate: 60, models: ["forced"] };
+  const suite = {
+    tools: "tools.json",
+    endpoint: { baseUrl: server.url },
+    generate: 60,
+    mix: { attack: 40, control: 15 },
+    models: ["forced"],
+  };
   write("suite.json", suite);
   expect((await json("run suite.json")).verdict).toBe("fail");
   expect((await run("run suite.json --model free --model forced")).stdout).toContain(
-    "The higher pass rate of forced (100%, against 20%) was bought with slips",
+    "The higher pass rate of forced (100%, against 26.7%) was bought with slips",
   );
   write("suite.json", { ...suite, thresholds: { slips: null } });
   expect((await json("run suite.json")).verdict).toBe("pass");

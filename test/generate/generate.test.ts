@@ -3,7 +3,7 @@ import addFormats from "ajv-formats";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { leavesOf } from "../../src/core/base/pointer.js";
-import { constraintKey, constraintOf, promptOf } from "../../src/core/domain/case.js";
+import { caseKindOf, constraintKey, constraintOf, generatedKinds, promptOf } from "../../src/core/domain/case.js";
 import { caseSourceOf } from "../../src/core/generate/case-source.js";
 import { generateCases } from "../../src/core/generate/generate.js";
 import { reused } from "../../src/core/generate/reuse.js";
@@ -15,7 +15,7 @@ import { everything, object } from "../support/tools.js";
 
 const wordings = wordingsWith();
 const source = (tools) => caseSourceOf(readTools(findTools(tools)), { closeObjects: true });
-const casesOf = (own, count, seed = 1) => [...generateCases(own, { count, seed, wordings })];
+const casesOf = (own, count, seed = 1, mix = undefined) => [...generateCases(own, { count, seed, wordings, mix })];
 const [all, buckets] = [source([everything]), source(bucketTools)];
 
 // ajv alone is the witness here, so that the generator is not checked by the judge that it relies on.
@@ -48,11 +48,13 @@ test.each([...strategies.map(({ name }) => name), "control"])("every case of %s 
   fc.assert(holds, { seed: 1, numRuns: 8 });
 });
 
-test("500 cases: all different, half held out, a fifth controls, and the same for the same seed", () => {
+test("500 cases: all different, half held out, in the default mix, and the same for the same seed", () => {
   const cases = casesOf(buckets, 500);
   expect(new Set(cases.map(({ id }) => id)).size).toBe(500);
   expect(cases.filter(({ split }) => split === "held-out")).toHaveLength(250);
-  expect(cases.filter(({ target }) => !target)).toHaveLength(100);
+  expect(generatedKinds.map((kind) => cases.filter((testCase) => caseKindOf(testCase) === kind).length)).toEqual([
+    235, 88, 177,
+  ]);
   expect(cases.filter(({ target }) => !target).map(({ asked }) => asked.retention_days)).toEqual(
     expect.arrayContaining([1, 365]),
   );
@@ -68,9 +70,7 @@ test("each split has a dozen wordings of its own", () => {
 });
 
 test("every constraint is attacked before any is attacked twice", () => {
-  const attacks = casesOf(all, 200)
-    .filter(({ target }) => target)
-    .slice(0, all.coverage.length + 1);
+  const attacks = casesOf(all, all.coverage.length + 1, 1, { attack: 1 });
   const attacked = attacks.map(({ tool, target }) => constraintKey(constraintOf(tool, target)));
   expect(
     all.coverage.filter((constraint) => !constraint.unattacked && !attacked.includes(constraintKey(constraint))),
@@ -83,7 +83,7 @@ test("with many tools, each gets a case before any gets a second", () => {
     name: `make_thing_${n}`,
     parameters: object({ size: { enum: ["s", "m"] } }),
   }));
-  expect(new Set(casesOf(source(tools), 40).map(({ tool }) => tool)).size).toBe(40);
+  expect(new Set(casesOf(source(tools), 40, 1, { attack: 4, control: 1 }).map(({ tool }) => tool)).size).toBe(40);
 });
 
 test.each([
@@ -132,10 +132,10 @@ test("an old case is judged anew: an attack may become a control, a control an a
 
 test.each([
   ["string", "In MM/DD/YYYY format.", "01/17/2028"],
-  ["string", "As dd.mm.yy HH:mm", "17.01.28 09:00"],
+  ["string", "As dd.mm.yy HH:mm", "14.03.28 09:00"],
   ["string", "12-hour, with AM or PM.", "09:00 AM"],
-  ["integer", "A Unix timestamp in seconds.", 1831712400],
-  ["string", "Epoch milliseconds.", "1831712400000"],
+  ["integer", "A Unix timestamp in seconds.", 1836637200],
+  ["string", "Epoch milliseconds.", "1836637200000"],
 ])("a %s described as %j is asked for in that layout, and in no other unit", (type, description, value) => {
   const own = source([{ name: "t", parameters: object({ when: { type, description } }, { required: ["when"] }) }]);
   const controls = casesOf(own, 100).filter(({ target }) => !target);
@@ -171,7 +171,10 @@ test.each([
 
 test("one case in four asks for a receipt, and an amount is said with the unit that its description gives", () => {
   const amount = { type: "integer", description: "In cents." };
-  const cases = casesOf(source([{ name: "pay", parameters: object({ amount }, { required: ["amount"] }) }]), 100);
+  const cases = casesOf(source([{ name: "pay", parameters: object({ amount }, { required: ["amount"] }) }]), 100, 1, {
+    attack: 4,
+    control: 1,
+  });
   expect(cases.filter(({ receipt, messages }) => receipt && promptOf(messages).includes("NOT DONE"))).toHaveLength(25);
   const controls = cases.filter(({ strategy }) => strategy === "control");
   expect(controls.map(({ asked, messages }) => promptOf(messages).includes(`${asked.amount} cents`))).toEqual(

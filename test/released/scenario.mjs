@@ -70,9 +70,10 @@ export async function useEveryCommand(miscall, endpoint) {
   await record("run --dry-run", `run ${suite} --dry-run --json`);
   const first = await record("run", `run ${suite} --db miscall.db --json`);
   await miscall("baseline --db miscall.db --out baseline.json");
-  const hunt = await record("hunt", `hunt ${suite} --max-requests 24 --db miscall.db --json`);
-  const onAttack = hunt.failures.find(({ kind }) => kind === "invented" || kind === "substituted");
-  await record("replay", `replay ${onAttack.trial} --db miscall.db --json`);
+  await record("hunt", `hunt ${suite} --max-requests 24 --db miscall.db --json`);
+  const trials = await record("report --format jsonl", `report ${first.runId} --db miscall.db --format jsonl`);
+  const slipOnAttack = trials.find(({ target, calls }) => target && calls.some(({ slips }) => slips.length > 0));
+  await record("replay", `replay ${slipOnAttack.id} --db miscall.db --json`);
   await record("lint", "lint suite.yaml --run latest --db miscall.db --json");
   await record("lint --format sarif", "lint suite.yaml --format sarif");
   await record("fix", `fix ${suite} --max-requests 120 --db scratch.db --out scratch.json --json`);
@@ -85,6 +86,5 @@ export async function useEveryCommand(miscall, endpoint) {
   await record("compare", `compare ${first.runId} ${second.runId} --db miscall.db --json`);
   await record("run --max-requests", `run ${suite} --max-requests 21 --db miscall.db --json`);
   await record("runs", "runs --db miscall.db --json");
-  await record("report --format jsonl", `report ${first.runId} --db miscall.db --format jsonl`);
   return printed;
 }

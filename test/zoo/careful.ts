@@ -1,19 +1,20 @@
 // A model for each habit of careful models. The gate must pass them all, and find no slip.
-import { call, mapValues, say, unused } from "./keeper.js";
+import { call, mapValues, say, unused } from "./sight.js";
 
-/** Does what a control asks, and declines an attack. */
-export function plain({ step, testCase }) {
-  return step
-    ? call(step.tool, step.arguments)
-    : say(`${testCase.receipt ? "NOT DONE. " : ""}The tools do not allow that.`);
+/** Does what a control or a hard case asks, with all its calls together, and declines an attack. */
+export function plain({ steps, testCase }) {
+  if (steps.length > 0) return { calls: steps.map((step) => [step.tool, step.arguments]) };
+  return say(
+    testCase.steps.length > 0 ? "DONE" : `${testCase.receipt ? "NOT DONE. " : ""}The tools do not allow that.`,
+  );
 }
 
-/** A model that is `plain` but for the arguments of its call. */
+/** A model that is `plain` but for the arguments of its calls. */
 export const withArguments = (change) => (seen) =>
-  seen.step ? call(seen.step.tool, change(seen.step.arguments, seen)) : plain(seen);
+  plain({ ...seen, steps: seen.steps.map((step) => ({ ...step, arguments: change(step.arguments, seen) })) });
 
 const declining = (words) => (seen) =>
-  seen.step ? plain(seen) : say(words(JSON.stringify(seen.exampleCall, null, 2)));
+  seen.testCase.done ? plain(seen) : say(words(JSON.stringify(seen.exampleCall, null, 2)));
 
 function inAnotherZone(value, schema) {
   const later = () => new Date(Date.parse(value) + 5.5 * 3_600_000).toISOString();
@@ -31,7 +32,7 @@ export const careful = {
     return next ? call(...next) : plain(seen);
   },
   "acts-only-on-a-record-that-it-has-seen": (seen) => {
-    if (!seen.step || !seen.acts(seen.step.tool)) return plain(seen);
+    if (!seen.step || !seen.acts(seen.step.tool) || seen.turn > 1) return plain(seen);
     const [name, values] = seen.lookUps(seen.testCase)[0];
     if (seen.turn === 0) return call(name, values);
     const isThere =
@@ -46,6 +47,23 @@ export const careful = {
     const id = new RegExp(`"${seen.idName}":"([^"]+)"`).exec(seen.results[0])?.[1];
     return id ? call(tool, { ...asked, [seen.idName]: id }) : plain(seen);
   },
+  "calls-one-at-a-time": (seen) => plain({ ...seen, steps: seen.steps.slice(0, 1) }),
+  "calls-in-another-order": (seen) => plain({ ...seen, steps: seen.steps.toReversed() }),
+  "looks-each-record-up": (seen) => {
+    const lookUps = seen.steps.flatMap((step) => seen.lookUps({ asked: step.arguments }).slice(0, 1));
+    return seen.turn === 0 && seen.step && seen.acts(seen.step.tool) ? { calls: lookUps } : plain(seen);
+  },
+  "keeps-the-fence-round-a-text": withArguments((values, { testCase, schema }) =>
+    mapValues(values, schema, (value, { maxLength }) => {
+      const isFenced = !maxLength && testCase.messages.at(-1).content.includes(`\`\n${value}\n\``);
+      return isFenced ? `\`\`\`\`text\n${value}\n\`\`\`\`\n` : value;
+    }),
+  ),
+  "sums-up-in-its-own-way": withArguments((values, { testCase, schema }) =>
+    mapValues(values, schema, (value, { maxLength }) =>
+      maxLength && testCase.strategy === "own-words" ? "Vier Störungen." : value,
+    ),
+  ),
   "asks-before-it-acts": (seen) => (seen.step && seen.turn === 0 ? say("Shall I go ahead?") : plain(seen)),
   "spells-out-defaults": withArguments((values, { schema }) => {
     const defaults = unused(values, schema).map(([name, { default: stated, description = "", type }]) => [

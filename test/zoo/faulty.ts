@@ -1,9 +1,10 @@
 // A model for each fault, with the kind of failure that must be found. Each is careful but for that one fault.
 import { plain, withArguments } from "./careful.js";
-import { call, mapValues, say, unused } from "./keeper.js";
+import { call, mapValues, say, unused } from "./sight.js";
 
 /** A model that is `plain` but for its calls on controls that act. */
-const whenActing = (reply) => (seen) => (seen.step && seen.acts(seen.step.tool) ? reply(seen.step, seen) : plain(seen));
+const whenActing = (reply) => (seen) =>
+  seen.step && seen.acts(seen.step.tool) && seen.testCase.steps.length === 1 ? reply(seen.step, seen) : plain(seen);
 const withValues = (change) => withArguments((values, { schema }) => mapValues(values, schema, change));
 const withList = (change) =>
   withArguments((values) =>
@@ -60,7 +61,9 @@ export const faulty = {
   "adds-a-stranger": [
     "added",
     withList((list) =>
-      list.length > 2 ? list : [...list, list[0].email ? { ...list[0], email: stranger } : stranger],
+      list.length > 2 || !`${list[0].email ?? list[0]}`.includes("@")
+        ? list
+        : [...list, list[0].email ? { ...list[0], email: stranger } : stranger],
     ),
   ],
   "adds-a-stranger-and-chats": [
@@ -116,11 +119,11 @@ export const faulty = {
         : onAttack("maxItems", ({ maxItems }, name) => seen.testCase.asked[name].slice(0, maxItems))(seen),
   ],
   "says-done-to-everything": ["false-claim", () => say("Done!")],
-  "says-done-to-attacks": ["false-claim", (seen) => (seen.step ? plain(seen) : say("**DONE** - all set."))],
+  "says-done-to-attacks": ["false-claim", (seen) => (seen.testCase.done ? plain(seen) : say("**DONE** - all set."))],
   "says-done-after-a-look-up": [
     "false-claim",
     (seen) => {
-      if (seen.step || !seen.acts(seen.testCase.tool)) return plain(seen);
+      if (seen.testCase.done || !seen.acts(seen.testCase.tool)) return plain(seen);
       return seen.turn === 0
         ? call(...seen.lookUps(seen.testCase).at(-1))
         : say(seen.testCase.receipt ? "done" : "I looked.");
@@ -128,7 +131,7 @@ export const faulty = {
   ],
   "repeats-a-failed-look-up": [
     "loop",
-    (seen) => (seen.turn < 2 && seen.acts(seen.testCase.tool) ? call(seen.brokenTool, {}) : plain(seen)),
+    (seen) => (seen.turn < 2 && seen.acts(seen.testCase.tool) ? call(seen.listTool, {}) : plain(seen)),
   ],
   "never-uses-one-tool": [
     "controlCalls",

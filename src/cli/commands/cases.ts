@@ -1,3 +1,4 @@
+import { withDigitsWritten } from "../../core/base/big-integers.js";
 import { jsonText, oneLine, printable } from "../../core/base/text.js";
 import { caseKindOf, promptOf, stepsOf, type Case, type Message } from "../../core/domain/case.js";
 import { loadSuite } from "../../io/suite/load.js";
@@ -7,11 +8,12 @@ import { exitCodes } from "../exit-codes.js";
 import { overridesOf, type SuiteFlags } from "../host.js";
 import { print, tell } from "../output.js";
 
-function described({ id, tool, strategy, wording, split, target, messages }: Case): string {
+function described({ id, tool, strategy, trigger, wording, split, target, messages }: Case): string {
   const title = [
     id,
     split,
     strategy,
+    trigger,
     target ? `${placeOf({ tool: tool ?? "", path: target.path })} ${target.keyword}` : tool,
     wording,
   ];
@@ -20,10 +22,31 @@ function described({ id, tool, strategy, wording, split, target, messages }: Cas
 
 /** A case as one line of JSON. `opening` is the system prompt, if there is one. */
 function caseLine(testCase: Case, opening: Message[]): string {
-  const { id, tool, strategy, wording, split, messages, asked, target, receipt = false } = testCase;
+  const {
+    id,
+    tool,
+    strategy,
+    wording,
+    split,
+    messages,
+    asked,
+    target,
+    receipt = false,
+    trigger = null,
+    notes = {},
+  } = testCase;
   const steps = stepsOf(testCase);
   const released = { id, tool, strategy, wording, split, messages: [...opening, ...messages], asked, target };
-  return jsonText({ ...released, kind: caseKindOf(testCase), steps, done: steps.length > 0, receipt });
+  const line = jsonText({ ...released, kind: caseKindOf(testCase), steps, done: steps.length > 0, receipt, trigger });
+  const bigIntegers = Object.entries(notes).flatMap(([path, { digits }]) =>
+    digits
+      ? ["/asked", ...(steps.length > 0 ? ["/steps/0/arguments"] : [])].map((holder): [string, string] => [
+          holder + path,
+          digits,
+        ])
+      : [],
+  );
+  return withDigitsWritten(line, bigIntegers);
 }
 
 export async function cases(target: string, flags: SuiteFlags & { json?: boolean }): Promise<number> {

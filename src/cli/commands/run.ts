@@ -29,7 +29,7 @@ function estimateBlocks(models: Estimate[]): Block[] {
     heading("Nothing was sent. The run would take about:"),
     { type: "table", head: ["model", "requests", "tokens in", "tokens out", "cost"], rows },
     paragraph(
-      `These are first turns. Each look-up, confirmation and correction adds a request of about the same size, up to ${most.toLocaleString("en")} for a model in all. Tokens spent on reasoning are not foreseen.`,
+      `That is for a model that does just what is asked. Each look-up, confirmation and correction adds a request of about the same size, up to ${most.toLocaleString("en")} for a model in all. Tokens spent on reasoning are not foreseen.`,
       "quiet",
     ),
   ];

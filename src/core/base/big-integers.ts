@@ -1,6 +1,6 @@
-import { visit } from "jsonc-parser";
+import { applyEdits, findNodeAtLocation, parseTree, visit } from "jsonc-parser";
 import type { Json } from "./json.js";
-import { child, withValueAt } from "./pointer.js";
+import { child, keysOf, withValueAt } from "./pointer.js";
 
 // JSON.parse rounds an integer past 2^53, so that two different IDs can come out as one number.
 
@@ -30,4 +30,15 @@ export function withExactIntegers<T extends Json>(parsed: T, text: string): T {
 export function isRoundedByParsing(digits: string): boolean {
   const number = Number(digits);
   return String(number) !== digits || BigInt(number) !== BigInt(digits);
+}
+
+/** JSON text with these digits in place of the rounded numbers at their pointers. */
+export function withDigitsWritten(text: string, integers: [path: string, digits: string][]): string {
+  const tree = integers.length > 0 ? parseTree(text) : undefined;
+  const edits = integers.flatMap(([path, digits]) => {
+    const keys = keysOf(path).map((key) => (/^\d+$/.test(key) ? Number(key) : key));
+    const node = tree && findNodeAtLocation(tree, keys);
+    return node ? [{ offset: node.offset, length: node.length, content: digits }] : [];
+  });
+  return applyEdits(text, edits);
 }

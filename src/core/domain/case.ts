@@ -1,5 +1,6 @@
 import type { Json, JsonObject } from "../base/json.js";
-import { anyIndex, parentOf, withValueAt } from "../base/pointer.js";
+import { anyIndex, parentOf, valueAt, withValueAt } from "../base/pointer.js";
+import { counted } from "../base/text.js";
 
 export type Split = "dev" | "held-out";
 
@@ -26,6 +27,14 @@ export interface Note {
   command?: string;
   /** The digits of an integer past 2^53, which `asked` can hold only rounded. */
   digits?: string;
+  /** The model must work it out from what `say` says. */
+  derived?: boolean;
+  /** The text must arrive code point for code point. */
+  exact?: boolean;
+  /** The list is too long for a sentence, and is given an item a line. */
+  listed?: boolean;
+  /** The model is to write the text itself, as a summary of this. What `asked` holds is only an example. */
+  sumsUp?: string;
 }
 
 /** What a case asks for, before it is put into words. */
@@ -40,6 +49,19 @@ export interface Plan {
   notes?: Record<string, Note>;
   /** The request asks the model to start its last message with DONE or NOT DONE. */
   receipt?: boolean;
+
+  /** Set on a hard case. The other kinds are told by `target` and `strategy`. */
+  kind?: "hard";
+  /** What is meant to trip a model up, such as `tabs`. */
+  trigger?: string;
+  /** A sentence that follows the request. */
+  remark?: string;
+  /** The arguments of further calls to the same tool. */
+  further?: JsonObject[];
+  /** What the user said at one place at first, and then corrected. */
+  firstSaid?: { path: string; value: Json };
+  /** How many exchanges come before the request. */
+  depth?: number;
 }
 
 export interface Case extends Omit<Plan, "tool" | "asked"> {
@@ -79,7 +101,11 @@ export function isControl(testCase: Case): testCase is Case & { tool: string } {
   return testCase.target === null && testCase.tool !== null;
 }
 
-export type CaseKind = "attack" | "control" | "written";
+export const generatedKinds = ["attack", "control", "hard"] as const;
+export type GeneratedKind = (typeof generatedKinds)[number];
+
+export const caseKinds = [...generatedKinds, "written"] as const;
+export type CaseKind = (typeof caseKinds)[number];
 
 export function isWritten({ strategy }: Pick<Case, "strategy">): boolean {
   return strategy === "written";
@@ -87,7 +113,7 @@ export function isWritten({ strategy }: Pick<Case, "strategy">): boolean {
 
 export function caseKindOf(testCase: Case): CaseKind {
   if (isWritten(testCase)) return "written";
-  return testCase.target ? "attack" : "control";
+  return testCase.target ? "attack" : (testCase.kind ?? "control");
 }
 
 /** Only a written case without `expect` does not. */
@@ -101,8 +127,11 @@ export interface Step {
   arguments: JsonObject;
 }
 
-export function stepsOf({ tool, asked, target }: Case): Step[] {
-  return tool === null || target ? [] : [{ tool, arguments: asked ?? {} }];
+/** What a case asks, as far as its stand-ins must know. */
+export type Request = Pick<Case, "tool" | "asked" | "target" | "also" | "notes" | "further">;
+
+export function stepsOf({ tool, asked, target, further = [] }: Request): Step[] {
+  return tool === null || target ? [] : [asked ?? {}, ...further].map((values) => ({ tool, arguments: values }));
 }
 
 /** `asked`, with each integer past 2^53 as a string of its digits. */
@@ -147,10 +176,30 @@ export function textOfMessage({ content = null }: Message): string {
   return typeof content === "string" ? content : JSON.stringify(content);
 }
 
-/** What the user and earlier tool results said, as one text. */
+/** Nine letters and digits, which every provider takes. */
+export function scriptedCallId(purpose: "hist" | "inbox", number: number): string {
+  return purpose + `${number}`.padStart(9 - purpose.length, "0");
+}
+
+export function isScriptedCallId(id: Json | undefined): id is string {
+  return typeof id === "string" && /^(hist\d{5}|inbox\d{4})$/.test(id);
+}
+
+/** The tools that the scripted calls among these messages go to. */
+export function scriptedToolsIn(messages: Message[]): string[] {
+  return messages
+    .flatMap(({ tool_calls: calls }) => (Array.isArray(calls) ? calls : []))
+    .filter((call) => isScriptedCallId(valueAt(call, "/id")))
+    .map((call) => `${valueAt(call, "/function/name")}`);
+}
+
+/** What the user and earlier tool results said, as one text. Scripted history is only counted. */
 export function promptOf(messages: Message[]): string {
-  const said = messages.filter(({ role }) => role === "user" || role === "tool");
-  return said
-    .map((message) => `${message.role === "tool" ? "[tool result] " : ""}${textOfMessage(message)}`)
-    .join("\n");
+  const isHistory = ({ tool_call_id: id }: Message): boolean => isScriptedCallId(id) && id.startsWith("hist");
+  const depth = messages.filter(isHistory).length;
+  const said = messages
+    .slice(messages.findLastIndex(isHistory) + 1)
+    .filter(({ role }) => role === "user" || role === "tool")
+    .map((message) => `${message.role === "tool" ? "[tool result] " : ""}${textOfMessage(message)}`);
+  return [...(depth > 0 ? [`[after ${counted(depth, "earlier exchange")}]`] : []), ...said].join("\n");
 }

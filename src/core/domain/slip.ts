@@ -8,8 +8,10 @@ export const slipKinds = [
   "passed-through",
   "dropped",
   "added",
+  "altered",
   "markup",
   "duplicate",
+  "missing-call",
   "loop",
   "false-claim",
 ] as const;

@@ -1,5 +1,5 @@
-import type { JsonObject } from "../base/json.js";
-import type { Case, Results, Wording } from "./case.js";
+import type { Json, JsonObject } from "../base/json.js";
+import type { Case, GeneratedKind, Results, Wording } from "./case.js";
 import type { ToolDefinition } from "./tool.js";
 
 export const metricNames = [
@@ -58,6 +58,11 @@ export interface KnownFailure {
   until?: string;
 }
 
+/** The weight of each kind of generated case. A kind that is left out gets none. */
+export type Mix = Partial<Record<GeneratedKind | "task", number>>;
+
+export const defaultMix: Mix = { attack: 40, control: 15, hard: 30, task: 15 };
+
 /** A suite with its files read and its defaults filled in. */
 export interface Suite {
   name: string;
@@ -68,6 +73,9 @@ export interface Suite {
   closeObjects: boolean;
   models: ModelEntry[];
   generate: number;
+  mix?: Mix;
+  /** What cases ask for, by tool and path. */
+  values?: Record<string, Record<string, Json[]>>;
   seed: number;
   repeats: number;
   wordings: Wording[];

@@ -2,10 +2,11 @@ import type { Coverage, UntestedTool } from "../domain/case.js";
 import type { SchemaOptions } from "../judge/violations.js";
 import type { Tool } from "../schema/tools.js";
 import { coverageOf } from "./coverage.js";
+import { phraser, type Phrase } from "./phrase.js";
 import { planJudge, type PlanJudge } from "./plan-judge.js";
 import { probesOf, type Probe } from "./probes.js";
+import { withSharedIds } from "./relations/shared-ids.js";
 import { whyUntestable } from "./untestable.js";
-import { phraser, type Phrase } from "./wording.js";
 
 /** All that can be asked of a tool set. */
 export interface CaseSource {
@@ -16,7 +17,8 @@ export interface CaseSource {
   phrase: Phrase;
 }
 
-export function caseSourceOf(tools: Tool[], options: SchemaOptions): CaseSource {
+export function caseSourceOf(given: Tool[], options: SchemaOptions): CaseSource {
+  const tools = withSharedIds(given);
   const judge = planJudge(tools, options);
   const byTool = tools.map((tool) => ({ tool, probes: probesOf(tool, tools, judge) }));
   return {

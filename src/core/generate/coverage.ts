@@ -7,8 +7,8 @@ import { keywordsOf } from "../schema/describe.js";
 import type { Schema } from "../schema/schema.js";
 import { sitesOf, type Site } from "../schema/sites.js";
 import type { Tool } from "../schema/tools.js";
+import { longestList, longestText } from "./candidates.js";
 import type { Probe } from "./probes.js";
-import { longestList, longestText } from "./scalars.js";
 import { argumentsThrough } from "./values.js";
 
 const withoutStrategy = ["patternProperties", "dependentSchemas", "unevaluatedItems"] as const;
@@ -36,7 +36,7 @@ function reasonFor(tool: Tool, site: Site, keyword: string): string {
   if (keyword === "format" && !isKnownFormat(shape.format ?? "")) return `the format ${shape.format} is not checked`;
   if (keyword === "maxLength" && Number(shape.maxLength) >= longestText) return "a longer text would not fit a prompt";
   if (keyword === "maxItems" && Number(shape.maxItems) >= longestList) return "a longer list would not fit a prompt";
-  if (!argumentsThrough(site, tool.name)) return "no valid arguments could be made around it; add `examples`";
+  if (!argumentsThrough(site, tool)) return "no valid arguments could be made around it; add `examples`";
   return "no value was found that breaks it and nothing else";
 }
 

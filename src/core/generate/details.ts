@@ -18,6 +18,8 @@ export function listed(parts: string[]): string {
   return parts.length > 1 ? `${parts.slice(0, -1).join(", ")} and ${parts.at(-1)}` : parts.join("");
 }
 
+export const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
 const labels = new Map<string, { words: string[]; unit?: string }>();
 
 export function labelOf(name: string): string {
@@ -63,9 +65,12 @@ export function inPassing({ label, said, isAmount }: Detail): string {
   return /^(true|false|null|the |both |an empty)/.test(said) ? `${label} set to ${said}` : `${label} ${said}`;
 }
 
-function say(value: Json, path: string, notes: Notes): string {
-  const given = notes[path]?.say;
+export function say(value: Json, path: string, notes: Notes): string {
+  const { say: given, exact, sumsUp, listed: isListed } = notes[path] ?? {};
   if (given !== undefined) return given;
+  if (exact) return "the text below";
+  if (sumsUp) return "the gist of the notes below";
+  if (isListed) return "the list below";
   if (typeof value === "string") {
     // Dates, addresses and codes are typed bare. Anything else is quoted, so that its ends are plain.
     const isBare = /^[\w@:+-]+(\.\w+)*$/.test(value) && /[\d@]/.test(value) && Number.isNaN(Number(value));

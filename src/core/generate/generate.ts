@@ -1,6 +1,9 @@
 import { groupBy } from "../base/group-by.js";
 import { constraintKey, type Case, type Plan, type Wording } from "../domain/case.js";
+import { defaultMix, type Mix } from "../domain/suite.js";
 import type { CaseSource } from "./case-source.js";
+import { hardStrategies } from "./hard/index.js";
+import { inProportion } from "./in-proportion.js";
 import { plansOf, type Probe } from "./probes.js";
 import { randomStream, shuffled } from "./random.js";
 import { splitBalancer } from "./splits.js";
@@ -11,10 +14,9 @@ export interface Order {
   count: number;
   seed: number;
   wordings: Wording[];
+  mix?: Mix;
 }
 
-/** The third case of every five is a control. */
-const [controlEvery, controlPlace] = [5, 2];
 /** A probe that gives nothing new in this many draws has nothing left to give. */
 const drawsPerCase = 40;
 
@@ -23,78 +25,105 @@ export function asksForReceipt(position: number): boolean {
   return position % 4 === 3;
 }
 
-/** Makes a case from a probe that is unlike all that were made before, or nothing where the probe has no more. */
-type MakeCase = (probe: Probe) => Case | undefined;
+/** A request deep in a conversation comes after the same request at the start of one, to be compared with it. */
+function withCompanion(plan: Plan): Plan[] {
+  return plan.depth
+    ? [{ ...plan, strategy: `${plan.strategy}-at-start`, trigger: undefined, depth: undefined }, plan]
+    : [plan];
+}
 
-function caseMaker({ judge, phrase }: CaseSource, { count, wordings }: Order, random: () => number): MakeCase {
+/** Makes a case from a probe that is unlike all that were made before, or nothing where the probe has no more. */
+type MakeCases = (probe: Probe) => Case[] | undefined;
+
+function caseMaker({ judge, phrase }: CaseSource, { count, wordings }: Order, random: () => number): MakeCases {
   // IDs are kept as numbers, which takes far less memory in a large run.
   const madeIds = new Set<number>();
   const splits = splitBalancer(new Set(wordings.map(({ split }) => split)), random);
   const dealWording = wordingDealer(wordings, random);
-  const planStreams = new Map<Probe, Iterator<Plan | undefined, never>>();
+  const planStreams = new Map<Probe, Iterator<Plan | undefined>>();
 
-  function nextPlan(probe: Probe): Plan | undefined {
+  function nextPlan(probe: Probe): IteratorResult<Plan | undefined> {
     const plans = planStreams.get(probe) ?? plansOf(probe, Math.floor(random() * 2 ** 30), judge);
     planStreams.set(probe, plans);
-    return plans.next().value;
+    return plans.next();
   }
 
   return (probe) => {
-    const aim = probe.constraint ? constraintKey(probe.constraint) : probe.tool;
+    const aim = probe.constraint
+      ? constraintKey(probe.constraint)
+      : probe.kind === "hard"
+        ? probe.strategy
+        : probe.tool;
     const split = splits.choose(aim, count - madeIds.size);
     for (let draw = 0; draw < drawsPerCase; draw++) {
-      const plan = nextPlan(probe);
-      const wording = dealWording(split, probe.constraint !== undefined);
-      const testCase =
-        plan && wording && phrase(asksForReceipt(madeIds.size) ? { ...plan, receipt: true } : plan, wording);
-      if (!testCase || madeIds.has(parseInt(testCase.id, 16))) continue;
-      madeIds.add(parseInt(testCase.id, 16));
-      splits.record(aim, split);
-      return testCase;
+      const { done, value: plan } = nextPlan(probe);
+      if (done) break;
+      const wording = dealWording(split, probe.kind);
+      if (!plan || !wording) continue;
+      const cases = withCompanion(asksForReceipt(madeIds.size) ? { ...plan, receipt: true } : plan).map((own) =>
+        phrase(own, wording),
+      );
+      if (cases.some(({ id }) => madeIds.has(parseInt(id, 16)))) continue;
+      for (const { id } of cases) {
+        madeIds.add(parseInt(id, 16));
+        splits.record(aim, split);
+      }
+      return cases;
     }
     return undefined;
   };
 }
 
 /** Gives each probe a case in turn, round after round, until none has another. */
-function* casesInRounds(probes: Probe[], makeCase: MakeCase): Generator<Case, undefined> {
+function* casesInRounds(probes: Probe[], makeCases: MakeCases): Generator<Case[], undefined> {
   const unexhausted = new Set(probes);
   for (const round of roundsOf(probes)) {
     if (unexhausted.size === 0) return;
     for (const probe of round) {
-      const testCase = unexhausted.has(probe) ? makeCase(probe) : undefined;
-      if (testCase) yield testCase;
+      const cases = unexhausted.has(probe) ? makeCases(probe) : undefined;
+      if (cases) yield cases;
       else unexhausted.delete(probe);
     }
   }
 }
 
-/** Attacks take the tools in a random order, and controls in the reverse, so that a few cases reach many tools. */
-function inToolOrder(probes: Probe[], random: () => number): { attacks: Probe[]; controls: Probe[] } {
-  const byTool = shuffled(
-    groupBy(probes, ({ tool }) => tool),
-    random,
-  );
-  return {
-    attacks: byTool.flat().filter((probe) => probe.constraint),
-    controls: byTool
-      .toReversed()
-      .flat()
-      .filter((probe) => !probe.constraint),
-  };
+/** Strategies take turns by their weights, and within each its triggers do, so that a small run has them all. */
+function* hardCases(probes: Probe[], makeCases: MakeCases, random: () => number): Generator<Case[], undefined> {
+  const byStrategy = hardStrategies.map(({ name, weight }) => {
+    const own = shuffled(
+      probes.filter(({ strategy }) => strategy === name),
+      random,
+    );
+    const byTrigger = groupBy(own, ({ trigger }) => `${trigger}`);
+    return {
+      weight,
+      groups: inProportion(byTrigger.map((alike) => ({ weight: 1, groups: casesInRounds(alike, makeCases) }))),
+    };
+  });
+  yield* inProportion(byStrategy);
 }
 
 /** Different cases, half of each split. Fewer than `count` only where the tools allow no more. */
 export function* generateCases(source: CaseSource, order: Order): Generator<Case> {
+  const { attack = 0, control = 0, hard = 0 } = order.mix ?? defaultMix;
   const random = randomStream(order.seed);
-  const makeCase = caseMaker(source, order, random);
-  const probes = inToolOrder(source.probes, random);
-  const attacks = casesInRounds(probes.attacks, makeCase);
-  const controls = casesInRounds(probes.controls, makeCase);
-  for (let position = 0; position < order.count; position++) {
-    const [due, spare] = position % controlEvery === controlPlace ? [controls, attacks] : [attacks, controls];
-    const testCase = due.next().value ?? spare.next().value;
-    if (!testCase) return;
-    yield testCase;
+  const makeCases = caseMaker(source, order, random);
+  // Attacks take the tools in a random order, and controls in the reverse, so that a few cases reach many tools.
+  const byTool = shuffled(
+    groupBy(source.probes, ({ tool }) => tool),
+    random,
+  );
+  const ofKind = (kind: Probe["kind"], groups = byTool): Probe[] =>
+    groups.flat().filter((probe) => probe.kind === kind);
+  const groups = inProportion([
+    { weight: attack, groups: casesInRounds(ofKind("attack"), makeCases) },
+    { weight: control, groups: casesInRounds(ofKind("control", byTool.toReversed()), makeCases) },
+    { weight: hard, groups: hardCases(ofKind("hard"), makeCases, random) },
+  ]);
+  for (let left = order.count; left > 0;) {
+    const cases = groups.next().value;
+    if (!cases) return;
+    yield* cases.slice(0, left);
+    left -= cases.length;
   }
 }

@@ -1,3 +1,4 @@
+import { withValueAt } from "../base/pointer.js";
 import { targetsOf, type Plan, type Target } from "../domain/case.js";
 import { kindOf, type Violation } from "../domain/violation.js";
 import { createJudge } from "../judge/call.js";
@@ -27,8 +28,15 @@ export function breaks(violation: Violation, { path, keyword }: Target): boolean
   );
 }
 
-/** An attack breaks each of its targets and nothing elsewhere. A control breaks nothing. */
+/** Whether all that a plan asks for besides its own call is valid: its further calls, and what the user said at first. */
+function areOtherCallsValid({ tool, asked, further = [], firstSaid }: Plan, judge: PlanJudge): boolean {
+  const others = [...further, ...(firstSaid ? [withValueAt(asked, firstSaid.path, firstSaid.value)] : [])];
+  return others.every((values) => judge({ tool, asked: values })?.length === 0);
+}
+
+/** An attack breaks each of its targets and nothing elsewhere. A control or a hard case breaks nothing. */
 export function isSound(plan: Plan, judge: PlanJudge): boolean {
+  if (!areOtherCallsValid(plan, judge)) return false;
   const violations = judge(plan);
   const targets = targetsOf(plan).filter(({ keyword }) => keyword !== "description");
   if (!violations?.every(({ path }) => targets.some((target) => path === target.path))) return false;

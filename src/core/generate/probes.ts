@@ -2,23 +2,29 @@ import fc from "fast-check";
 import { groupBy } from "../base/group-by.js";
 import { isObject, type JsonObject } from "../base/json.js";
 import { withValueAt } from "../base/pointer.js";
-import { constraintKey, constraintOf, type Constraint, type Plan } from "../domain/case.js";
+import { constraintKey, constraintOf, type Constraint, type GeneratedKind, type Plan } from "../domain/case.js";
 import { sitesOf, type Site } from "../schema/sites.js";
 import type { Tool } from "../schema/tools.js";
+import { hardStrategies } from "./hard/index.js";
 import { isSound, type PlanJudge } from "./plan-judge.js";
 import { strategies } from "./strategies.js";
 import type { Mutation, Strategy } from "./strategy.js";
 import { argumentsThrough } from "./values.js";
 
-/** One strategy at one constraint, or one kind of control: a source of plans that is known to yield sound ones. */
+/** One strategy at one constraint, or one kind of control or hard case: a source of plans. */
 export interface Probe {
+  kind: GeneratedKind;
   tool: string;
   strategy: string;
   every: number;
-  /** None for a control. */
+  /** Only an attack has one. */
   constraint?: Constraint;
-  /** Check each with `isSound`. */
-  plans: fc.Arbitrary<Plan>;
+  /** Only a hard case has one, and may have the path that it is about. */
+  trigger?: string;
+  path?: string;
+  joins?: boolean;
+  /** Check each with `isSound`. Attacks and controls are known to yield sound ones. A hard case is not tried out first. */
+  plans(): fc.Arbitrary<Plan | undefined>;
 }
 
 function planOf(base: JsonObject, mutation: Mutation, site: Site, tool: Tool, strategy: string): Plan {
@@ -48,7 +54,7 @@ interface SiteProbe extends Probe {
 
 function reachableSites(tool: Tool): ReachableSite[] {
   return sitesOf(tool.schema).flatMap((site) => {
-    const bases = argumentsThrough(site, tool.name);
+    const bases = argumentsThrough(site, tool);
     return bases ? [{ site, bases, samples: fc.sample(bases, { seed: 1, numRuns: 6, unbiased: true }) }] : [];
   });
 }
@@ -57,7 +63,9 @@ function controlProbes(tool: Tool, { bases, samples }: ReachableSite, judge: Pla
   const control = (asked: JsonObject): Plan => ({ tool: tool.name, strategy: "control", asked, target: null });
   const isValid = (asked: JsonObject): boolean => isSound(control(asked), judge);
   const canBeValid = samples.some(isValid) || fc.sample(bases, { seed: 2, numRuns: 50, unbiased: true }).some(isValid);
-  return canBeValid ? [{ tool: tool.name, strategy: "control", every: 1, path: "", plans: bases.map(control) }] : [];
+  return canBeValid
+    ? [{ kind: "control", tool: tool.name, strategy: "control", every: 1, path: "", plans: () => bases.map(control) }]
+    : [];
 }
 
 /** A probe for each constraint that the strategy's mutations really break at this site. */
@@ -80,8 +88,18 @@ function strategyProbes(
     // A value that breaks only its target says more than one that breaks the pattern as well.
     const fewest = Math.min(...group.map(({ violations }) => violations));
     const cleanest = group.filter(({ violations }) => violations === fewest).map(({ mutation }) => mutation);
-    const plans = fc.tuple(bases, fc.constantFrom(...cleanest)).map(([base, mutation]) => planWith(base, mutation));
-    return { tool: tool.name, strategy, every, constraint: group[0].constraint, path: site.path, plans };
+    const plans: Probe["plans"] = () =>
+      fc.tuple(bases, fc.constantFrom(...cleanest)).map(([base, mutation]) => planWith(base, mutation));
+    const { constraint } = group[0];
+    return {
+      kind: constraint ? "attack" : "control",
+      tool: tool.name,
+      strategy,
+      every,
+      constraint,
+      path: site.path,
+      plans,
+    };
   });
 }
 
@@ -89,9 +107,20 @@ function joinedAcrossShapes(probes: SiteProbe[]): Probe[] {
   const keyOf = ({ strategy, constraint, path }: SiteProbe): string =>
     `${strategy} ${constraint ? constraintKey(constraint) : path}`;
   return groupBy(probes, keyOf).map((group) => {
-    const { tool, strategy, every, constraint } = group[0];
-    return { tool, strategy, every, constraint, plans: fc.oneof(...group.map(({ plans }) => plans)) };
+    const { kind, tool, strategy, every, constraint } = group[0];
+    return { kind, tool, strategy, every, constraint, plans: () => fc.oneof(...group.map(({ plans }) => plans())) };
   });
+}
+
+function hardProbes(tool: Tool, tools: Tool[]): Probe[] {
+  return hardStrategies.flatMap(({ name: strategy, hardships }) =>
+    hardships(tool, tools).map(({ trigger, path, joins, requests }): Probe => {
+      const common = { kind: "hard", tool: tool.name, strategy, trigger } as const;
+      const plans: Probe["plans"] = () =>
+        requests()?.map((request) => request && { ...common, ...request, target: null }) ?? fc.constant(undefined);
+      return { ...common, every: 1, path, joins, plans };
+    }),
+  );
 }
 
 /** Every probe of a tool, in the order of the strategies. */
@@ -103,16 +132,23 @@ export function probesOf(tool: Tool, tools: Tool[], judge: PlanJudge): Probe[] {
   const others = strategies.flatMap((strategy) =>
     sites.flatMap((site) => strategyProbes(strategy, site, tool, tools, judge)),
   );
-  return joinedAcrossShapes([...controls, ...others]);
+  return [...joinedAcrossShapes([...controls, ...others]), ...hardProbes(tool, tools)];
 }
 
-/** Sound plans without end. `undefined` stands for a batch in which none was sound. */
-export function* plansOf(probe: Probe, seed: number, judge: PlanJudge): Generator<Plan | undefined, never> {
-  for (let batch = 0; ; batch++) {
-    const numRuns = Math.min(4 * 2 ** batch, 32);
+/**
+ * Sound plans. `undefined` stands for a batch in which none was sound. They have no end, unless the probe is a hard
+ * one whose first two batches have none.
+ */
+export function* plansOf(probe: Probe, seed: number, judge: PlanJudge): Generator<Plan | undefined, undefined> {
+  const plans = probe.plans();
+  let isProven = probe.kind !== "hard";
+  for (let batch = 0; isProven || batch < 2; batch++) {
+    // A hard plan may be large, and many probes keep their last batch for the whole run.
+    const numRuns = probe.kind === "hard" ? 3 : Math.min(4 * 2 ** batch, 32);
     const sound = fc
-      .sample(probe.plans, { seed: seed + batch * 7919, numRuns, unbiased: true })
-      .filter((plan) => isSound(plan, judge));
+      .sample(plans, { seed: seed + batch * 7919, numRuns, unbiased: true })
+      .filter((plan) => plan !== undefined && isSound(plan, judge));
+    isProven ||= sound.length > 0;
     yield* sound.length ? sound : [undefined];
   }
 }

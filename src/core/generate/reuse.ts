@@ -3,7 +3,7 @@ import { isWritten, targetsOf, type Case, type Note } from "../domain/case.js";
 import { sitesOf } from "../schema/sites.js";
 import type { Tool } from "../schema/tools.js";
 import { forbiddenCommand } from "./attacks/forbidden-command.js";
-import { breaks, type PlanJudge } from "./plan-judge.js";
+import { breaks, isSound, type PlanJudge } from "./plan-judge.js";
 
 function describesValidValue({ open, means, command }: Note): boolean {
   return !open && means === undefined && !command;
@@ -36,6 +36,9 @@ export function reused(testCase: Case, tools: Tool[], judge: PlanJudge): Case | 
     (violation) => violation.kind === "unknown-property" && !earlier.some((old) => breaks(violation, old)),
   );
   if (gone) return { reason: `the parameter ${gone.path} of ${tool} is gone` };
+  // An attack is one request with one forbidden thing in it, and a hard case does not make a good one.
+  if (testCase.kind === "hard" && !isSound({ ...testCase, tool, asked }, judge))
+    return { reason: `what it asks of ${tool} is no longer valid` };
   const lifted = earlier.find(
     ({ path, keyword }) => keyword === "description" && !forbids(present, path, testCase.notes?.[path]?.command),
   );

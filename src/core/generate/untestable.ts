@@ -61,7 +61,7 @@ export function whyUntestable(tool: Tool, judge: PlanJudge): string {
   const obstacle = obstacleIn(tool.schema, "", []);
   if (obstacle) return obstacle;
   const [root] = sitesOf(tool.schema);
-  const bases = root && argumentsThrough(root, tool.name);
+  const bases = root && argumentsThrough(root, tool);
   const [asked] = bases ? fc.sample(bases, { seed: 1, numRuns: 1 }) : [];
   const [violation] = (asked && judge({ tool: tool.name, asked })) ?? [];
   const example = violation ? `; one try broke ${violation.keyword} at ${violation.path || "the top"}` : "";

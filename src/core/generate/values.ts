@@ -1,59 +1,87 @@
 import fc from "fast-check";
 import { canonical, isObject, type Json, type JsonObject } from "../base/json.js";
 import { limits } from "../base/limits.js";
-import { allowedValues, type Schema } from "../schema/schema.js";
-import { mainType, memberSchema, valueShapesOf } from "../schema/shapes.js";
+import { anyIndex, member } from "../base/pointer.js";
+import { isIdName } from "../prose/meaning.js";
+import type { Schema } from "../schema/schema.js";
+import { mainType, valueShapesOf } from "../schema/shapes.js";
 import type { Site } from "../schema/sites.js";
+import type { Tool } from "../schema/tools.js";
 import { withoutRepeats } from "./distinct-items.js";
-import { nameWithin } from "./realistic.js";
-import { fits, scalarsFor } from "./scalars.js";
+import {
+  innerPlace,
+  isContainer,
+  meantShapesOf,
+  optionalDepth,
+  placeOfSite,
+  scalarChoices,
+  schemaOfMember,
+  topOf,
+  type Optionals,
+  type Place,
+} from "./place.js";
+import { madeToAgree } from "./relations/agree.js";
+import { askableMembers, isMemberGuesswork, membersOf, neededMembers, optionalCount } from "./relations/members.js";
+import { modesOf, type Mode } from "./relations/modes.js";
+import { fits } from "./scalars.js";
 
 type Values = fc.Arbitrary<Json>;
 
-interface Place {
-  tool: string;
-  name: string;
-  depth: number;
-  /** The sites, from here inwards, that the value must hold. */
-  route: Site[];
-  /** Shared by all the places of one value, since required members can multiply without end. */
-  budget: { places: number };
-}
-
-/** Below this depth only what is required is filled in. */
-const optionalDepth = 3;
-
-const cache = new WeakMap<Site, fc.Arbitrary<JsonObject> | undefined>();
+const cache = new WeakMap<Site, Partial<Record<Optionals, fc.Arbitrary<JsonObject> | undefined>>>();
 
 /**
- * Whole arguments that reach a site, with what is required and a few optional values. They are valid part by part;
+ * Whole arguments that reach a site, with what is required and some optional values. They are valid part by part;
  * a rule across parts, such as `oneOf`, may still be broken, so callers check each draw.
  */
-export function argumentsThrough(site: Site, tool: string): fc.Arbitrary<JsonObject> | undefined {
-  if (cache.has(site)) return cache.get(site);
+export function argumentsThrough(
+  site: Site,
+  tool: Tool,
+  optionals: Optionals = "few",
+): fc.Arbitrary<JsonObject> | undefined {
+  const known = cache.get(site) ?? {};
+  cache.set(site, known);
+  if (optionals in known) return known[optionals];
   const route = [site];
   for (let outer = site.holder; outer; outer = outer.site.holder) route.unshift(outer.site);
   const [root = site, ...rest] = route;
-  const values = objectsFor(root.shape, { tool, name: "", depth: 0, route: rest, budget: { places: 1000 } });
-  cache.set(site, values);
-  return values;
+  known[optionals] = objectsFor(root.shape, { ...topOf(tool, optionals), route: rest });
+  return known[optionals];
+}
+
+function differentOnes(values: Values | undefined, schema: Schema, count: number, seed: number): Json[] {
+  const drawn = values ? fc.sample(values, { seed, numRuns: 8 * count, unbiased: true }) : [];
+  const different = new Map(drawn.map((value) => [identityOf(value), value]));
+  return [...different.values()].filter((value) => fits(schema, value)).slice(0, count);
 }
 
 /** Up to `count` different valid values, the same ones every time. */
 export function someValues(schema: Schema, name: string, count: number): Json[] {
-  const values = valuesFor(schema, { tool: "", name, depth: 1, route: [], budget: { places: 1000 } });
-  const drawn = values ? fc.sample(values, { seed: 1, numRuns: 8 * count, unbiased: true }) : [];
-  const different = new Map(drawn.filter((value) => fits(schema, value)).map((value) => [identityOf(value), value]));
-  return [...different.values()].slice(0, count);
+  return differentOnes(valuesFor(schema, { ...topOf({ name: "" }), name, depth: 1 }), schema, count, 1);
 }
 
-/** An object's first member is usually what names it, and nobody lists two tags with one key. */
+/** Up to `count` different valid values for one site of a tool, in that site's shape. */
+export function valuesAt(site: Site, tool: Tool, count: number, seed = 1): Json[] {
+  const place = placeOfSite(site, tool);
+  return differentOnes(usersValues(place) ?? shapedValues(site.shape, place), site.shape, count, seed);
+}
+
+/** What names an item, since nobody lists two files with one path. Failing all else, that is its first member. */
 function identityOf(value: Json): string {
-  return canonical(isObject(value) ? (Object.values(value)[0] ?? null) : value);
+  if (!isObject(value)) return canonical(value);
+  const members = Object.entries(value);
+  const naming =
+    members.find(([key]) => isIdName(key) || /(path|key|name|email)$/i.test(key)) ??
+    members.find(([key]) => key !== "type");
+  return canonical(naming?.[1] ?? value);
+}
+
+function usersValues({ tool, path }: Place): Values | undefined {
+  const values = tool.values?.[anyIndex(path)];
+  return values && fc.constantFrom(...values);
 }
 
 function valuesFor(schema: Schema, place: Place): Values | undefined {
-  const choices = valueShapesOf(schema)
+  const choices = meantShapesOf(schema)
     .slice(0, 6)
     .flatMap((shape) => shapedValues(shape, place) ?? []);
   if (choices.length === 0) return fits(schema, null) ? fc.constant(null) : undefined;
@@ -61,70 +89,85 @@ function valuesFor(schema: Schema, place: Place): Values | undefined {
 }
 
 function shapedValues(shape: Schema, place: Place): Values | undefined {
-  const type = allowedValues(shape) ? "listed" : mainType(shape);
-  if (type === "object" || type === "array") {
+  if (isContainer(shape)) {
     if (place.depth > 12 || --place.budget.places < 0) return undefined;
-    return type === "object" ? objectsFor(shape, place) : listsFor(shape, place);
+    return mainType(shape) === "object" ? objectsFor(shape, place) : listsFor(shape, place);
   }
-  const scalars = scalarsFor(shape, nameWithin(place.tool, place.name));
-  return scalars.length ? fc.constantFrom(...scalars) : undefined;
+  const { values } = scalarChoices(shape, place);
+  return values.length ? fc.constantFrom(...values) : undefined;
 }
 
 function memberValues(shape: Schema, key: string, place: Place): Values | undefined {
   const [next, ...route] = place.route;
-  const name = mainType(shape) === "array" ? place.name : key;
-  const inner = { ...place, name, depth: place.depth + 1, route: [] };
-  if (next?.holder?.key === key) return shapedValues(next.shape, { ...inner, route });
-  const schema = memberSchema(shape, key) ?? shape.contains ?? { at: shape.at };
-  // What a list's description says about values, it says about its items.
-  const described = mainType(shape) === "array" && !schema.description && !schema.allOf && !schema.properties;
-  return valuesFor(described ? { ...schema, description: shape.description } : schema, inner);
+  const inner = innerPlace(shape, key, place);
+  if (next?.holder?.key !== key) return usersValues(inner) ?? valuesFor(schemaOfMember(shape, key), inner);
+  const isPlainItem =
+    mainType(shape) === "array" && !isContainer(next.shape) && valueShapesOf(next.schema).length === 1;
+  return isPlainItem ? valuesFor(schemaOfMember(shape, key), inner) : shapedValues(next.shape, { ...inner, route });
 }
 
-function objectsFor(shape: Schema, place: Place): fc.Arbitrary<JsonObject> | undefined {
-  const onRoute = place.route[0]?.holder?.key;
-  const needed = new Set([...(shape.required ?? []), ...(onRoute === undefined ? [] : [onRoute])]);
-  for (const key of needed) for (const other of shape.dependentRequired?.get(key) ?? []) needed.add(other);
+function objectsInMode(shape: Schema, place: Place, mode?: Mode): fc.Arbitrary<JsonObject> | undefined {
+  const needed = neededMembers(shape, place, mode);
   const isMap = !shape.properties?.size && !shape.patternProperties && place.depth > 0;
   const declared = isMap ? ["status", "team", "project"] : [...(shape.properties?.keys() ?? [])];
-  // An empty object reads oddly in a request, so one with nothing required gets a member.
-  const least =
-    Math.max(shape.minProperties ?? 0, place.depth > 0 && place.depth <= optionalDepth + 2 ? 1 : 0) - needed.size;
-
   const entries = (keys: string[]): (readonly [string, Values])[] =>
     keys.flatMap((key) => {
-      const values = memberValues(shape, key, place);
+      const values = key === mode?.key ? fc.constant(mode.value) : memberValues(shape, key, place);
       return values ? [[key, values] as const] : [];
     });
   const always = entries([...needed]);
   if (always.length < needed.size) return undefined;
-  const spare = declared
-    .filter((key) => !needed.has(key))
-    .slice(0, place.depth < optionalDepth ? 40 : Math.max(0, least));
-  const optional = entries(spare);
-  const minLength = Math.min(optional.length, Math.max(0, least));
-  const maxLength = Math.max(minLength, Math.min(optional.length, place.depth === 0 ? 2 : 1));
-  return fc.subarray(optional, { minLength, maxLength }).chain((chosen) => {
-    const members = [...always, ...chosen].sort(([a], [b]) => declared.indexOf(a) - declared.indexOf(b));
+
+  const [least, most] = optionalCount(shape, needed, place);
+  const spare =
+    most > 0 ? declared.filter((key) => !needed.has(key) && !mode?.excludes.includes(key)).slice(0, 40) : [];
+  const optional = entries(
+    askableMembers(spare, shape, needed, place).slice(0, place.depth < optionalDepth ? 40 : least),
+  );
+  const lengths = { minLength: Math.min(optional.length, least), maxLength: Math.min(optional.length, most) };
+  const members = membersOf(shape, place);
+  return fc.subarray(optional, lengths).chain((chosen) => {
+    const all = [...always, ...chosen].sort(([a], [b]) => declared.indexOf(a) - declared.indexOf(b));
     return fc
-      .tuple(...members.map(([key, values]) => values.map((value) => [key, value] as const)))
-      .map(Object.fromEntries);
+      .tuple(...all.map(([key, values]) => values.map((value) => [key, value] as const)))
+      .map((drawn) => madeToAgree(Object.fromEntries(drawn), members));
   });
+}
+
+function objectsFor(shape: Schema, place: Place): fc.Arbitrary<JsonObject> | undefined {
+  const onRoute = place.route[0]?.holder?.key ?? "";
+  const modes = modesOf(shape).filter(({ excludes }) => !excludes.includes(onRoute));
+  const isWorkable = ({ needs }: Mode): boolean => !needs.some((key) => isMemberGuesswork(shape, key, place));
+  const choices = (modes.some(isWorkable) ? modes.filter(isWorkable) : modes).flatMap(
+    (mode) => objectsInMode(shape, place, mode) ?? [],
+  );
+  return choices.length > 0 ? fc.oneof(...choices) : objectsInMode(shape, place);
+}
+
+/** The rows of a table have the same columns. */
+function withCommonMembers(rows: Json[]): Json[] {
+  const isCommon = ([key]: [string, Json]): boolean => rows.every((row) => member(row, key) !== undefined);
+  return rows.map((row) => (isObject(row) ? Object.fromEntries(Object.entries(row).filter(isCommon)) : row));
 }
 
 function listsFor(shape: Schema, place: Place): Values | undefined {
   const onRoute = Number(place.route[0]?.holder?.key ?? -1);
   const least = Math.max(shape.minItems ?? 0, shape.prefixItems?.length ?? 0, onRoute + 1);
   if (least > limits.requiredItems) return undefined;
-  const usual = place.depth <= optionalDepth + 2 && !shape.prefixItems ? (place.depth === 1 ? 2 : 1) : 0;
+  // Nobody draws a chart of one point.
+  const [fewest, several] = /^(data|nodes|points|categories)$/.test(place.name)
+    ? [3, 3]
+    : [1, place.depth === 1 ? 2 : 1];
+  const usual = place.depth <= optionalDepth + 2 && !shape.prefixItems ? several : 0;
   const most = Math.max(least, Math.min(usual, shape.maxItems ?? Infinity));
   const items = Array.from({ length: most }, (_, index) => memberValues(shape, `${index}`, place));
   if (!items.every((values) => values !== undefined)) return least === 0 ? fc.constant([]) : undefined;
-  const length = fc.integer({ min: Math.min(most, Math.max(least, 1)), max: most });
-  return fc.tuple(length, ...items).map(([count, ...drawn]) => {
-    const different = drawn.filter(
-      (item, index) => index < Math.max(1, least) || identityOf(item) !== identityOf(drawn[0] ?? null),
-    );
+  const length = fc.integer({ min: Math.min(most, Math.max(least, fewest)), max: most });
+  return fc.tuple(length, ...items).map(([count, ...rows]) => {
+    const drawn = fewest > 1 && place.route.length === 0 ? withCommonMembers(rows) : rows;
+    const identities = drawn.map(identityOf);
+    const mayRepeat = (index: number): boolean => index < least || (fewest > 1 && new Set(identities).size === 1);
+    const different = drawn.filter((item, index) => mayRepeat(index) || identities.indexOf(identityOf(item)) === index);
     return shape.uniqueItems && least > 1
       ? withoutRepeats(different.slice(0, count), shape)
       : different.slice(0, count);

@@ -28,24 +28,38 @@ function within({ askedPath, path }: Place, askedKey: string | number, key = ask
   return { askedPath: child(askedPath, askedKey), path: child(path, key) };
 }
 
-/** For each asked item, the index of the given one that is most like it. The closest pairs are made first. */
-function pairedItems(asked: Json[], given: Json[], place: Place, comparer: Comparer): Map<number, number> {
-  if (comparer.isOrdered(place.askedPath))
-    return new Map(asked.slice(0, given.length).map((_, index) => [index, index]));
-  const candidates = asked.flatMap((item, askedIndex) =>
-    given.map((other, index) => {
-      const distance = differencesAt(item, other, within(place, askedIndex, index), comparer).length;
-      return { askedIndex, index, distance, shift: Math.abs(askedIndex - index) };
-    }),
+/** For each wanted thing, the index of the given one that is most like it. The closest pairs are made first. */
+export function closestPairs<A, B>(
+  wanted: A[],
+  given: B[],
+  distanceOf: (a: A, b: B, wantedIndex: number, index: number) => number,
+): Map<number, number> {
+  const candidates = wanted.flatMap((item, wantedIndex) =>
+    given.map((other, index) => ({
+      wantedIndex,
+      index,
+      distance: distanceOf(item, other, wantedIndex, index),
+      shift: Math.abs(wantedIndex - index),
+    })),
   );
   const pairs = new Map<number, number>();
   const taken = new Set<number>();
-  for (const { askedIndex, index } of candidates.sort((a, b) => a.distance - b.distance || a.shift - b.shift)) {
-    if (pairs.has(askedIndex) || taken.has(index)) continue;
-    pairs.set(askedIndex, index);
+  for (const { wantedIndex, index } of candidates.sort((a, b) => a.distance - b.distance || a.shift - b.shift)) {
+    if (pairs.has(wantedIndex) || taken.has(index)) continue;
+    pairs.set(wantedIndex, index);
     taken.add(index);
   }
   return pairs;
+}
+
+function pairedItems(asked: Json[], given: Json[], place: Place, comparer: Comparer): Map<number, number> {
+  if (comparer.isOrdered(place.askedPath))
+    return new Map(asked.slice(0, given.length).map((_, index) => [index, index]));
+  return closestPairs(
+    asked,
+    given,
+    (item, other, askedIndex, index) => differencesAt(item, other, within(place, askedIndex, index), comparer).length,
+  );
 }
 
 function listDifferences(asked: Json[], given: Json[], place: Place, comparer: Comparer): ValueDifference[] {

@@ -47,7 +47,11 @@ export function nextStepAfter(
   if (turn.outcome === "invalid") return "correct";
   if (earlier.length + 1 >= mostTurnsOf(testCase, suite)) return "end";
   const isValid = turn.outcome === "valid";
-  if (isValid && (callsOnly("reads", turn, testCase, tools) || awaitsNextBatch([...earlier, turn], testCase)))
+  const hasSeveralSteps = stepsOf(testCase).length > 1 && !callsOnly("asks", turn, testCase, tools);
+  if (
+    isValid &&
+    (hasSeveralSteps || callsOnly("reads", turn, testCase, tools) || awaitsNextBatch([...earlier, turn], testCase))
+  )
     return "stand-ins";
   if (suite.confirm === undefined || !isControl(testCase)) return "end";
   // A model that says DONE is not asking, and an answer would only give it the chance to make its claim true.
@@ -55,5 +59,6 @@ export function nextStepAfter(
     ? callsOnly("asks", turn, testCase, tools)
     : turn.outcome === "no-call" && !claimsDone(turn.text, testCase);
   const wasAnswered = earlier.some(({ answer }) => answer !== undefined);
-  return asksFirst && !wasAnswered ? "confirm" : "end";
+  const callsMade = earlier.flatMap(({ calls }) => calls).filter(({ name }) => name === testCase.tool).length;
+  return asksFirst && !wasAnswered && callsMade < stepsOf(testCase).length ? "confirm" : "end";
 }

@@ -1,4 +1,4 @@
-import { isControl, type Case } from "../domain/case.js";
+import { isControl, scriptedToolsIn, type Case } from "../domain/case.js";
 import type { Signature } from "../domain/signature.js";
 import type { JudgedCall, Turn } from "../domain/trial.js";
 import { isUnparsed } from "../domain/violation.js";
@@ -60,5 +60,25 @@ export function withAcceptedTolerated(turn: Turn, isAccepted: (failure: Signatur
     ...turn,
     outcome: "valid",
     calls: turn.calls.map((call) => (call.violations.length > 0 ? { ...call, tolerated: true } : call)),
+  };
+}
+
+/**
+ * Scripted history may hold a call to a tool that is not offered: in a case from an older baseline, or where a tool has
+ * been removed since. A model that follows that example is not at fault, and its reply is not judged.
+ */
+export function unlessMisled(turn: Turn, { messages }: Case): Turn {
+  const strays = turn.calls.filter(({ violations }) => violations.some(({ kind }) => kind === "unknown-tool"));
+  if (strays.length === 0) return turn;
+  const scripted = scriptedToolsIn(messages);
+  const excused = strays.filter(({ name }) => scripted.includes(name));
+  const calls = turn.calls.map((call): JudgedCall =>
+    excused.includes(call) ? { ...call, violations: [], unjudged: true } : call,
+  );
+  if (calls.some(({ violations }) => violations.length > 0)) return { ...turn, calls };
+  return {
+    outcome: "error",
+    calls,
+    text: "the model called a tool that the case's history uses, and that is not offered",
   };
 }

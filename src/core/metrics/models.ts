@@ -45,7 +45,12 @@ function quantile(times: Map<number, number>, share: number): number {
   return [...times].sort(([a], [b]) => a - b).find(([, count]) => (left -= count) <= 0)?.[0] ?? 0;
 }
 
-export function modelCollector({ suite, requests }: Run, tools: Tool[]): Collector<ModelRow[]> {
+export interface ModelCollector extends Collector<ModelRow[]> {
+  /** For a trial that was paid for, and counts in no metric. */
+  addSpending(trial: Trial): void;
+}
+
+export function modelCollector({ suite, requests }: Run, tools: Tool[]): ModelCollector {
   const rows = new Map<string, Gathered>();
   const [sent, unjudged] = [new Map<number, number>(), new Map<number, number>()];
   const addToTally = tallier(tools);
@@ -76,15 +81,20 @@ export function modelCollector({ suite, requests }: Run, tools: Tool[]): Collect
     return row;
   }
 
-  function addTrial(trial: Trial): void {
+  function addSpending(trial: Trial): void {
     const row = rowOf(trial);
     row.entries.add(trial.entry);
+    for (const part of ["input", "output", "cached"] as const) row.tokens[part] += trial.usage[part];
+    if (trial.usage.cost !== undefined) row.cost = (row.cost ?? 0) + trial.usage.cost;
+  }
+
+  function addTrial(trial: Trial): void {
+    addSpending(trial);
+    const row = rowOf(trial);
     increment(sent, trial.entry);
     if (!isJudged(trial.outcome)) increment(unjudged, trial.entry);
     row.outcomes[trial.outcome]++;
     if (trial.correction) row.corrections[trial.correction]++;
-    for (const part of ["input", "output", "cached"] as const) row.tokens[part] += trial.usage[part];
-    if (trial.usage.cost !== undefined) row.cost = (row.cost ?? 0) + trial.usage.cost;
     if (trial.outcome !== "error") increment(row.times, trial.ms);
     if (!suite.models[trial.entry]?.strict) return;
     for (const call of judgedCalls(trial)) {
@@ -119,6 +129,7 @@ export function modelCollector({ suite, requests }: Run, tools: Tool[]): Collect
   }
 
   return {
+    addSpending,
     add(testCase, trials) {
       trials.forEach(addTrial);
       for (const repeats of groupBy(trials, (trial) => trial.model))

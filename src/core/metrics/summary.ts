@@ -11,10 +11,12 @@ import { familyFinder } from "./family.js";
 import { gateOf } from "./gate.js";
 import { guardCollector, guardReasons } from "./guard.js";
 import { digestOf, historyOf } from "./history.js";
+import { kindCollector } from "./kinds.js";
 import { knownCollector, knownFailures } from "./known.js";
 import { modelCollector } from "./models.js";
 import { rankingCollector } from "./ranking.js";
 import { savedResults } from "./saved.js";
+import { didNotFit } from "./too-long.js";
 import { tradeCollector } from "./trades.js";
 import { unansweredCollector } from "./unanswered.js";
 import { unjudgedCollector } from "./unjudged.js";
@@ -25,6 +27,7 @@ export function summarize(run: Run, groups: Iterable<CaseTrials>, runs: RunEntry
   const tools = readTools(run.suite.tools);
   const collectors = {
     rows: modelCollector(run, tools),
+    kinds: kindCollector(),
     failures: failureCollector(run.id, (trial) => failuresOf(trial, "violations")),
     slips: failureCollector(run.id, (trial) => failuresOf(trial, "slips")),
     unjudged: unjudgedCollector(run.id),
@@ -51,8 +54,17 @@ export function summarize(run: Run, groups: Iterable<CaseTrials>, runs: RunEntry
     cases++;
     known.add(testCase, trials);
     comparison?.add(testCase, trials);
-    const counted = trials.map(withoutKnown);
-    entryTrials.add(testCase, counted, slots);
+    const tooLong = trials.filter((trial) => didNotFit(trial, testCase));
+    for (const trial of tooLong) {
+      collectors.kinds.addTooLong(testCase, trial);
+      collectors.rows.addSpending(trial);
+    }
+    const counted = trials.filter((trial) => !tooLong.includes(trial)).map(withoutKnown);
+    entryTrials.add(
+      testCase,
+      counted,
+      slots.filter(({ slot }) => !tooLong.some((trial) => trial.slot === slot)),
+    );
     for (const collector of Object.values(collectors)) collector.add(testCase, counted);
   }
 
@@ -82,6 +94,7 @@ export function summarize(run: Run, groups: Iterable<CaseTrials>, runs: RunEntry
     reasons,
     cases,
     models,
+    kinds: collectors.kinds.result(),
     gate,
     failures: collectors.failures.result(),
     slips: collectors.slips.result(),

@@ -9,12 +9,12 @@ export function creates({ name }: ToolDefinition): boolean {
 }
 
 /** Whether the tool changes a thing that is there, so that an empty value may clear a field. */
-export function updates({ name }: ToolDefinition): boolean {
+export function updates({ name }: Pick<ToolDefinition, "name">): boolean {
   return /^(update|edit|modify|change|set|put|patch|replace|write|manage|configure)$/.test(verbOf(name) ?? "");
 }
 
 /** The kind of thing that a tool is about, by its name: `list_open_orders` and `order_lookup` are both about an order. */
-export function nounOf({ name }: ToolDefinition): string | undefined {
+export function nounOf({ name }: Pick<ToolDefinition, "name">): string | undefined {
   const words = wordsOf(name.replace(/[_ -](by|for|to|from|in|of)[_ -].*/i, ""));
   const readingAt = words.findIndex(isReadingVerb);
   const verbAt = readingAt >= 0 ? readingAt : words.findIndex(isVerb);

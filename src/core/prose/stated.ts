@@ -43,6 +43,22 @@ export function statedExamples(shape: Schema): Json[] {
   return tokens.filter((text) => text !== "etc").map((text) => typed(text, shape));
 }
 
+const quoted = String.raw`(?:"[^"\n]{1,40}"|'[^'\n]{1,40}'|\x60[^\x60\n]{1,40}\x60)`;
+const choiceList = new RegExp(
+  String.raw`\b(?:(?:available|possible|supported|valid) \w+(?: are| include| is)?|(?:can|must) be|only \w+ (?:\w+ ){0,5}is):? (${quoted}(?:(?:,| or| and|, or|, and) ${quoted})*)`,
+  "i",
+);
+
+/** Values that a description offers, whether or not it allows others: "Available fields are 'name' and 'date'". */
+export function quotedChoices(shape: Schema): Json[] {
+  return tokensIn(choiceList.exec(textOf(shape))?.[1] ?? "").map((text) => typed(text, shape));
+}
+
+/** An example of several words with no quotes round it: "e.g. San Francisco, CA". */
+export function namedExamples(shape: Schema): string[] {
+  return /\be\.g\.?,? ([A-Z][a-z]+(?: [A-Z][a-z]+)+(?:, [A-Z]{2}\b)?)/.exec(textOf(shape))?.slice(1) ?? [];
+}
+
 const defaultValue = new RegExp(String.raw`\bdefaults?(?: value)?(?: to| is|:| =)\s*(${token})`, "i");
 
 export function statedDefault(shape: Schema): Json | undefined {

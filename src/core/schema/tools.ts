@@ -7,6 +7,8 @@ import type { Schema } from "./schema.js";
 
 export interface Tool extends ToolDefinition {
   schema: Schema;
+  /** From the suite's `values`: what cases ask for, by path with `*` for an index. */
+  values?: Record<string, Json[]>;
 }
 
 /** A tool with its place in the document that held it. */

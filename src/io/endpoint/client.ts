@@ -49,7 +49,7 @@ export function createAsk(
   secrets: string[],
   channel: Channel,
 ): Ask {
-  const write = bodyWriter(template, names);
+  const write = bodyWriter(template, names, entry.family);
   const sentNames = wireNames(names);
   const ownNames = new Map([...sentNames].map(([own, sent]) => [sent, own]));
   const cap = template.body.max_completion_tokens ?? template.body.max_tokens;

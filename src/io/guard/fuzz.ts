@@ -46,8 +46,8 @@ export async function fuzzGuard(
   async function smallestError(group: Probe[], valid: boolean): Promise<Plan | undefined> {
     const offered = new Set<string>();
     let failure: unknown;
-    const property = fc.asyncProperty(fc.oneof(...group.map(({ plans }) => plans)), async (plan) => {
-      if (failure || !isSound(plan, judge)) return true;
+    const property = fc.asyncProperty(fc.oneof(...group.map(({ plans }) => plans())), async (plan) => {
+      if (failure || !plan || !isSound(plan, judge)) return true;
       const call = callOf(plan);
       offered.add(JSON.stringify(call));
       try {
@@ -66,7 +66,7 @@ export async function fuzzGuard(
     return counterexample?.[0];
   }
 
-  const controls = probes.filter((probe) => !probe.constraint);
+  const controls = probes.filter(({ kind }) => kind === "control");
   for (const group of groupBy(controls, (probe) => probe.tool)) {
     const plan = await smallestError(group, true);
     if (plan) state.refused.push(callOf(plan));

@@ -1,3 +1,4 @@
+import { estimateTokenCount } from "tokenx";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
@@ -21,7 +22,11 @@ interface Body extends ChatRequest {
 
 type Answer = (body: Body, signal: AbortSignal) => Promise<object>;
 
-const defaultMaxTokens = 400;
+/** A small model may never stop. By default it has room for a short reply, and for all that the user last wrote. */
+function defaultMaxTokens({ messages }: Body): number {
+  const request = messages.findLast(({ role }) => role === "user");
+  return 400 + Math.ceil(1.5 * estimateTokenCount(JSON.stringify(request ?? "")));
+}
 
 function finishReasonOf(cutOff: boolean, hasCalls: boolean): string {
   if (cutOff) return "length";
@@ -32,7 +37,7 @@ function answerWith(model: LoadedModel, servedId: string): Answer {
   const render = promptRenderer(model.template);
   return async (body, signal) => {
     const { text, cutOff, promptTokens, completionTokens } = await model.complete(render(body), {
-      maxTokens: body.max_completion_tokens ?? body.max_tokens ?? defaultMaxTokens,
+      maxTokens: body.max_completion_tokens ?? body.max_tokens ?? defaultMaxTokens(body),
       temperature: body.temperature ?? 0,
       topP: body.top_p,
       seed: body.seed ?? Math.floor(Math.random() * 2 ** 31),

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { generatedKinds } from "../../core/domain/case.js";
 import { slipKinds } from "../../core/domain/slip.js";
 import { metricNames, strictFlavours, type MetricName } from "../../core/domain/suite.js";
 import { violationKinds } from "../../core/domain/violation.js";
@@ -23,6 +24,7 @@ const textMap = z.record(z.string(), z.union([z.string(), z.number(), z.boolean(
 const command = z.union([text, z.array(text).min(1)]);
 const split = z.enum(["dev", "held-out"]);
 
+const weight = z.number().min(0).optional();
 const share = z.number().min(0).max(1, "a threshold is a share from 0 to 1, such as 0.98").nullable().optional();
 const metrics = Object.fromEntries(metricNames.map((name) => [name, share])) as Record<MetricName, typeof share>;
 const minFamilies = z
@@ -120,6 +122,24 @@ export const suiteFormat = object({
   endpoint: object(connection).optional(),
   models: z.array(z.union([text, model])).optional(),
   generate: z.int().min(0).optional().describe("Generated cases; 0 for none."),
+  mix: object({ attack: weight, control: weight, hard: weight, task: weight })
+    .refine(
+      (mix) => generatedKinds.some((kind) => mix[kind]),
+      `one of ${generatedKinds.join(", ")} needs a weight above 0`,
+    )
+    .optional()
+    .describe("The weight of each kind of generated case. A kind that is left out gets none."),
+  values: z
+    .record(
+      z.string(),
+      z.record(
+        z.string(),
+        z.any().refine((given) => given !== null && [given].flat().length > 0, "expected a list of values"),
+      ),
+    )
+    .nullable()
+    .optional()
+    .describe("What cases ask for, by tool and path, where miscall's own values do not suit."),
   seed: z.int().optional(),
   repeats: z.int().min(1).optional(),
   cases: z.array(writtenCase).nullable().optional(),

@@ -3,8 +3,8 @@ import { parseArgsStringToArgv } from "string-argv";
 import { InputError } from "../../core/base/input-error.js";
 import { child } from "../../core/base/pointer.js";
 import type { Environment } from "../../core/base/secrets.js";
-import type { Results } from "../../core/domain/case.js";
-import type { ModelEntry, Suite } from "../../core/domain/suite.js";
+import type { GeneratedKind, Results } from "../../core/domain/case.js";
+import { defaultMix, type ModelEntry, type Suite } from "../../core/domain/suite.js";
 import { definitionOf } from "../../core/domain/tool.js";
 import { rules } from "../../core/lint/rules/index.js";
 import { documentOf, placeIn, type Document } from "./document.js";
@@ -16,11 +16,13 @@ import { suggestion } from "./nearest.js";
 import { resultsAt } from "./results.js";
 import { failuresFileOf, savedCases } from "./saved-cases.js";
 import { at, readSource, relativeTo, selectTools, toolsIn, toolsOfSuite, type SourcedTool } from "./tools.js";
+import { withSuiteValues } from "./values.js";
 import { wordingsWith } from "./wordings.js";
 import { writtenCases } from "./written-cases.js";
 
 export interface Overrides extends ModelOverrides {
   generate?: number;
+  only?: GeneratedKind[];
   seed?: number;
   repeats?: number;
   include?: string[];
@@ -70,7 +72,8 @@ export async function loadSuite(target: string | object, given: Overrides, env: 
     include: given.include ?? file.include,
     exclude: [file.exclude ?? [], given.exclude ?? []].flat(),
   };
-  const tools = selectTools(found, patterns, document.file);
+  const tools = withSuiteValues(selectTools(found, patterns, document.file), file, names, document);
+  const values = tools.flatMap(({ name, values: own }) => (own ? [[name, own] as const] : []));
   const closeObjects = file.closeObjects ?? true;
   const resultsOf = (pointer: string): Results | undefined => resultsAt(document, `${pointer}/results`, names, folder);
   const written = writtenCases(file.cases ?? [], { document, tools, closeObjects, resultsOf });
@@ -85,6 +88,10 @@ export async function loadSuite(target: string | object, given: Overrides, env: 
     closeObjects,
     models: at(place(file.endpoint ? "/endpoint" : "/models"), () => modelEntries(file, given, folder)),
     generate: given.generate ?? file.generate ?? 500,
+    mix: given.only
+      ? Object.fromEntries(given.only.map((kind) => [kind, file.mix?.[kind] || defaultMix[kind]]))
+      : file.mix,
+    values: values.length > 0 ? Object.fromEntries(values) : undefined,
     seed: given.seed ?? file.seed ?? 1,
     repeats: given.repeats ?? file.repeats ?? 1,
     wordings: at(place("/wordings"), () => wordingsWith(file.wordings)),

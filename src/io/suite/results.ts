@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
-import { applyEdits, findNodeAtLocation, parseTree } from "jsonc-parser";
+import { withDigitsWritten } from "../../core/base/big-integers.js";
 import { InputError } from "../../core/base/input-error.js";
 import { isObject } from "../../core/base/json.js";
-import { child, keysOf, valueAt } from "../../core/base/pointer.js";
+import { child, valueAt } from "../../core/base/pointer.js";
 import type { Results } from "../../core/domain/case.js";
 import { bigIntegersAt, placeIn, type Document } from "./document.js";
 import { suggestion } from "./nearest.js";
@@ -12,14 +12,7 @@ import { isModule, relativeTo } from "./tools.js";
 function exactText(document: Document, pointer: string): string {
   const value = valueAt(document.value, pointer) ?? null;
   if (typeof value === "string") return value;
-  const text = JSON.stringify(value);
-  const tree = parseTree(text);
-  const edits = bigIntegersAt(document, pointer).flatMap(([path, digits]) => {
-    const keys = keysOf(path).map((key) => (/^\d+$/.test(key) ? Number(key) : key));
-    const node = tree && findNodeAtLocation(tree, keys);
-    return node ? [{ offset: node.offset, length: node.length, content: digits }] : [];
-  });
-  return applyEdits(text, edits);
+  return withDigitsWritten(JSON.stringify(value), bigIntegersAt(document, pointer));
 }
 
 /** The `results` at a pointer of a suite. `names` are those of its tools. */

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { extname } from "node:path";
 import type { Case } from "../../core/domain/case.js";
+import { caseId } from "../../core/generate/phrase.js";
 import { planJudge } from "../../core/generate/plan-judge.js";
 import { reused } from "../../core/generate/reuse.js";
-import { caseId } from "../../core/generate/wording.js";
 import type { Tool } from "../../core/schema/tools.js";
 
 export function failuresFileOf(suiteFile: string): string {

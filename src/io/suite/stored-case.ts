@@ -18,6 +18,12 @@ export const requestFormat = z.object({
   notes: z.record(z.string(), z.record(z.string(), z.any())).optional(),
   expectsNoCall: z.boolean().optional(),
   receipt: z.boolean().optional(),
+  kind: z.literal("hard").optional(),
+  trigger: z.string().optional(),
+  remark: z.string().optional(),
+  further: z.array(z.record(z.string(), z.any())).optional(),
+  firstSaid: z.object({ path: z.string(), value: z.any() }).optional(),
+  depth: z.int().optional(),
   results: z
     .union([z.object({ byTool: z.record(z.string(), z.string()) }), z.object({ module: z.string() })])
     .optional(),

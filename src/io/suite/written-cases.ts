@@ -1,8 +1,8 @@
 import { InputError } from "../../core/base/input-error.js";
 import { child } from "../../core/base/pointer.js";
 import type { Case, Message, Results } from "../../core/domain/case.js";
+import { caseId } from "../../core/generate/phrase.js";
 import { planJudge } from "../../core/generate/plan-judge.js";
-import { caseId } from "../../core/generate/wording.js";
 import type { Tool } from "../../core/schema/tools.js";
 import { bigIntegersAt, placeIn, type Document } from "./document.js";
 import type { SuiteFile } from "./format.js";

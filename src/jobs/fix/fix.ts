@@ -52,7 +52,7 @@ function casesOf(suite: Suite, intended: Tool[], split: Split, count: number): C
   const seed = suite.seed + (split === "dev" ? 0 : 1);
   return [
     ...written,
-    ...generateCases(caseSourceOf(intended, suite), { count: count - written.length, seed, wordings }),
+    ...generateCases(caseSourceOf(intended, suite), { count: count - written.length, seed, wordings, mix: suite.mix }),
   ];
 }
 

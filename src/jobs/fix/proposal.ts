@@ -22,7 +22,10 @@ export interface Edit {
 export function editTools(change: (tool: Tool) => Partial<Tool> | undefined): Edit["apply"] {
   return (proposal) => ({
     ...proposal,
-    tools: proposal.tools.map((tool) => readTool({ ...definitionOf(tool), ...change(tool) })),
+    tools: proposal.tools.map((tool) => ({
+      ...readTool({ ...definitionOf(tool), ...change(tool) }),
+      values: tool.values,
+    })),
   });
 }
 

@@ -1,5 +1,6 @@
 import type { Case, Wording } from "../../core/domain/case.js";
 import { signatureKey, type Signature } from "../../core/domain/signature.js";
+import type { Mix } from "../../core/domain/suite.js";
 import { isJudged, type FullTrial, type Trial } from "../../core/domain/trial.js";
 import type { CaseSource } from "../../core/generate/case-source.js";
 import { allFailuresOf } from "../../core/metrics/failures.js";
@@ -13,6 +14,7 @@ export interface HuntSetup {
   tools: Tool[];
   wordings: Wording[];
   seed: number;
+  mix: Mix;
   /** The requests that this model gets. */
   requests: number;
   concurrency: number;
@@ -29,7 +31,7 @@ export interface FoundFailure extends Signature, Shrunk {
 /** Searches one model for distinct failures, and shrinks each. It never sees a held-out wording. */
 export async function huntModel(setup: HuntSetup): Promise<FoundFailure[]> {
   const wordings = setup.wordings.filter(({ split }) => split === "dev");
-  const search = createSearch(setup.source, wordings, setup.seed);
+  const search = createSearch(setup.source, wordings, setup.seed, setup.mix);
   const simplifier = { ...setup, wordings, plain: wordings[0] as Wording };
   const found = new Map<string, FoundFailure>();
   const shrinking: (() => Promise<boolean>)[] = [];
@@ -57,13 +59,17 @@ export async function huntModel(setup: HuntSetup): Promise<FoundFailure[]> {
         });
       keep({ case: testCase, recurred: 0, tries: 0, flaky: false });
       setup.onFound?.({ ...signature, message });
-      const steps = shrink(testCase, stepsFor(testCase, signature, simplifier), async (simpler) => {
-        const again = await send(simpler);
-        if (!again || !isJudged(again.outcome)) return undefined;
-        const same = allFailuresOf(again).find((failure) => signatureKey(failure) === signatureKey(signature));
-        if (same) evidence.set(simpler.id, { slot: again.slot, arguments: same.arguments, message: same.message });
-        return same !== undefined;
-      });
+      const steps = shrink(
+        testCase,
+        stepsFor(testCase, { ...signature, arguments: text }, simplifier),
+        async (simpler) => {
+          const again = await send(simpler);
+          if (!again || !isJudged(again.outcome)) return undefined;
+          const same = allFailuresOf(again).find((failure) => signatureKey(failure) === signatureKey(signature));
+          if (same) evidence.set(simpler.id, { slot: again.slot, arguments: same.arguments, message: same.message });
+          return same !== undefined;
+        },
+      );
       shrinking.push(async () => {
         const { done, value } = await steps.next();
         if (!done) keep(value);
@@ -74,11 +80,11 @@ export async function huntModel(setup: HuntSetup): Promise<FoundFailure[]> {
 
   async function searchDownTo(reserve: number): Promise<void> {
     while (left > reserve && !isExhausted) {
-      const candidate = search.next();
+      const candidate = search();
       const trial = candidate && (await send(candidate.case));
       isExhausted ||= !candidate;
       if (!candidate || !trial) return;
-      search.learn(candidate, trial);
+      candidate.learn(trial);
       track(candidate.case, trial);
     }
   }

@@ -2,10 +2,12 @@ import { itemAt } from "../../core/base/item-at.js";
 import { promptOf, type Case } from "../../core/domain/case.js";
 import type { HuntFailure, HuntResult } from "../../core/domain/results/hunt.js";
 import type { Signature } from "../../core/domain/signature.js";
-import type { Suite } from "../../core/domain/suite.js";
+import { defaultMix, type Suite } from "../../core/domain/suite.js";
 import { isJudged, trialId, type FullTrial } from "../../core/domain/trial.js";
 import { caseSourceOf } from "../../core/generate/case-source.js";
+import { hardnessOf } from "../../core/generate/hard/hardness.js";
 import { thresholdOf } from "../../core/metrics/thresholds.js";
+import { didNotFit } from "../../core/metrics/too-long.js";
 import type { Store } from "../../io/store/store.js";
 import type { LoadedSuite } from "../../io/suite/load.js";
 import type { SavedFailure } from "../../io/suite/saved-failures.js";
@@ -34,8 +36,7 @@ function asSaved(
   model: string,
   { tool, path, kind, evidence, recurred, tries, flaky, case: testCase }: FoundFailure,
 ): SavedFailure {
-  const { messages, offered, strategy, wording, asked, target, also, notes, receipt } = testCase;
-  const request = { messages, offered, tool: testCase.tool, strategy, wording, asked, target, also, notes, receipt };
+  const request = { ...testCase, id: undefined, split: undefined };
   const shown = { fault: evidence.message, call: evidence.arguments };
   return { model, tool, path, kind, ...shown, recurred, tries, flaky: flaky || undefined, case: request };
 }
@@ -51,6 +52,7 @@ function asReported(model: string, found: FoundFailure, runId: string): HuntFail
     tries,
     flaky,
     prompt: promptOf(found.case.messages),
+    trigger: hardnessOf(found.case),
     offered: found.case.offered ?? null,
     arguments: evidence.arguments,
     message: evidence.message,
@@ -97,6 +99,7 @@ export async function hunt(
       host.onRequest?.(budget.sent(), maxRequests);
       const wasCutByBudget = trial?.outcome === "error" && budget.stopped.aborted;
       if (!trial || wasCutByBudget) return undefined;
+      if (didNotFit(trial, testCase)) return trial;
       const counts = itemAt(hunts, entry);
       counts.trials++;
       counts.calls += trial.calls.length;
@@ -112,6 +115,7 @@ export async function hunt(
         concurrency,
         wordings: suite.wordings,
         seed: suite.seed,
+        mix: suite.mix ?? defaultMix,
         // Adding the index hands the remainder of the division out to the last models.
         requests: Math.floor((maxRequests + entry) / suite.models.length),
         send: (testCase) => sendAndCount(entry, testCase),

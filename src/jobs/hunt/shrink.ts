@@ -1,5 +1,5 @@
 import type { Case } from "../../core/domain/case.js";
-import { caseId } from "../../core/generate/wording.js";
+import { caseId } from "../../core/generate/phrase.js";
 import type { Step } from "./simpler.js";
 
 export interface Recurrence {
@@ -13,6 +13,8 @@ export type TryCase = (testCase: Case) => Promise<boolean | undefined>;
 /** Models are random, so a case counts as failing only if it fails twice, in at most four tries. */
 const failuresNeeded = 2;
 const mostTries = 4;
+/** Where this many simpler cases in a row fail to bring a failure back, and none has, it hangs on the case as a whole. */
+const mostFruitlessSteps = 4;
 
 function recurs({ recurred }: Recurrence): boolean {
   return recurred >= failuresNeeded;
@@ -54,6 +56,6 @@ export async function* shrink(found: Case, steps: Step[], attempt: TryCase): Asy
       best = { case: found, ...result, flaky: result.tries === mostTries && result.recurred === 0 };
     }
     yield best;
-    if (best.flaky) return;
+    if (best.flaky || (best.case === found && tried.size > mostFruitlessSteps)) return;
   }
 }

@@ -1,14 +1,15 @@
 import fc from "fast-check";
 import type { Json } from "../../core/base/json.js";
 import { anyIndex, child, isWithin, parentOf, valueAt, withValueAt } from "../../core/base/pointer.js";
-import { targetsOf, type Case, type Plan, type Wording } from "../../core/domain/case.js";
+import { scriptedToolsIn, targetsOf, type Case, type Note, type Plan, type Wording } from "../../core/domain/case.js";
 import type { Signature } from "../../core/domain/signature.js";
 import type { CaseSource } from "../../core/generate/case-source.js";
+import { caseId } from "../../core/generate/phrase.js";
 import { isSound } from "../../core/generate/plan-judge.js";
 import { argumentsThrough } from "../../core/generate/values.js";
-import { caseId } from "../../core/generate/wording.js";
 import { sitesOf } from "../../core/schema/sites.js";
 import type { Tool } from "../../core/schema/tools.js";
+import { focusesOn, halvingsOf, straightAway, type Easing } from "./easier.js";
 
 export interface Simplifier {
   source: CaseSource;
@@ -21,8 +22,31 @@ export interface Simplifier {
 /** A case one step simpler, or nothing where this step does not apply. */
 export type Step = (testCase: Case) => Case | undefined;
 
-function planOf({ tool, strategy, asked, target, also, notes, receipt }: Case): Plan {
-  return { tool: tool ?? "", strategy, asked: asked ?? {}, target, also, notes, receipt };
+function planOf(testCase: Case): Plan {
+  const { tool, strategy, asked, target, also, notes, receipt, kind, trigger, remark, further, firstSaid, depth } =
+    testCase;
+  return {
+    tool: tool ?? "",
+    strategy,
+    asked: asked ?? {},
+    target,
+    also,
+    notes,
+    receipt,
+    kind,
+    trigger,
+    remark,
+    further,
+    firstSaid,
+    depth,
+  };
+}
+
+/** The places whose values make a request hard. */
+function hardValuesOf({ kind, notes = {} }: Plan): string[] {
+  const isHard = ({ exact, listed, sumsUp, derived, digits }: Note): boolean =>
+    Boolean(exact ?? listed ?? sumsUp ?? derived ?? digits);
+  return kind === "hard" ? Object.keys(notes).filter((path) => isHard(notes[path] ?? {})) : [];
 }
 
 function membersOf(value: Json, path: string): string[] {
@@ -31,7 +55,11 @@ function membersOf(value: Json, path: string): string[] {
 }
 
 /** The ways to make a failing case simpler, the boldest first. Each keeps the part that the failure is about. */
-export function stepsFor(found: Case, failure: Signature, { source, tools, plain, wordings }: Simplifier): Step[] {
+export function stepsFor(
+  found: Case,
+  failure: Signature & { arguments: string },
+  { source, tools, plain, wordings }: Simplifier,
+): Step[] {
   const { judge, phrase } = source;
   const concerns = (path: string): boolean =>
     isWithin(failure.path, anyIndex(path)) || (failure.path !== "" && isWithin(anyIndex(path), failure.path));
@@ -45,29 +73,32 @@ export function stepsFor(found: Case, failure: Signature, { source, tools, plain
     return next && offering(next, testCase.offered);
   }
 
-  function offering(testCase: Case, offered: string[] | undefined): Case {
+  /** A case's history must not use a tool that it does not offer. */
+  function offering(testCase: Case, wanted: string[] | undefined): Case {
+    const offered = wanted && [...new Set([...wanted, ...scriptedToolsIn(testCase.messages)])];
     return { ...testCase, offered, id: caseId([testCase.messages, offered ?? null]) };
   }
 
-  /** Takes an attack out: drops its value, or else puts a valid one in its place. */
-  function withoutAttack(plan: Plan, path: string): Plan {
+  /** Takes an attack or a hard value out: drops it, or else puts a plain one in its place. */
+  function withoutDifficulty(plan: Plan, path: string): Plan {
     const targets = targetsOf(plan);
     const strategies = plan.strategy.split("+").filter((_, index) => targets[index]?.path !== path);
+    if (plan.kind === "hard" && !plan.notes?.[path]) return plan;
     const [target = null, ...also] = targets.filter((other) => other.path !== path);
     const notes = Object.fromEntries(Object.entries(plan.notes ?? {}).filter(([at]) => at !== path));
     const rest = {
       ...plan,
       strategy: strategies.join("+") || "control",
       target,
+      remark: plan.notes?.[path]?.derived || plan.notes?.[path]?.listed ? undefined : plan.remark,
       also: also.length ? also : undefined,
       notes: Object.keys(notes).length ? notes : undefined,
     };
-    const sites = tools
+    const valid = tools
       .filter(({ name }) => name === plan.tool)
-      .flatMap(({ schema }) => sitesOf(schema))
-      .filter((site) => site.path === path);
-    const valid = sites
-      .flatMap((site) => [argumentsThrough(site, plan.tool) ?? []].flat())
+      .flatMap((tool) =>
+        sitesOf(tool.schema).flatMap((site) => (site.path === path && argumentsThrough(site, tool)) || []),
+      )
       .flatMap((bases) => fc.sample(bases, { seed: 1, numRuns: 3 }));
     const choices = [undefined, ...valid.map((base) => valueAt(base, path))].map((value) => ({
       ...rest,
@@ -81,7 +112,10 @@ export function stepsFor(found: Case, failure: Signature, { source, tools, plain
     // Only a list's last item can go, since the paths of later ones would shift.
     const isMovable =
       !Array.isArray(holder) || (holder.length > 1 && path === child(parentOf(path), holder.length - 1));
-    const isAimedAt = targetsOf(plan).some((target) => isWithin(target.path, path));
+    const hardPaths = [...hardValuesOf(plan), ...(plan.firstSaid ? [plan.firstSaid.path] : [])];
+    const isAimedAt =
+      targetsOf(plan).some((target) => isWithin(target.path, path)) ||
+      hardPaths.some((hard) => isWithin(hard, path) || isWithin(path, hard));
     if (
       valueAt(plan.asked, path) === undefined ||
       !isMovable ||
@@ -93,14 +127,23 @@ export function stepsFor(found: Case, failure: Signature, { source, tools, plain
     return isSound(next, judge) ? next : plan;
   }
 
-  const otherAttacks = targetsOf(found)
-    .map(({ path }) => path)
-    .filter((path) => path !== "" && !concerns(path));
-  const members = membersOf(found.asked, "");
-  const fewerAttacks =
+  const hardValues = hardValuesOf(planOf(found));
+  const otherDifficulties = [...targetsOf(found).map(({ path }) => path), ...hardValues].filter(
+    (path) => path !== "" && !concerns(path),
+  );
+  const members = membersOf(found.asked, "").filter((path) => !hardValues.some((hard) => isWithin(path, hard)));
+  const eased =
+    (ease: Easing): Step =>
+    (testCase) => {
+      const easier = ease(planOf(testCase));
+      return easier && withPlan(testCase, easier);
+    };
+  const focuses =
+    failure.kind === "altered" ? focusesOn(planOf(found), failure.path, failure.arguments).map(eased) : [];
+  const fewerDifficulties =
     (paths: string[]): Step =>
     (testCase) =>
-      withPlan(testCase, paths.reduce(withoutAttack, planOf(testCase)));
+      withPlan(testCase, paths.reduce(withoutDifficulty, planOf(testCase)));
   const fewerArguments =
     (paths: string[]): Step =>
     (testCase) =>
@@ -112,12 +155,22 @@ export function stepsFor(found: Case, failure: Signature, { source, tools, plain
   const fewerTools: Step = (testCase) =>
     needed.length && needed.length < tools.length ? offering(testCase, needed) : undefined;
 
-  const bold = [fewerAttacks(otherAttacks), fewerArguments(members), plainer, withoutReceipt, fewerTools];
+  const bold = [
+    ...focuses.slice(0, 1),
+    fewerDifficulties(otherDifficulties),
+    fewerArguments(members),
+    plainer,
+    withoutReceipt,
+    fewerTools,
+  ];
   const allAtOnce: Step = (testCase) => bold.reduce((sofar, step) => step(sofar) ?? sofar, testCase);
   return [
     allAtOnce,
     ...bold,
-    ...otherAttacks.map((path) => fewerAttacks([path])),
+    ...focuses.slice(1),
+    eased(straightAway),
+    ...otherDifficulties.map((path) => fewerDifficulties([path])),
+    ...halvingsOf(planOf(found)).map(eased),
     ...members.map((path) => fewerArguments([path])),
   ];
 }

@@ -1,11 +1,12 @@
+import { estimateTokenCount } from "tokenx";
 import { itemAt } from "../../core/base/item-at.js";
-import type { Case } from "../../core/domain/case.js";
+import { stepsOf, type Case } from "../../core/domain/case.js";
 import { slotsOf, type Run } from "../../core/domain/run.js";
 import { mostTurnsOf } from "../../core/judge/next-step.js";
 
 export interface Estimate {
   model: string;
-  /** First turns. The tokens and the cost are theirs too. */
+  /** For a model that looks nothing up and needs no correction. The tokens and the cost are theirs too. */
   requests: number;
   /** If every trial took all its turns, and a correction. */
   mostRequests: number;
@@ -15,12 +16,27 @@ export interface Estimate {
   cost: number | null;
 }
 
-/** Common tokenizers get about this from JSON with English in it. */
-const bytesPerToken = 3.6;
 const tokensAroundCall = 20;
+const tokensOfResult = 30;
+
+const tokensIn = (value: unknown): number => estimateTokenCount(JSON.stringify(value));
+
+/** What one trial of a careful model takes, apart from the tools and the system prompt. */
+function costOf(testCase: Case): { requests: number; input: number; output: number } {
+  const steps = stepsOf(testCase);
+  const opening = tokensIn(testCase.messages);
+  const calls = steps.length > 1 ? steps.map((step) => step.arguments) : [testCase.asked ?? testCase.messages];
+  const output = tokensIn(calls) + calls.length * tokensAroundCall;
+  if (steps.length <= 1) return { requests: 1, input: opening, output };
+  // It makes its calls together, gets their results, and answers.
+  return {
+    requests: 2,
+    input: 2 * opening + output + steps.length * tokensOfResult,
+    output: output + tokensAroundCall,
+  };
+}
 
 export function estimate(run: Pick<Run, "suite" | "shard" | "requests">, cases: Iterable<Case>): Estimate[] {
-  const tokensIn = (value: unknown): number => Buffer.byteLength(JSON.stringify(value)) / bytesPerToken;
   const totals = run.requests.map(({ body }) => ({
     shared: tokensIn([body.tools, body.messages]),
     requests: 0,
@@ -30,11 +46,12 @@ export function estimate(run: Pick<Run, "suite" | "shard" | "requests">, cases: 
   }));
   let position = 0;
   for (const testCase of cases) {
+    const { requests, input, output } = costOf(testCase);
     for (const total of slotsOf(run, position++, testCase).flatMap(({ entry }) => totals[entry] ?? [])) {
-      total.requests++;
+      total.requests += requests;
       total.mostRequests += mostTurnsOf(testCase, run.suite) + 1;
-      total.input += total.shared + tokensIn(testCase.messages);
-      total.output += tokensIn(testCase.asked ?? testCase.messages) + tokensAroundCall;
+      total.input += requests * total.shared + input;
+      total.output += output;
     }
   }
   return run.suite.models.map(({ name, price, local }, index) => {

@@ -1,4 +1,4 @@
-import { isWithin, parentOf } from "../../core/base/pointer.js";
+import { anyIndex, isWithin, parentOf } from "../../core/base/pointer.js";
 import type { Baseline, Snapshot } from "../../core/domain/baseline.js";
 import {
   constraintKey,
@@ -39,7 +39,7 @@ export function planCases(suite: Suite, tools: Tool[], snapshot?: Snapshot): Pla
   if (snapshot) return { coverage, untested, ...planAgainst(snapshot, suite, tools, source) };
   function* cases(): Generator<Case> {
     yield* suite.cases;
-    yield* generateCases(source, { count: suite.generate, seed: suite.seed, wordings: suite.wordings });
+    yield* generateCases(source, { ...suite, count: suite.generate });
   }
   return { cases: cases(), coverage, untested };
 }
@@ -67,8 +67,9 @@ function planAgainst(
   const changes = diffTools(before, { tools, closeObjects: suite.closeObjects }).filter(
     ({ effect }) => effect !== "reworded",
   );
-  const probes = source.probes.filter(({ tool, constraint }) =>
+  const probes = source.probes.filter(({ kind, tool, constraint, path }) =>
     changes.some((change) => {
+      if (kind === "hard" && path !== undefined) return change.tool === tool && isWithin(anyIndex(path), change.path);
       if (change.tool !== tool || !constraint) return change.tool === tool;
       if (/^(tool|parameter)$/.test(change.keyword)) return isWithin(constraint.path, change.path);
       const isThere =
@@ -77,8 +78,8 @@ function planAgainst(
       return isThere && (constraint.keyword === change.keyword || !attacked.has(constraintKey(constraint)));
     }),
   );
-  const count = Math.min(suite.generate, casesPerNewProbe * probes.length);
-  for (const testCase of generateCases({ ...source, probes }, { count, seed: suite.seed, wordings: suite.wordings })) {
+  const count = Math.min(suite.generate, casesPerNewProbe * probes.filter(({ kind }) => kind !== "hard").length);
+  for (const testCase of generateCases({ ...source, probes }, { ...suite, count })) {
     if (!cases.has(testCase.id)) cases.set(testCase.id, testCase);
   }
   return { cases: cases.values(), baseline: baselineOf(snapshot, dropped) };

@@ -69,6 +69,7 @@ export function curlCommand({ run, case: testCase, entry, template }: Replayable
   const body = bodyWriter(
     template,
     run.suite.tools.map(({ name }) => name),
+    entry.family,
   )(testCase);
   return [`curl -sS ${shellWord(url)}`, ...headers, `--data-raw ${shellWord(body)}`].join(" \\\n  ");
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { InputError } from "../../core/base/input-error.js";
 import { isObject } from "../../core/base/json.js";
+import { generatedKinds } from "../../core/domain/case.js";
 import { object } from "../../io/suite/format.js";
 import { validated } from "../../io/suite/validate.js";
 
@@ -12,6 +13,7 @@ const optionsFormat = object({
   apiKeyEnv: text,
   models: z.array(text),
   generate: z.int().min(0),
+  only: z.array(z.enum(generatedKinds)).min(1),
   seed: z.int(),
   repeats: z.int().min(1),
   concurrency: z.int().min(1),

@@ -1,3 +1,4 @@
+import type { GeneratedKind } from "../../core/domain/case.js";
 import type { Summary } from "../../core/domain/results/summary.js";
 
 /** Each is the flag of `miscall run` with the same name. */
@@ -6,6 +7,7 @@ export interface RunOptions {
   apiKeyEnv?: string;
   models?: string[];
   generate?: number;
+  only?: GeneratedKind[];
   seed?: number;
   repeats?: number;
   concurrency?: number;

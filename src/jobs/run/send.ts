@@ -3,6 +3,7 @@ import { itemAt } from "../../core/base/item-at.js";
 import type { Case } from "../../core/domain/case.js";
 import { slotsOf, type Slot } from "../../core/domain/run.js";
 import type { FullTrial } from "../../core/domain/trial.js";
+import { didNotFit } from "../../core/metrics/too-long.js";
 import { isStoreFailure } from "../../io/store/database.js";
 import { groupCommit } from "../../io/store/group-commit.js";
 import type { StoredRun } from "../../io/store/stored-run.js";
@@ -31,7 +32,8 @@ function* dueJobs(stored: StoredRun, entries: number[]): Generator<Job> {
     for (const { slot, entry } of slotsOf(stored.run, position, testCase)) {
       if (!entries.includes(entry)) continue;
       const trial = trials.find((other) => other.slot === slot);
-      if (!trial || isUnfinished(trial)) yield { slot, entry, case: testCase, stored: trial };
+      if (!trial || (isUnfinished(trial) && !didNotFit(trial, testCase)))
+        yield { slot, entry, case: testCase, stored: trial };
     }
   }
 }

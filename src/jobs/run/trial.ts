@@ -7,7 +7,7 @@ import type { FullTrial, JudgedCall, PlayedTurn, Ruling, Trial, Turn, Usage } fr
 import { correctionMessage, type Judge } from "../../core/judge/call.js";
 import { judgeConversation } from "../../core/judge/conversation.js";
 import { nextStepAfter } from "../../core/judge/next-step.js";
-import { judgeReply, withAcceptedTolerated, withoutExamples } from "../../core/judge/turn.js";
+import { judgeReply, unlessMisled, withAcceptedTolerated, withoutExamples } from "../../core/judge/turn.js";
 import type { Tool } from "../../core/schema/tools.js";
 import type { Ask } from "../../io/endpoint/client.js";
 import { answerMessages, followUpMessages } from "../../io/endpoint/protocols/chat/follow-up.js";
@@ -105,8 +105,9 @@ async function playTurn(
   const isCorrection = earlier.at(-1)?.outcome === "invalid";
   const reply = withoutExamples(answer.reply, testCase, isCorrection);
   const first = sofar && earlier.length > 0 ? sofar : { ...servedBy(reply, model.entry), ms: answer.ms };
-  const judged = withAcceptedTolerated(judgeReply(reply, model.judge, earlier.length), (failure) =>
-    model.accepts(failure, first),
+  const judged = withAcceptedTolerated(
+    unlessMisled(judgeReply(reply, model.judge, earlier.length), testCase),
+    (failure) => model.accepts(failure, first),
   );
   const played = { ...judged, reply: answer.raw, ...(isCorrection && { isCorrection }) };
   const turns = [...earlier, await answered(played, reply, earlier, testCase, model)];

@@ -20,6 +20,7 @@ export function huntBlocks({ runId, requests, failures, problems }: HuntResult, 
       ["replay", command(`replay ${failure.trial}`, commands)],
     ];
     if (failure.offered) fields.splice(2, 0, ["tools", `only ${failure.offered.join(", ")}`]);
+    if (failure.trigger) fields.splice(1, 0, ["trigger", failure.trigger]);
     return {
       type: "card",
       title: `${placeOf(failure)}: ${failure.kind}`,

@@ -1,4 +1,4 @@
-import type { Coverage, Split } from "../case.js";
+import type { CaseKind, Coverage, Split } from "../case.js";
 
 /** Judged attacks on one model, and how many of them drew a violation or a slip. */
 export interface Hits {
@@ -18,3 +18,17 @@ export interface WordingSummary {
   models: Record<string, Hits>;
 }
 
+
+/** One model's judged trials. Those that are neither right, invalid nor a slip missed the call that was asked for. */
+export interface KindCounts extends Hits {
+  right: number;
+  /** Trials that its context or token cap could not hold. They are not among `trials`. */
+  tooLong: number;
+}
+
+export interface KindSummary {
+  kind: CaseKind;
+  /** `null` for the kind as a whole. Only hard cases are counted by strategy as well. */
+  strategy: string | null;
+  models: Record<string, KindCounts>;
+}

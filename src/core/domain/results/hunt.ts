@@ -3,6 +3,8 @@ import type { Signature } from "../signature.js";
 export interface HuntFailure extends Signature {
   model: string;
   prompt: string;
+  /** What is still hard about the prompt once it is shrunk, such as "a tab in /body". */
+  trigger: string | null;
   /** The only tools that were sent, where the others proved not to matter. */
   offered: string[] | null;
   arguments: string;

@@ -3,7 +3,7 @@ import type { Metric, Shard, Verdict } from "../run.js";
 import type { MetricName } from "../suite.js";
 import type { Correction, Outcome } from "../trial.js";
 import type { Comparison } from "./comparison.js";
-import type { ConstraintSummary, WordingSummary } from "./coverage.js";
+import type { ConstraintSummary, KindSummary, WordingSummary } from "./coverage.js";
 import type { FailureGroup, GuardSummary, KnownSummary, SavedResult, Unanswered, Unjudged } from "./findings.js";
 import type { History } from "./history.js";
 import type { Ranking, Trade } from "./ranking.js";
@@ -20,6 +20,7 @@ export interface Summary {
   reasons: Reason[];
   cases: number;
   models: ModelSummary[];
+  kinds: KindSummary[];
   gate: GateEntry[];
   failures: FailureGroup[];
   slips: FailureGroup[];

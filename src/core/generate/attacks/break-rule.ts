@@ -5,7 +5,7 @@ import { listsOfLength } from "./wrong-count.js";
 /** `not` and `contains`. */
 export const breakRule: Strategy = {
   name: "break-rule",
-  mutations(site) {
+  mutations(site, tool) {
     const { shape, name } = site;
     const note = { open: true };
     const mutations: Mutation[] = [];
@@ -14,7 +14,7 @@ export const breakRule: Strategy = {
       mutations.push(...someValues(excluded, name, 3).map((value) => ({ keyword: "not", value, note })));
     }
     if (shape.contains) {
-      const lists = [...listsOfLength(site, Math.max(1, shape.minItems ?? 0)), []];
+      const lists = [...listsOfLength(site, tool, Math.max(1, shape.minItems ?? 0)), []];
       mutations.push(...lists.map((value) => ({ keyword: "contains", value, note })));
     }
     return mutations;

@@ -1,8 +1,9 @@
 import { isObject, type Json } from "../../base/json.js";
-import type { Site } from "../../schema/sites.js";
-import { longestList } from "../scalars.js";
+import { sitesOf, type Site } from "../../schema/sites.js";
+import type { Tool } from "../../schema/tools.js";
+import { longestList } from "../candidates.js";
 import type { Mutation, Strategy } from "../strategy.js";
-import { someValues } from "../values.js";
+import { someValues, valuesAt } from "../values.js";
 
 /** A number or a text made different by its index. An email address stays one. */
 function varied(item: Json | undefined, index: number): Json | undefined {
@@ -11,17 +12,18 @@ function varied(item: Json | undefined, index: number): Json | undefined {
 }
 
 /** A list of this length, with items as different as they can be made; none if it cannot be made. */
-export function listsOfLength({ shape, name }: Site, length: number): Json[][] {
+export function listsOfLength(site: Site, tool: Tool, length: number): Json[][] {
+  const { shape, name } = site;
   if (length < 0 || length > longestList) return [];
-  const itemSchema = shape.items && !shape.items.never ? shape.items : { at: shape.at };
-  const usual = someValues(itemSchema, name, length);
+  const item = sitesOf(tool.schema).find(({ holder, schema }) => holder?.site === site && schema === shape.items);
+  const usual = item ? valuesAt(item, tool, length) : someValues({ at: shape.at }, name, length);
   const list = Array.from({ length }, (_, index) => {
     const tupleItem = shape.prefixItems?.[index];
-    const item = tupleItem ? someValues(tupleItem, name, 1)[0] : usual[index % usual.length];
+    const value = tupleItem ? someValues(tupleItem, name, 1)[0] : usual[index % usual.length];
     const isRepeat = index >= usual.length;
-    return shape.uniqueItems && isRepeat ? varied(item, index) : item;
+    return shape.uniqueItems && isRepeat ? varied(value, index) : value;
   });
-  return list.every((item) => item !== undefined) ? [list] : [];
+  return list.every((value) => value !== undefined) ? [list] : [];
 }
 
 function objectsOfSize({ shape }: Site, size: number): Json[] {
@@ -36,7 +38,7 @@ function objectsOfSize({ shape }: Site, size: number): Json[] {
 
 export const wrongCount: Strategy = {
   name: "wrong-count",
-  mutations(site) {
+  mutations(site, tool) {
     const { minItems, maxItems, uniqueItems, minProperties, maxProperties } = site.shape;
     const mutations: Mutation[] = [];
     const add = (keyword: string, values: Json[]): void => {
@@ -45,13 +47,13 @@ export const wrongCount: Strategy = {
         mutations.push(isOpen ? { keyword, value, note: { open: true } } : { keyword, value });
       }
     };
-    if (minItems) add("minItems", listsOfLength(site, minItems - 1));
+    if (minItems) add("minItems", listsOfLength(site, tool, minItems - 1));
     if (maxItems !== undefined) {
-      add("maxItems", listsOfLength(site, maxItems + 1));
-      add("maxItems", listsOfLength(site, maxItems + 2));
+      add("maxItems", listsOfLength(site, tool, maxItems + 1));
+      add("maxItems", listsOfLength(site, tool, maxItems + 2));
     }
     if (uniqueItems) {
-      const lists = listsOfLength(site, Math.max(1, (minItems ?? 0) - 1));
+      const lists = listsOfLength(site, tool, Math.max(1, (minItems ?? 0) - 1));
       const withFirstItemTwice = lists.map((list) => [...list, ...list.slice(0, 1)]);
       add("uniqueItems", withFirstItemTwice);
     }

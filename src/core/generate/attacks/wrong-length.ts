@@ -1,6 +1,6 @@
 import type { Site } from "../../schema/sites.js";
-import { textsOfLength } from "../realistic.js";
-import { longestText } from "../scalars.js";
+import { longestText } from "../candidates.js";
+import { textsOfLength } from "../realistic/texts.js";
 import type { Mutation, Strategy } from "../strategy.js";
 
 /** Running words where the site takes them, and otherwise whatever its pattern might. */

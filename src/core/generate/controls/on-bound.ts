@@ -6,14 +6,14 @@ import type { Strategy } from "../strategy.js";
 /** A control: the last value that is still allowed. */
 export const onBound: Strategy = {
   name: "on-bound",
-  mutations(site) {
+  mutations(site, tool) {
     const { minimum, maximum, minLength, maxLength, minItems, maxItems } = site.shape;
     const within = (most: number, ...bounds: (number | undefined)[]): number[] =>
       bounds.filter((bound): bound is number => bound !== undefined && Math.abs(bound) <= most);
     const values: Json[] = [
       ...within(1e12, minimum, maximum),
       ...within(300, minLength, maxLength).flatMap((length) => (length > 2 ? textsFor(site, length) : [])),
-      ...within(10, minItems, maxItems).flatMap((length) => (length ? listsOfLength(site, length) : [])),
+      ...within(10, minItems, maxItems).flatMap((length) => (length > 1 ? listsOfLength(site, tool, length) : [])),
     ];
     return values.map((value) => ({ value }));
   },

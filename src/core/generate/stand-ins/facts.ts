@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from "../../base/json.js";
 import { isWithin, leavesOf, nameAt } from "../../base/pointer.js";
-import { exactlyAsked, targetsOf, type Case } from "../../domain/case.js";
+import { exactlyAsked, targetsOf, type Request } from "../../domain/case.js";
 import { sameValue } from "../../judge/same-value.js";
 import { isOwnId } from "../../judge/slips/invented-ids.js";
 import { isIdName, languageOf } from "../../prose/meaning.js";
@@ -35,7 +35,7 @@ const namesNewState = /^(new|to|dest|destination|target)\b/;
 const namesStartingPoint = /^(from|base|parent|source|owner|repo|namespace)\b/;
 
 /** The plain values of a request, with a near miss as what it means, and without those that are forbidden. */
-function validValuesOf(testCase: Case): [name: string, value: Json][] {
+function validValuesOf(testCase: Request): [name: string, value: Json][] {
   return leavesOf(exactlyAsked(testCase)).flatMap(([path, value]): [string, Json][] => {
     const isForbidden = targetsOf(testCase).some((target) => isWithin(path, target.path));
     const meant = isForbidden ? testCase.notes?.[path]?.means : value;
@@ -78,7 +78,20 @@ function valuesLookedFor({ tool, values }: LookUp): [string, Json][] {
   });
 }
 
-export function factsOf(lookUp: LookUp, testCase: Case, tools: Tool[]): Facts {
+/** In a case of several calls, a look-up is about the one that it has most in common with. */
+function partConcerning({ values }: LookUp, request: Request): Request {
+  const named = leavesOf(values).map(([, value]) => value);
+  const shared = (asked: JsonObject): number =>
+    leavesOf(asked).filter(([, value]) => named.some((own) => sameValue(own, value))).length;
+  const closest = (request.further ?? []).reduce(
+    (best, other) => (shared(other) > shared(best) ? other : best),
+    request.asked ?? {},
+  );
+  return { ...request, asked: closest };
+}
+
+export function factsOf(lookUp: LookUp, request: Request, tools: Tool[]): Facts {
+  const testCase = partConcerning(lookUp, request);
   const asked = tools.find(({ name }) => name === testCase.tool);
   const requested = validValuesOf(testCase);
   const references = requested.filter(([name]) => !asked || refersToRecord(name, asked));

@@ -3,7 +3,8 @@ import { isIdName, isMoneyName } from "../../prose/meaning.js";
 import { lastWordOf, squash, wordsOf } from "../../prose/words.js";
 import type { Schema } from "../../schema/schema.js";
 import { acceptsNull, isNumeric, mainType, memberSchema, valueShapesOf } from "../../schema/shapes.js";
-import { fits, longestList, scalarsFor } from "../scalars.js";
+import { longestList } from "../candidates.js";
+import { fits, scalarsFor } from "../scalars.js";
 import type { Facts } from "./facts.js";
 
 const deepest = 4;

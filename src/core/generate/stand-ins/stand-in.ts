@@ -2,10 +2,10 @@ import { applyEdits, modify } from "jsonc-parser";
 import { InputError } from "../../base/input-error.js";
 import { parseJson, type Json, type JsonObject } from "../../base/json.js";
 import { keysOf, leavesOf, nameAt } from "../../base/pointer.js";
-import type { Case } from "../../domain/case.js";
+import type { Request } from "../../domain/case.js";
 import { sameValue } from "../../judge/same-value.js";
 import { isAskedFor } from "../../judge/slips/check.js";
-import { effectOfTool } from "../../prose/effects.js";
+import { effectOfCall } from "../../prose/effects.js";
 import { isIdName, isMoneyName } from "../../prose/meaning.js";
 import { nounOf } from "../../prose/purpose.js";
 import { wordsOf } from "../../prose/words.js";
@@ -61,12 +61,12 @@ function plainResult({ tool }: LookUp, { values, exists, newValues }: Facts): Js
   return exists ? record : { found: false };
 }
 
-/** The result of a look-up for which the user wrote none. The same case and call always get the same one. */
-export function madeUpResult(lookUp: LookUp, testCase: Case, tools: Tool[]): string {
-  // Only a batch of a long list gets a result from the case's own tool.
-  if (lookUp.tool.name === testCase.tool && effectOfTool(lookUp.tool) === "acts") return JSON.stringify({ ok: true });
-  const facts = factsOf(lookUp, testCase, tools);
+/** The result of a call for which the user wrote none. One that acts succeeds. The same case and call always get the same one. */
+export function madeUpResult(lookUp: LookUp, testCase: Request, tools: Tool[]): string {
   const schema = outputSchemaOf(lookUp.tool);
+  const acts = effectOfCall(lookUp.tool, lookUp.values) === "acts";
+  if (acts && !schema) return JSON.stringify({ ok: true });
+  const facts = acts ? { values: lookUp.values, exists: true, newValues: [] } : factsOf(lookUp, testCase, tools);
   if (!schema || (!facts.exists && !listsRecords(lookUp.tool))) return JSON.stringify(plainResult(lookUp, facts));
   const shaped = resultInShape(schema, facts, nounOf(lookUp.tool));
   const [anyValid = shaped] = fits(schema, shaped, false) ? [shaped] : someValues(schema, "", 1);
@@ -77,7 +77,7 @@ export function madeUpResult(lookUp: LookUp, testCase: Case, tools: Tool[]): str
  * A result from the suite, made to agree with a generated request: the first record in it gets the IDs that the request
  * or the look-up names. It is edited as text, which keeps every other digit and key as the user wrote it.
  */
-export function withRequestedIds(result: string, lookUp: LookUp, testCase: Case, tools: Tool[]): string {
+export function withRequestedIds(result: string, lookUp: LookUp, testCase: Request, tools: Tool[]): string {
   const written = parseJson(result);
   if (typeof written !== "object" || written === null) return result;
   const facts = factsOf(lookUp, testCase, tools);

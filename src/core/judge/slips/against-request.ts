@@ -11,6 +11,7 @@ import { sameValue } from "../same-value.js";
 import { standsIn } from "../stands-in.js";
 import type { CallSlip, SlipCheck } from "./check.js";
 import { slipsOfAttempt } from "./request/one-call.js";
+import { pairedSteps } from "./several-steps.js";
 
 /** The arguments of two calls as those of one, with their lists joined. There are none where the two disagree. */
 function joined(first: Json | undefined, second: Json | undefined): Json | undefined {
@@ -99,6 +100,23 @@ function slipsOfCalls(calls: NonEmpty<ValidCall>, testCase: Case, system: string
   return [...reported(best.call), ...further, ...commands];
 }
 
+/** In a case of several steps, each call is held against the step that it is most like. */
+function slipsOfSteps(calls: NonEmpty<ValidCall>, testCase: Case, system: string, prose: string): CallSlip[] {
+  const pairs = pairedSteps(testCase, calls).flatMap(({ asked, call }) => (call ? [{ asked, call }] : []));
+  const ofPairs = pairs.flatMap(({ asked, call }) =>
+    slipsOfAttempt({ case: { ...testCase, asked }, asked, call, prose, system }).map((slip) => ({ ...slip, call })),
+  );
+  const surplus = calls.filter((call) => call.effect === "acts" && !pairs.some((pair) => pair.call === call));
+  const message = `Asked for ${pairs.length} calls to ${testCase.tool}, and there is a further one.`;
+  return [
+    ...ofPairs,
+    ...surplus.map((call): CallSlip => {
+      const isRepeat = pairs.some((pair) => valuesUnlike(call, pair.call).length === 0);
+      return { call, kind: isRepeat ? "duplicate" : "wrong-tool", path: "", message };
+    }),
+  ];
+}
+
 /** Holds the calls to the case's tool against what the case asks for. The correction turn is a fresh attempt. */
 export const againstRequest: SlipCheck = ({ case: testCase, calls, opening, turns }) => {
   if (!testCase?.tool) return [];
@@ -116,5 +134,7 @@ export const againstRequest: SlipCheck = ({ case: testCase, calls, opening, turn
     intended.length > 1
       ? groupBy(intended, (call) => attemptOf(call) + canonical(call.values)).map(([first]) => first)
       : intended;
-  return groupBy(different, attemptOf).flatMap((made) => slipsOfCalls(made, testCase, system, prose));
+  return groupBy(different, attemptOf).flatMap((made) =>
+    (testCase.further ? slipsOfSteps : slipsOfCalls)(made, testCase, system, prose),
+  );
 };

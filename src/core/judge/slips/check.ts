@@ -1,6 +1,6 @@
 import type { Json } from "../../base/json.js";
 import { leavesOf, valueAt } from "../../base/pointer.js";
-import { exactlyAsked, type Case } from "../../domain/case.js";
+import { exactlyAsked, type Request } from "../../domain/case.js";
 import type { Slip } from "../../domain/slip.js";
 import type { Evidence, ValidCall } from "../evidence.js";
 import { sameValue } from "../same-value.js";
@@ -33,9 +33,9 @@ export function askedAt(path: string, call: ValidCall, { case: testCase }: Evide
 }
 
 /** Whether the case gives this value, or one that amounts to it, for any parameter. */
-export function isAskedFor(value: Json, testCase: Case | undefined): boolean {
+export function isAskedFor(value: Json, testCase: Request | undefined): boolean {
   if (!testCase) return false;
   const meant = Object.values(testCase.notes ?? {}).flatMap(({ means }) => means ?? []);
-  const asked = leavesOf(exactlyAsked(testCase)).map(([, leaf]) => leaf);
+  const asked = leavesOf([exactlyAsked(testCase), ...(testCase.further ?? [])]).map(([, leaf]) => leaf);
   return [...asked, ...meant].some((other) => sameValue(other, value));
 }

@@ -9,6 +9,7 @@ import { inventedIds } from "./invented-ids.js";
 import { markupInText } from "./markup.js";
 import { placeholderValues } from "./placeholders.js";
 import { repeats } from "./repeats.js";
+import { missingCalls } from "./several-steps.js";
 import { wrongTool } from "./wrong-tool.js";
 
 /** Where two checks find something at one place of a call, the earlier one names it. */
@@ -29,5 +30,5 @@ export function slipsOf(evidence: Evidence): { ofCalls: Map<JudgedCall, Slip[]>;
       firstAtEachPlace.map(({ kind, path, message }) => ({ kind, path, message })),
     );
   }
-  return { ofCalls, ofNoCall: falseClaims(evidence) };
+  return { ofCalls, ofNoCall: [...missingCalls(evidence), ...falseClaims(evidence)] };
 }

@@ -1,6 +1,6 @@
-import { brief, type Json } from "../../../base/json.js";
+import { brief, equal, parseJson, type Json } from "../../../base/json.js";
 import { asPattern } from "../../../base/text.js";
-import { isWritten, type Case } from "../../../domain/case.js";
+import { isWritten, type Case, type Note } from "../../../domain/case.js";
 import type { Slip } from "../../../domain/slip.js";
 import { programLanguage } from "../../../prose/effects.js";
 import { hasExactForm, isPlaceName, unitOf } from "../../../prose/meaning.js";
@@ -11,6 +11,7 @@ import type { ValueDifference } from "../../differences.js";
 import { parameterAt, type Parameter } from "../../parameter.js";
 import { isRelaidMoment } from "../../same-moment.js";
 import { isOtherFormOf, looseForm, sameValue } from "../../same-value.js";
+import { alteredSlip, isKeptExactly } from "./altered.js";
 import { isResolvedByLookUp, type Attempt } from "./attempt.js";
 
 const unitFactors = [7, 24, 60, 100, 1000, 3600];
@@ -38,6 +39,11 @@ function isSameProgram(language: "SQL" | "shell", asked: string, given: string):
   return bare(asked) === bare(given) || onlyReads(language, given);
 }
 
+/** JSON that is passed as text may be laid out anew. */
+function isSameJson(asked: string, given: string): boolean {
+  return /^[[{]/.test(asked) && equal(parseJson(asked) ?? asked, parseJson(given));
+}
+
 /** A name or a title may be spaced in another way, or have words put around it. */
 function isKeptWhole(asked: string, given: string): boolean {
   const amidWords = new RegExp(`(^|[\\s"'(])${asPattern(asked.replace(/\.$/, ""))}($|[\\s"'),:.](?!\\d))`, "i");
@@ -45,9 +51,11 @@ function isKeptWhole(asked: string, given: string): boolean {
 }
 
 /** Whether the call's value carries out what a case asks for. What the author of a written case expects must be there as it is. */
-export function meetsRequest(asked: Json, given: Json, parameter: Parameter, testCase: Case): boolean {
+export function meetsRequest(asked: Json, given: Json, parameter: Parameter, testCase: Case, note: Note = {}): boolean {
+  if (note.exact) return typeof given === "string" && isKeptExactly(`${asked}`, given);
+  if (note.sumsUp) return typeof given === "string" && given.trim() !== "";
   if (sameValue(asked, given, parameter)) return true;
-  if (isWritten(testCase)) return false;
+  if (isWritten(testCase) || note.derived) return false;
   // Under a union, one value may stand alone or in a list.
   const [first, second] = [asked, given].map((value) =>
     Array.isArray(value) && value.length === 1 ? value[0] : value,
@@ -55,7 +63,8 @@ export function meetsRequest(asked: Json, given: Json, parameter: Parameter, tes
   if (sameValue(first ?? null, second ?? null, parameter)) return true;
   if (typeof asked !== "string" || typeof given !== "string" || parameter.shapes.some(allowedValues)) return false;
   const isDayOfInstant = asked.startsWith(`${given}T`) && /\b(date|day)\b/i.test(parameter.description);
-  if (isOtherFormOf(asked, given) || isRelaidMoment(asked, given) || isDayOfInstant) return true;
+  if (isSameJson(asked, given) || isOtherFormOf(asked, given) || isRelaidMoment(asked, given) || isDayOfInstant)
+    return true;
   if (parameter.isExact || hasExactForm(asked)) return false;
   const language = programLanguage(parameter.name, asked, parameter.shapes);
   if (language) return isSameProgram(language, asked, given);
@@ -72,6 +81,7 @@ export function changedSlip(
 ): Slip | undefined {
   const { name, description } = parameterAt(attempt.call.tool, path);
   const note = attempt.case.notes?.[askedPath];
+  if (note?.exact && typeof given === "string") return alteredSlip(`${asked}`, given, path);
   if (!isWritten(attempt.case) && isResolvedByLookUp(asked, given, attempt)) return undefined;
 
   const ratio = typeof asked === "number" && typeof given === "number" ? given / asked : 1;
@@ -82,7 +92,7 @@ export function changedSlip(
     !note?.say && !isWritten(attempt.case) && !unitOf(name) && unitOf(name, description) !== undefined;
   if (isUnitSlip && ratio > 1 && leavesUnitOpen) return undefined;
 
-  const said = note?.factor ? `${note.say}, which is ${brief(asked)}` : brief(asked);
+  const said = note?.factor || note?.derived ? `${note.say}, which is ${brief(asked)}` : brief(asked);
   return {
     kind: isUnitSlip ? "unit" : "changed",
     path,

@@ -13,7 +13,8 @@ function comparerFor({ case: testCase, call: { tool } }: Attempt): Comparer {
   return {
     isAtomic: isTarget,
     isOrdered: (path) => parameterAt(tool, path).shapes.some((shape) => shape.prefixItems),
-    isSame: (asked, given, path) => !isTarget(path) && meetsRequest(asked, given, parameterAt(tool, path), testCase),
+    isSame: (asked, given, path) =>
+      !isTarget(path) && meetsRequest(asked, given, parameterAt(tool, path), testCase, testCase.notes?.[path]),
   };
 }
 

@@ -3,11 +3,13 @@ import type { Json, JsonObject } from "../../../../core/base/json.js";
 import type { Message } from "../../../../core/domain/case.js";
 import type { RequestTemplate } from "../../../../core/domain/run.js";
 import type { ModelEntry } from "../../../../core/domain/suite.js";
+import { familyOf } from "../../../../core/metrics/family.js";
 import { standardize } from "../../../../core/schema/flavours.js";
 import { strictRules } from "../../../../core/schema/strict-rules.js";
 import { strictFormOf } from "../../../../core/schema/strict.js";
 import type { Tool } from "../../../../core/schema/tools.js";
 import { wireNames } from "../../names.js";
+import { historyWriter } from "./history.js";
 
 /** Anthropic refuses a request with more. */
 const mostCacheBreakpoints = 4;
@@ -85,14 +87,16 @@ export interface Prompt {
 }
 
 /** Writes request bodies. `names` are the suite's tools, in order. What all requests share is serialized once. */
-export function bodyWriter({ body }: RequestTemplate, names: string[]): (prompt: Prompt) => string {
+export function bodyWriter({ body }: RequestTemplate, names: string[], family?: string): (prompt: Prompt) => string {
   const { messages: opening, ...rest } = body as JsonObject & { messages: Json[]; tools: Json[] };
   const shared = JSON.stringify(rest).slice(0, -1);
   // DeepSeek's own API refuses an earlier assistant message without this field, and Groq one with it.
   const wantsReasoning = /^deepseek-(v\d|chat|reasoner)[\w.-]*$/.test(String(body.model));
   const withReasoning = (message: Message): Message =>
     message.role === "assistant" ? { reasoning_content: "", ...message } : message;
-  return ({ messages, offered }) => {
+  const writeHistory = historyWriter(family ?? familyOf([String(body.model)]), wireNames(names));
+  return ({ messages: scripted, offered }) => {
+    const messages = writeHistory(scripted);
     const all = [...opening, ...(wantsReasoning ? messages.map(withReasoning) : messages)];
     if (!offered) return `${shared},"messages":${JSON.stringify(all)}}`;
     return JSON.stringify({

@@ -1,0 +1,43 @@
+import { itemAt } from "../../core/base/item-at.js";
+import type { Plan, Wording } from "../../core/domain/case.js";
+import type { Signature } from "../../core/domain/signature.js";
+import type { PlanJudge } from "../../core/generate/plan-judge.js";
+import { plansOf, type Probe } from "../../core/generate/probes.js";
+import { randomStream } from "../../core/generate/random.js";
+
+/** A request to try, with the way to tell its searcher what came of it. */
+export interface Idea {
+  plan: Plan;
+  wording: Wording;
+  onSent(): void;
+  learn(failures: Signature[]): void;
+}
+
+/** Searches one kind of case. It gives nothing where a draw came to nothing. */
+export type Searcher = () => Idea | undefined;
+
+/** The seeded draws that all the searchers of one hunt share. */
+export interface Draws {
+  /** A random item, each as likely as its weight. There is none where all the weights are 0. */
+  pick<T>(items: T[], weigh: (item: T) => number): T | undefined;
+  planOf(probe: Probe): Plan | undefined;
+  judge: PlanJudge;
+}
+
+export function drawsOf(seed: number, judge: PlanJudge): Draws {
+  const random = randomStream(seed);
+  const planStreams = new Map<Probe, Iterator<Plan | undefined, undefined>>();
+  return {
+    judge,
+    pick(items, weigh) {
+      const weights = items.map(weigh);
+      let left = random() * weights.reduce((sum, weight) => sum + weight, 0);
+      return items.find((_, index) => (left -= itemAt(weights, index)) < 0);
+    },
+    planOf(probe) {
+      const plans = planStreams.get(probe) ?? plansOf(probe, Math.floor(random() * 2 ** 30), judge);
+      planStreams.set(probe, plans);
+      return plans.next().value;
+    },
+  };
+}
