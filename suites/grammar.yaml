@@ -11,3 +11,4 @@ models:
     concurrency: 1
     params: { temperature: 0, max_tokens: 400 }
 generate: 120
+mix: { attack: 4, control: 1 }

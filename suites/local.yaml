@@ -6,4 +6,6 @@ models:
   - local:ibm-granite/granite-4.0-350m
   - local:HuggingFaceTB/SmolLM2-1.7B-Instruct
 generate: 16
+# Hard cases take these models minutes each on a small computer. `--only hard` sends them.
+mix: { attack: 4, control: 1 }
 minFamilies: 2

@@ -32,9 +32,13 @@ test.each([
   ["advisory", said("Format: GHSA-xxxx-xxxx."), /^GHSA-\w{4}-\w{4}$/],
   ["filter", said("The filter, as a JSON string."), /^\{"status"/],
   ["resolution_code", text, /^[A-Z][a-z]+$/],
+  ["district", said('A district, such as "Soho". It cannot be vague, such as "other".'), /^Soho$/],
+  ["stop", said('A landmark. For example, ["Big Ben", "Tower Bridge"].'), /^(Big Ben|Tower Bridge)$/],
+  ["path", said("A file or folder, e.g. `/repo/main.py` or `/repo`."), /\.py$/],
+  ["bin_number", { type: "integer", description: "The number of bins." }, /^\d\d?$/],
   ["paid_on", { ...text, format: "date" }, /^2024-/],
 ])("a %s is one that a person could give", (name, schema, form) => {
-  for (const asked of controlsOf(toolOf("save_thing", { [name]: schema }))) expect(asked[name]).toMatch(form);
+  for (const asked of controlsOf(toolOf("save_thing", { [name]: schema }))) expect(`${asked[name]}`).toMatch(form);
 });
 
 test.each([
@@ -43,6 +47,22 @@ test.each([
     "edit_file",
     { old_string: text, new_string: text },
     (asked) => asked.old_string !== asked.new_string && asked.old_string.slice(0, 1) !== "",
+  ],
+  [
+    "get_stats",
+    { league: said("e.g. NFL, NHL, NBA"), team: said("e.g. Cincinnati Bengals") },
+    ({ league }) => league === "NFL",
+  ],
+  [
+    "draw_chart",
+    {
+      categories: { type: "array", items: text },
+      series: {
+        type: "array",
+        items: object({ data: { type: "array", items: { type: "number" } } }, { required: ["data"] }),
+      },
+    },
+    ({ categories, series }) => series.every(({ data }) => data.length === categories.length),
   ],
   ["merge", { base: text, head: text }, ({ base, head }) => base !== head],
   [

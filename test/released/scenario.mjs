@@ -72,7 +72,9 @@ export async function useEveryCommand(miscall, endpoint) {
   await miscall("baseline --db miscall.db --out baseline.json");
   await record("hunt", `hunt ${suite} --max-requests 24 --db miscall.db --json`);
   const trials = await record("report --format jsonl", `report ${first.runId} --db miscall.db --format jsonl`);
-  const slipOnAttack = trials.find(({ target, calls }) => target && calls.some(({ slips }) => slips.length > 0));
+  const slipOnAttack = trials.find(
+    ({ target, calls, usage }) => target && usage.cost && calls.some(({ slips }) => slips.length > 0),
+  );
   await record("replay", `replay ${slipOnAttack.id} --db miscall.db --json`);
   await record("lint", "lint suite.yaml --run latest --db miscall.db --json");
   await record("lint --format sarif", "lint suite.yaml --format sarif");

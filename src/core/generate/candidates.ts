@@ -23,7 +23,15 @@ export const longestList = 30;
 /** The values that the tool's author shows. One with a gap to fill in, such as `pull/{number}`, is no value. */
 function shownValues(shape: Schema): Json[] {
   const shown = [...(shape.examples ?? []), ...statedExamples(shape), ...quotedChoices(shape), ...namedExamples(shape)];
-  return shown.filter((value) => value !== null && value !== "" && !/\{\w+\}|<[\w -]+>|\.\.\.|xxx/.test(`${value}`));
+  return preferringFiles(
+    shown.filter((value) => value !== null && value !== "" && !/\{\w+\}|<[\w -]+>|\.\.\.|xxx/.test(`${value}`)),
+  );
+}
+
+/** Of paths to files and to folders, the files. Whatever a tool does with either, it can do with a file. */
+function preferringFiles(shown: Json[]): Json[] {
+  const files = shown.filter((value) => /^[/~].*\.\w+$/.test(`${value}`));
+  return files.length > 0 ? files : shown;
 }
 
 /** Lists of candidates that suit what the place is for, the surest first. */
@@ -71,7 +79,7 @@ function isOwnMoment(shown: Json, ours: string[]): boolean {
 /** Lists of texts that may meet the schema, and mean nothing. */
 export function* guessesFor(shape: Schema, field: Field): Generator<Json[]> {
   if (isNumeric(shape) || allowedValues(shape)) return;
-  yield* anyTexts(field);
+  yield* anyTexts(field, shape);
   const words = slugs().slice(0, 12);
   yield words.flatMap((text) => [text.replaceAll("-", "_"), text.replace(/\W/g, "")]);
   if (shape.pattern) yield stringsMatching(shape.pattern);

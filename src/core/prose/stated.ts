@@ -34,13 +34,19 @@ function typed(text: string, shape: Schema): Json {
 }
 
 const exampleList = new RegExp(
-  String.raw`\b(?:e\.g\.?|eg\.|for example|such as|examples?:)[,:]?\s*(${list})(?=\s*(?:$|[.,;)\n]))`,
+  String.raw`\b(?:e\.g\.?|eg\.|for example|such as|examples?:|examples of (?:\w+ ){1,3}are)[,:]?\s*\[?(${list})(?=\s*(?:$|[.,;)\]\n]|is better))`,
   "gi",
 );
 
+/** "It cannot be a vague name, such as 'other'" shows what not to send. */
+const endsInProhibition = /\b(cannot|must not|never|do not|avoid)\b[^.;:(]*$/i;
+
 export function statedExamples(shape: Schema): Json[] {
-  const tokens = [...textOf(shape).matchAll(exampleList)].flatMap((match) => tokensIn(itemAt(match, 1)));
-  return tokens.filter((text) => text !== "etc").map((text) => typed(text, shape));
+  const text = textOf(shape);
+  const tokens = [...text.matchAll(exampleList)]
+    .filter((match) => !endsInProhibition.test(text.slice(0, match.index)))
+    .flatMap((match) => tokensIn(itemAt(match, 1)));
+  return tokens.filter((example) => example !== "etc").map((example) => typed(example, shape));
 }
 
 const quoted = String.raw`(?:"[^"\n]{1,40}"|'[^'\n]{1,40}'|\x60[^\x60\n]{1,40}\x60)`;

@@ -24,7 +24,7 @@ const jsonByName: [RegExp, Json][] = [
   [/filter|query|document|data|payload|body|json/, { status: "active" }],
 ];
 
-function jsonTexts({ subject, description }: Field): string[] {
+export function jsonTexts({ subject, description }: Field): string[] {
   const example = parseJson(/e\.g\.,? ([[{].*[\]}])/.exec(description)?.[1] ?? "");
   const value = example ?? jsonByName.find(([pattern]) => pattern.test(subject))?.[1];
   return value === undefined ? [] : [JSON.stringify(value)];
@@ -41,6 +41,16 @@ function numbersOfStatedLength({ description }: Field): string[] {
 function filledMasks({ description }: Field): string[] {
   const mask = /[\w-]*xxxx[\w-]*/.exec(description)?.[0] ?? "";
   return letterRuns().map((letters) => mask.replace(/x{3,}/g, (run, at: number) => letters.slice(at, at + run.length)));
+}
+
+/** Only a menu has options to select, and nobody types into one. */
+function elementsFor(index: number): (field: Field) => Json[] {
+  const isMenu = ([name]: Json[]): boolean => /menu/.test(`${name}`);
+  return ({ tool }) =>
+    column(
+      pageElements.filter((row) => isMenu(row) === /\bselect\b/.test(tool)),
+      index,
+    )();
 }
 
 /** What a description says of a text's form. It is surer than a name, so it comes first. The first match counts. */
@@ -63,8 +73,8 @@ export const byDescription: [RegExp, (field: Field) => Json[]][] = [
     /\b(regex|regexp|regular expression)\b/i,
     ({ subject }) => (/pattern|regex|filter|query/.test(subject) ? regularExpressions() : []),
   ],
-  [/\b(css|unique element) selector|\belement reference/i, column(pageElements, 1)],
-  [/human-readable .{0,15}(element|field)/i, column(pageElements, 0)],
+  [/\b(css|unique element) selector|\belement reference/i, elementsFor(1)],
+  [/human-readable .{0,15}(element|field)/i, elementsFor(0)],
   [/\brgba?\b/i, fixed("rgb(26, 115, 232)", "rgb(217, 48, 37)", "rgb(30, 142, 62)")],
   [/^\W*(\w+ ){0,2}mime type/i, words("text/plain text/markdown")],
   [

@@ -63,6 +63,11 @@ const headings: Values = ({ subject, tool }) => {
   return /issue|incident|bug|ticket/.test(`${subject} ${tool}`) ? problems() : titles();
 };
 
+const plainNames: Values = ({ tool }) => {
+  if (/chart|graph|diagram|\bmap\b/.test(tool)) return departments();
+  return /\b(email address|phone|people|staff)\b/.test(tool) ? fullNames() : slugs();
+};
+
 /** Matched against a field's subject. The first match counts, so the narrow ones come first. */
 export const byName: [RegExp, Values][] = [
   // People and places.
@@ -177,7 +182,7 @@ export const byName: [RegExp, Values][] = [
     /(description|body|message|text|contents?|comments?|notes?|details|memo|instructions)$/,
     ({ tool }) => (/chart|cloud/.test(tool) ? departments() : sentences()),
   ],
-  [/\bnames?$/, ({ tool }) => (/chart|graph|diagram|\bmap\b/.test(tool) ? departments() : slugs())],
+  [/\bnames?$/, plainNames],
 ];
 
 export const anyName = drawn((faker) => kebabCase(faker.person.jobArea()));

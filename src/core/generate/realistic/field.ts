@@ -48,6 +48,9 @@ export function fieldOf(name: string, shape: Schema, setting: Setting): Field {
     tool: wordsOf(setting.tool ?? "").join(" "),
     beside: (setting.siblings ?? []).flatMap(wordsOf).join(" "),
     isLate: /\b(end|ends|until|to|due|deadline|expires?|before|max|target|by)\b/.test(own),
-    looksBack: pastWords.test(own) || isReadingVerb(verbOf(setting.tool ?? "") ?? ""),
+    looksBack:
+      pastWords.test(own) ||
+      /analytics|history/i.test(setting.tool ?? "") ||
+      isReadingVerb(verbOf(setting.tool ?? "") ?? ""),
   };
 }

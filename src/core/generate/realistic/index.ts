@@ -1,7 +1,7 @@
 import type { Json } from "../../base/json.js";
 import { languageOf } from "../../prose/meaning.js";
 import type { Schema } from "../../schema/schema.js";
-import { byDescription } from "./by-description.js";
+import { byDescription, jsonTexts } from "./by-description.js";
 import { byFormat } from "./by-format.js";
 import { anyName, byName } from "./by-name.js";
 import type { Field } from "./field.js";
@@ -23,13 +23,16 @@ function lookUp(table: Table, text: string, field: Field): Json[] {
 
 /** Texts that a person could give for a field: by its format, by its description, and by its name. */
 export function* fittingTexts(field: Field, name: string, shape: Schema): Generator<Json[]> {
+  // That a text is JSON does not say what it should hold.
+  if (shape.format === "json") return yield jsonTexts(field);
   yield byFormat.get(shape.format ?? "")?.(field) ?? [];
   yield lookUp(byDescription, field.description, field);
   yield lookUp(textsByName, languageOf(name, shape) === "SQL" ? "sql" : field.subject, field);
 }
 
 /** Texts that say nothing of a field, of which one may still meet its pattern or length. */
-export function* anyTexts(field: Field): Generator<string[]> {
+export function* anyTexts(field: Field, { format = "" }: Schema): Generator<string[]> {
+  yield byFormat.get(format)?.(field) ?? [];
   for (const pool of [anyName, slugs, titles, sentences]) yield pool();
   for (const values of byFormat.values()) yield values(field);
 }

@@ -5,6 +5,8 @@ import { column, places } from "./records.js";
 
 const between = (min: number, max: number): (() => number[]) => drawn((faker) => faker.number.int({ min, max }));
 
+const serialNumbers = between(11, 1400);
+
 /** Matched against a field's subject. The first match counts. */
 export const numbersByName: [RegExp, (field: Field) => Json[]][] = [
   [/year$/, ({ looksBack }) => (looksBack ? [2021, 2023, 2024] : [2027, 2028])],
@@ -33,7 +35,7 @@ export const numbersByName: [RegExp, (field: Field) => Json[]][] = [
   [/(limit|size|per page|results|tail|lines)$/, fixed(10, 25, 50)],
   [/\bline( number)?$/, ({ isLate }) => (isLate ? [60, 85] : [12, 27, 40])],
   [/\bids?$/, between(10_000, 99_999)],
-  [/\b(number|duplicate of)$/, between(11, 1400)],
+  [/\b(number|duplicate of)$/, ({ description }) => (/\bnumber of \w+s\b/i.test(description) ? [] : serialNumbers())],
   [/^(value|data|x|y)$/, between(5, 95)],
 ];
 

@@ -23,6 +23,8 @@ export const edits: Table = [
 /** A Kubernetes kind, and its API version. */
 export const resourceKinds: Table = [
   ["Deployment", "apps/v1"],
+  ["StatefulSet", "apps/v1"],
+  ["Pod", "v1"],
   ["Service", "v1"],
   ["Ingress", "networking.k8s.io/v1"],
 ];

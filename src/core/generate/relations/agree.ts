@@ -8,6 +8,8 @@ import { tables } from "../realistic/records.js";
 export interface Members {
   /** The values that a member may be given in place of its own. `as` reads it as if it had that name, and gives no guesses. */
   choicesFor(key: string, as?: string): Json[];
+  /** The examples that its description gives. */
+  examplesOf(key: string): Json[];
   accepts(key: string, value: Json): boolean;
 }
 
@@ -39,6 +41,19 @@ const fromOneRecord: Relation = (values, members) =>
       members,
     );
   }, values);
+
+/** An author who shows one team and three leagues has the first league in mind. */
+const withAuthorsFirstExamples: Relation = (values, members) => {
+  const shown = Object.entries(values)
+    .map(([key, value]) => ({ key, value, examples: members.examplesOf(key) }))
+    .filter(({ value, examples }) => typeof value === "string" && examples.includes(value));
+  if (!shown.some(({ examples }) => examples.length === 1)) return values;
+  return withAccepted(
+    values,
+    shown.map(({ key, examples }) => [key, examples[0]]),
+    members,
+  );
+};
 
 /** A new user's email address and user name are made of their own name. */
 const ofOnePerson: Relation = (values, members) => {
@@ -88,6 +103,18 @@ const edgesBetweenNodes: Relation = (values, members) => {
   const template = isObject(edges[0]) ? edges[0] : {};
   const chain = names.slice(1).map((target, index) => ({ ...template, source: itemAt(names, index), target }));
   return withAccepted(values, [["edges", chain]], members);
+};
+
+/** Each series of a chart has one point for each category. */
+const pointForEachCategory: Relation = (values, members) => {
+  const { categories, series } = values;
+  if (!Array.isArray(categories) || !Array.isArray(series)) return values;
+  const fitted = series.map((row) => {
+    const points = valueAt(row, "/data");
+    if (!isObject(row) || !Array.isArray(points) || points.length === 0) return row;
+    return { ...row, data: categories.map((_, index) => itemAt(points, index % points.length)) };
+  });
+  return withAccepted(values, [["series", fitted]], members);
 };
 
 /** Nobody moves a file onto itself, or merges a branch into itself. Counts and switches may well be alike. */
@@ -151,12 +178,14 @@ const startsBeforeEnds: Relation = (values, members) =>
   }, values);
 
 const relations = [
+  withAuthorsFirstExamples,
   unlikeEachOther,
   fromOneRecord,
   ofOnePerson,
   valueOfNamedField,
   pathOfNamedSort,
   edgesBetweenNodes,
+  pointForEachCategory,
   startsBeforeEnds,
 ];
 

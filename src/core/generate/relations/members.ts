@@ -1,6 +1,8 @@
+import type { Json } from "../../base/json.js";
 import { anyIndex, child } from "../../base/pointer.js";
 import { isIdName } from "../../prose/meaning.js";
 import { updates } from "../../prose/purpose.js";
+import { namedExamples, statedExamples } from "../../prose/stated.js";
 import { verbOf } from "../../prose/words.js";
 import type { Schema } from "../../schema/schema.js";
 import { mainType, valueShapesOf } from "../../schema/shapes.js";
@@ -38,6 +40,14 @@ export function isMemberGuesswork(shape: Schema, key: string, place: Place): boo
   return isGuesswork(schemaOfMember(shape, key), innerPlace(shape, key, place));
 }
 
+const examples = new WeakMap<Schema, Json[]>();
+
+function examplesOf(schema: Schema): Json[] {
+  const stated = examples.get(schema) ?? [...statedExamples(schema), ...namedExamples(schema)];
+  examples.set(schema, stated);
+  return stated;
+}
+
 export function membersOf(shape: Schema, place: Place): Members {
   return {
     choicesFor(key, as) {
@@ -50,6 +60,7 @@ export function membersOf(shape: Schema, place: Place): Members {
       );
       return choices.flatMap(({ values, isGuess }) => (as && isGuess ? [] : values));
     },
+    examplesOf: (key) => examplesOf(schemaOfMember(shape, key)),
     accepts(key, value) {
       const usersOwn = place.tool.values?.[anyIndex(child(place.path, key))];
       return usersOwn ? usersOwn.includes(value) : fits(schemaOfMember(shape, key), value);

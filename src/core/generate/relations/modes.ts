@@ -50,7 +50,10 @@ function usesOf(key: string, schema: Schema, modes: string[]): { key: string; us
 }
 
 function readModes({ properties = new Map<string, Schema>(), required = [] }: Schema): Mode[] {
-  const choosers = [...properties].filter(([key]) => choosesMode.test(key));
+  // A required `method` decides more than an optional `item_type` does.
+  const choosers = [...properties]
+    .filter(([key]) => choosesMode.test(key))
+    .sort(([a], [b]) => Number(required.includes(b)) - Number(required.includes(a)));
   for (const [key, chooser] of choosers) {
     const values = (allowedValues(valueShapesOf(chooser)[0] ?? chooser) ?? []).filter(
       (value) => typeof value === "string",
