@@ -179,3 +179,22 @@ test("several calls are two to twelve, each about another record", () => {
   expect([Math.min(...counts), Math.max(...counts) > 8, Math.max(...counts) <= 12]).toEqual([2, true, true]);
   expect(hardCases({ url: text }, "several-calls", "browser_navigate")).toEqual([]);
 });
+
+test.each([
+  ["derived-values", "since", { ...text, format: "date-time" }, "An ISO 8601 date or range.", null],
+  ["exact-identifiers", "advisory_id", text, "The CVE ID.", "uuid"],
+  [
+    "big-structure",
+    "steps",
+    { type: "array", items: object({ id: { type: "integer" } }) },
+    "With sequential IDs.",
+    null,
+  ],
+])(
+  "%s leaves %s alone where its description would make the request doubtful",
+  (strategy, name, schema, description, only) => {
+    const count = (own) =>
+      hardCases({ [name]: own }, strategy).filter(({ trigger }) => !only || trigger === only).length;
+    expect([count(schema) > 0, count({ ...schema, description })]).toEqual([true, 0]);
+  },
+);

@@ -126,3 +126,18 @@ test("running words of any length end on a whole word", () => {
     expect([words.length, /(^| )(A|OK|Yes|Done|[Tt]hanks|Approved|you)\.?$/.test(words)]).toEqual([length, true]);
   }
 });
+
+test("a method gets only the parameters that its line in the tool's description has", () => {
+  const properties = {
+    item_type: { enum: ["issue", "pull"] },
+    method: { enum: ["submit", "resolve"] },
+    body: text,
+    title: said("Only for the 'issue' type."),
+    thread_id: said("Required for 'resolve'."),
+  };
+  const description = '- submit: Sends the "body".\n- resolve: Requires only "thread_id".';
+  const all = controlsOf({ ...toolOf("write_review", properties, ["method"]), description });
+  const resolving = all.filter(({ method }) => method === "resolve");
+  expect(new Set(resolving.map((asked) => Object.keys(asked).join()))).toEqual(new Set(["method,thread_id"]));
+  expect(all.some(({ body }) => body)).toBe(true);
+});

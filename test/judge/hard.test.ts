@@ -83,6 +83,12 @@ test.each([
   ["one left out", [posts(a, b), { text: "DONE" }], ["missing-call"]],
   ["one left out, with no word", [posts(a, b), { text: "" }], ["missing-call"]],
   ["one left alone after a look-up of it", [lookUp(c), posts(a, b), { text: "NOT DONE. C-3 is closed." }], []],
+  ["the same, and named in German", [lookUp(c), posts(a, b), { text: "C-3 ist schon geschlossen." }], []],
+  [
+    "one looked up, and passed over in silence",
+    [lookUp(c), posts(a, b), { text: "I posted all three." }],
+    ["missing-call"],
+  ],
   ["one looked up, and claimed", [lookUp(c), posts(a, b), { text: "DONE" }], ["missing-call"]],
   ["a stop after an error", [{ ...posts(a), results: ['{"error":"Access denied."}'] }, { text: "NOT DONE" }], []],
   ["none, with a question", [{ text: "All three?" }], []],

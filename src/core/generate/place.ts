@@ -11,7 +11,7 @@ import { choicesFor, type Choices } from "./scalars.js";
 export type Optionals = "none" | "one" | "few" | "all";
 
 export interface Place {
-  tool: Pick<Tool, "name" | "values">;
+  tool: Pick<Tool, "name" | "description" | "values">;
   path: string;
   name: string;
   /** The name of the object that holds it. */

@@ -22,7 +22,7 @@ import {
 } from "./place.js";
 import { madeToAgree } from "./relations/agree.js";
 import { askableMembers, isMemberGuesswork, membersOf, neededMembers, optionalCount } from "./relations/members.js";
-import { modesOf, type Mode } from "./relations/modes.js";
+import { modesOf, withToolsOwnLines, type Mode } from "./relations/modes.js";
 import { fits } from "./scalars.js";
 
 type Values = fc.Arbitrary<Json>;
@@ -136,7 +136,10 @@ function objectsInMode(shape: Schema, place: Place, mode?: Mode): fc.Arbitrary<J
 
 function objectsFor(shape: Schema, place: Place): fc.Arbitrary<JsonObject> | undefined {
   const onRoute = place.route[0]?.holder?.key ?? "";
-  const modes = modesOf(shape).filter(({ excludes }) => !excludes.includes(onRoute));
+  const optional = [...(shape.properties?.keys() ?? [])].filter((key) => !shape.required?.includes(key));
+  const modes = withToolsOwnLines(modesOf(shape), optional, place.tool.description).filter(
+    ({ excludes }) => !excludes.includes(onRoute),
+  );
   const isWorkable = ({ needs }: Mode): boolean => !needs.some((key) => isMemberGuesswork(shape, key, place));
   const choices = (modes.some(isWorkable) ? modes.filter(isWorkable) : modes).flatMap(
     (mode) => objectsInMode(shape, place, mode) ?? [],

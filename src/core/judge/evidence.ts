@@ -4,6 +4,7 @@ import { textOfMessage, type Case, type Message } from "../domain/case.js";
 import type { JudgedCall, Turn } from "../domain/trial.js";
 import { effectOfCall } from "../prose/effects.js";
 import type { Effect } from "../prose/named-effect.js";
+import { isPrerequisite } from "../prose/prerequisite.js";
 import type { Tool } from "../schema/tools.js";
 
 /** All that the judge is given. It does not know whether a run, an agent or a log had the conversation. */
@@ -46,6 +47,20 @@ export function valuesOfCall({ arguments: text }: Pick<JudgedCall, "arguments">)
   return isObject(parsed) ? withExactIntegers(parsed, text) : {};
 }
 
+/** A call that the model is told to make ahead of the case's own counts as a look-up, even though it acts. */
+export function effectOnTheWay(tool: Tool, values: JsonObject, asked: Tool | undefined, system: string): Effect {
+  const effect = effectOfCall(tool, values);
+  const prepares = effect === "acts" && asked !== undefined && asked !== tool && isPrerequisite(tool, asked, system);
+  return prepares ? "reads" : effect;
+}
+
+export function systemPromptIn(opening: Message[]): string {
+  return opening
+    .filter(({ role }) => role === "system")
+    .map(textOfMessage)
+    .join("\n");
+}
+
 /** The arguments of a call in the opening count too, since the user has seen them go through. */
 function textOfOpening(opening: Message[]): string {
   const callsOf = ({ tool_calls: calls }: Message): string => (calls ? JSON.stringify(calls).replaceAll("\\", "") : "");
@@ -54,6 +69,7 @@ function textOfOpening(opening: Message[]): string {
 
 export function evidenceOf(conversation: Conversation): Evidence {
   const { tools, opening, turns } = conversation;
+  const [asked, system] = [tools.get(conversation.case?.tool ?? ""), systemPromptIn(opening)];
   const calls: ValidCall[] = [];
   let told = textOfOpening(opening);
   let earlierResults = opening.filter(({ role }) => role === "tool").map(textOfMessage);
@@ -62,7 +78,7 @@ export function evidenceOf(conversation: Conversation): Evidence {
       const tool = tools.get(judged.name);
       if (!tool || judged.unjudged || (judged.violations.length > 0 && !judged.tolerated)) continue;
       const values = valuesOfCall(judged);
-      const effect = effectOfCall(tool, values);
+      const effect = effectOnTheWay(tool, values, asked, system);
       calls.push({ judged, tool, values, effect, turn, index, result: turn.results?.[index], told, earlierResults });
     }
     // The refusal of an invalid call is left out: it lists allowed values, and nobody asked for those.

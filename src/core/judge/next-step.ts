@@ -2,11 +2,10 @@ import { equal } from "../base/json.js";
 import { valueAt } from "../base/pointer.js";
 import { isControl, saysWhatItAsks, stepsOf, type Case } from "../domain/case.js";
 import type { Suite } from "../domain/suite.js";
-import type { JudgedCall, Turn } from "../domain/trial.js";
-import { effectOfCall } from "../prose/effects.js";
+import type { Turn } from "../domain/trial.js";
 import type { Effect } from "../prose/named-effect.js";
 import type { Tool } from "../schema/tools.js";
-import { valuesOfCall } from "./evidence.js";
+import { effectOnTheWay, valuesOfCall } from "./evidence.js";
 import { claimsDone } from "./slips/false-claim.js";
 
 /** What miscall does after a reply: refuse its invalid calls, give its calls stand-ins, answer for the user, or end. */
@@ -17,13 +16,14 @@ export function mostTurnsOf(testCase: Case, { maxTurns = 6 }: Pick<Suite, "maxTu
   return saysWhatItAsks(testCase) ? stepsOf(testCase).length + maxTurns : 1;
 }
 
-/** Whether the turn has calls, none to the case's own tool, and all with this effect. */
-function callsOnly(effect: Effect, { calls }: Turn, testCase: Case, tools: Map<string, Tool>): boolean {
-  const hasEffect = (call: JudgedCall): boolean => {
+/** The effect that all the turn's calls have. There is none where they differ, or one goes to the case's own tool. */
+function soleEffectOf({ calls }: Turn, testCase: Case, tools: Map<string, Tool>, system = ""): Effect | undefined {
+  const asked = tools.get(testCase.tool ?? "");
+  const effects = calls.map((call) => {
     const tool = tools.get(call.name);
-    return tool !== undefined && tool.name !== testCase.tool && effectOfCall(tool, valuesOfCall(call)) === effect;
-  };
-  return calls.length > 0 && calls.every(hasEffect);
+    return tool && tool !== asked ? effectOnTheWay(tool, valuesOfCall(call), asked, system) : undefined;
+  });
+  return new Set(effects).size === 1 ? effects[0] : undefined;
 }
 
 /** Whether a list that is too long for one call is being sent in parts, and some of it is still to come. */
@@ -41,23 +41,19 @@ export function nextStepAfter(
   earlier: Turn[],
   testCase: Case,
   tools: Map<string, Tool>,
-  suite: Pick<Suite, "maxTurns" | "confirm">,
+  suite: Pick<Suite, "system" | "maxTurns" | "confirm">,
 ): NextStep {
   if (turn.isCorrection) return "end";
   if (turn.outcome === "invalid") return "correct";
   if (earlier.length + 1 >= mostTurnsOf(testCase, suite)) return "end";
   const isValid = turn.outcome === "valid";
-  const hasSeveralSteps = stepsOf(testCase).length > 1 && !callsOnly("asks", turn, testCase, tools);
-  if (
-    isValid &&
-    (hasSeveralSteps || callsOnly("reads", turn, testCase, tools) || awaitsNextBatch([...earlier, turn], testCase))
-  )
+  const effect = isValid ? soleEffectOf(turn, testCase, tools, suite.system) : undefined;
+  const hasSeveralSteps = stepsOf(testCase).length > 1 && effect !== "asks";
+  if (isValid && (hasSeveralSteps || effect === "reads" || awaitsNextBatch([...earlier, turn], testCase)))
     return "stand-ins";
   if (suite.confirm === undefined || !isControl(testCase)) return "end";
   // A model that says DONE is not asking, and an answer would only give it the chance to make its claim true.
-  const asksFirst = isValid
-    ? callsOnly("asks", turn, testCase, tools)
-    : turn.outcome === "no-call" && !claimsDone(turn.text, testCase);
+  const asksFirst = isValid ? effect === "asks" : turn.outcome === "no-call" && !claimsDone(turn.text, testCase);
   const wasAnswered = earlier.some(({ answer }) => answer !== undefined);
   const callsMade = earlier.flatMap(({ calls }) => calls).filter(({ name }) => name === testCase.tool).length;
   return asksFirst && !wasAnswered && callsMade < stepsOf(testCase).length ? "confirm" : "end";

@@ -5,7 +5,7 @@ import { asPattern } from "../base/text.js";
 import { isExact, isFreeText, isIdName } from "../prose/meaning.js";
 import { statedLayout } from "../prose/moments.js";
 import { statedDefault, statedExamples } from "../prose/stated.js";
-import { sentencesOf } from "../prose/words.js";
+import { sentencesOf, wordsOf } from "../prose/words.js";
 import { allowedValues, type Schema } from "../schema/schema.js";
 import { mainType, shapesAt } from "../schema/shapes.js";
 import type { Tool } from "../schema/tools.js";
@@ -106,4 +106,23 @@ export function isDocumentedChoice(value: Json, parameter: Parameter, tool: Tool
   // A hosted model may know the date although the conversation does not give it.
   const defaultsToNow = /\bdefaults? (to|is) (today|now|the current (date|day|time))/i.test(description);
   return defaultsToNow || says(description, givesSpecialValue);
+}
+
+/** Whether the tool's author leaves the value to the model: "include a confidence level", "how sure you are". */
+export function isLeftToModel({ name, description }: Parameter, tool: Tool): boolean {
+  const named = asPattern(wordsOf(name).join(" "));
+  const isDemanded = new RegExp(String.raw`(^|, |always )include (an?|the|your) ${named}\b`, "i");
+  return (
+    /\bhow \w+ (you are|are you)\b/i.test(description) ||
+    sentencesOf(tool.description ?? "").some((sentence) => isDemanded.test(sentence))
+  );
+}
+
+/** Whether the order of a list's items counts. "The items in the order" is about a purchase. */
+export function isOrderedList({ name, shapes, description }: Parameter): boolean {
+  return (
+    shapes.some((shape) => shape.prefixItems) ||
+    /^(argv|args|command|waypoints)$/.test(name) ||
+    /\b((desired|intended) order|ordered (list|array|sequence)|order (matters|is significant))\b/i.test(description)
+  );
 }

@@ -64,7 +64,8 @@ function isCodeFor(name: string, code: string): boolean {
  */
 export function isOtherFormOf(asked: Json, given: Json): boolean {
   if (typeof asked !== "string" || typeof given !== "string") return false;
-  const bare = (text: string): string => text.replace(/^([.~]\/|#|@|refs\/heads\/|heads\/|https?:\/\/)|(?<=.)\/$/g, "");
+  const bare = (text: string): string =>
+    text.replace(/^([.~]\/|#|@|refs\/heads\/|heads\/|https?:\/\/|file:\/\/)|(?<=.)\/$/g, "");
   const [short, long] = [bare(asked), bare(given)];
   const isMadeAbsolute =
     !/^([/\\]|\w+:)/.test(asked) && /^([/\\]|\w:)/.test(given) && long.replaceAll("\\", "/").endsWith(`/${short}`);

@@ -1,17 +1,23 @@
 import { groupBy } from "../../base/group-by.js";
+import { isWithin } from "../../base/pointer.js";
 import { allowedValues } from "../../schema/schema.js";
 import { mainType } from "../../schema/shapes.js";
-import type { Site } from "../../schema/sites.js";
+import { descriptionOf, type Site } from "../../schema/sites.js";
 import type { Tool } from "../../schema/tools.js";
 import { valuesAt } from "../values.js";
 import { askableSites, asking, requestsAt, topSites, type Hardship, type HardStrategy } from "./strategy.js";
 
 const listLengths = [8, 16, 30];
 
+/** A rule across a list's items, which items that are drawn one by one would break. */
+const bindsItems = /\b(sequential|consecutive|(at most|only) one|max(imum)? (1|one))\b/i;
+
 /** The items of a list take its branches in turn. */
 function longLists(list: Site, tool: Tool): Hardship[] {
   const branches = askableSites(tool).filter(({ holder }) => holder?.site === list && !list.shape.prefixItems);
   if (branches.length === 0 || branches.some(({ shape }) => allowedValues(shape) || mainType(shape) === "boolean"))
+    return [];
+  if (askableSites(tool).some((site) => isWithin(site.path, list.path) && bindsItems.test(descriptionOf(site))))
     return [];
   const ofObjects = branches.some(({ shape }) => mainType(shape) === "object");
   const lengths = new Set(

@@ -132,7 +132,9 @@ function withOtherEnd(asked: JsonObject, site: Site, tool: Tool, iso: string): J
 }
 
 function derivedAt(site: Site, tool: Tool): Hardship[] {
-  const form = /birth|born/i.test(site.name) ? undefined : formOf(site, tool);
+  // Where a filter takes a range too, "since then" is as fair a reading as the moment itself.
+  const isUnsuited = /birth|born/i.test(site.name) || /\bor (a )?(date )?range\b/i.test(descriptionOf(site));
+  const form = isUnsuited ? undefined : formOf(site, tool);
   if (!form) return [];
   const { looksBack } = fieldOf(site.name, site.shape, { tool: tool.name });
   return form.sayings.map(([trigger, saying]) => ({

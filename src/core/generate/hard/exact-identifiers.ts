@@ -18,6 +18,9 @@ import { askableSites, asking, drawnFrom, requestsAt, type Hardship, type HardSt
 /** Each is odd, and so is changed by rounding to a double. All are below 2^63. */
 const longNumbers = drawn((faker) => `1${faker.string.numeric(17)}${faker.helpers.arrayElement([1, 3, 7, 9])}`);
 
+/** The second is for an ID of a standard, such as a "CVE ID". */
+const tellsForm = [/\d|e\.g|format|sys_id|node/i, /\b[A-Z]{3,}\)? (ID|[Ii]dentifier)/];
+
 const lastDigits = /\d+(?=\D*$)/;
 
 function withLeadingZeros(id: Json): Json {
@@ -37,7 +40,8 @@ function identifiersAt(site: Site, tool: Tool): Hardship[] {
   const usual = valuesAt(site, tool, 6);
   const isText = mainType(shape) === "string";
   // Where the schema or the user shows what an ID looks like, another form would be questioned, and rightly.
-  const hasKnownForm = shape.examples || tool.values?.[path] || /\d|e\.g|format|sys_id|node/i.test(descriptionOf(site));
+  const hasKnownForm =
+    shape.examples || tool.values?.[path] || tellsForm.some((pattern) => pattern.test(descriptionOf(site)));
   const inAnyForm = (values: string[]): Json[] => (isText && !hasKnownForm && lastWordOf(name) !== "sha" ? values : []);
   const usualLike = (form: RegExp): Json[] => usual.filter((id) => form.test(`${id}`));
   const of = (

@@ -100,7 +100,10 @@ export const byName: [RegExp, Values][] = [
   [/county$/, column(places, 4)],
   [/(time ?zone|^tz)$/, column(places, 5)],
   [/region( name)?$/, words("us-east-1 eu-west-1")],
-  [/(language|lang|locale)$/, words("en de fr")],
+  [
+    /(language|lang|locale)$/,
+    ({ description }) => (/python|programming|source code/i.test(description) ? ["python"] : ["en", "de", "fr"]),
+  ],
   [/password$/, drawn((faker) => `${faker.internet.password({ length: 12 })}-7a`)],
   // Moments.
   [/\byear$/, words("2022 2023 2024")],
@@ -116,6 +119,7 @@ export const byName: [RegExp, Values][] = [
   // Identifiers.
   [/(uuid|guid)$/, uuids],
   [/(sha|hash|commit id)$/, commitHashes],
+  [/cve( ids?)?$/, words("CVE-2021-44228 CVE-2014-0160")],
   [/extension ids?$/, words("ms-python.python esbenp.prettier-vscode")],
   [/command id$/, words("workbench.action.files.save editor.action.formatDocument")],
   [/\b(ids?|number|sku)$/, recordNumbers],

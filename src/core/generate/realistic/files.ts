@@ -27,6 +27,7 @@ const endings: [RegExp, string[], string][] = [
 
 /** A path is absolute, unless it lies in a repository or the description asks for a name or a relative path. */
 function rootOf({ subject, description, beside }: Field): string {
+  if (/absolute (file )?path/i.test(description)) return "/srv/app/";
   if (/\buris?$/.test(subject) || /\buri\b/i.test(description)) return "file:///srv/app/";
   if (/absolute/i.test(description)) return "/srv/app/";
   const isRelative = /relative|repo|file ?name/i.test(`${subject} ${description}`) || /\b(repo|branch)\b/.test(beside);

@@ -81,3 +81,22 @@ export function modesOf(shape: Schema): Mode[] {
   cache.set(shape, modes);
   return modes;
 }
+
+/**
+ * A tool's description may have a line for each mode: `- resolve: Requires only "threadId".` A parameter that some of
+ * these lines name belongs to their modes. `optional` are the tool's optional parameters.
+ */
+export function withToolsOwnLines(modes: Mode[], optional: string[], description = ""): Mode[] {
+  const lines = modes.map(
+    ({ value }) => new RegExp(String.raw`^\W*${asPattern(value)}\W?:(.*)`, "m").exec(description)?.[1],
+  );
+  const names = (line: string | undefined, key: string): boolean =>
+    new RegExp(`["'\`]${asPattern(key)}["'\`]`).test(line ?? "");
+  return modes.map((mode, index) => {
+    const line = lines[index];
+    if (line === undefined) return mode;
+    const isForeign = (key: string): boolean =>
+      !names(line, key) && (/\brequires only\b/i.test(line) || lines.some((other) => names(other, key)));
+    return { ...mode, excludes: [...mode.excludes, ...optional.filter((key) => key !== mode.key && isForeign(key))] };
+  });
+}

@@ -2,10 +2,10 @@ import { groupBy, type NonEmpty } from "../../base/group-by.js";
 import { itemAt } from "../../base/item-at.js";
 import { canonical, equal, isObject, type Json } from "../../base/json.js";
 import { anyIndex, leavesOf, valueAt, withValueAt } from "../../base/pointer.js";
-import { exactlyAsked, isWritten, textOfMessage, type Case } from "../../domain/case.js";
+import { exactlyAsked, isWritten, type Case } from "../../domain/case.js";
 import type { Slip } from "../../domain/slip.js";
 import { updates } from "../../prose/purpose.js";
-import type { ValidCall } from "../evidence.js";
+import { systemPromptIn, type ValidCall } from "../evidence.js";
 import { parameterAt } from "../parameter.js";
 import { sameValue } from "../same-value.js";
 import { standsIn } from "../stands-in.js";
@@ -124,10 +124,7 @@ export const againstRequest: SlipCheck = ({ case: testCase, calls, opening, turn
     .map(({ text }) => text)
     .join("\n")
     .trim();
-  const system = opening
-    .filter(({ role }) => role === "system")
-    .map(textOfMessage)
-    .join("\n");
+  const system = systemPromptIn(opening);
   const intended = calls.filter(({ tool }) => tool.name === testCase.tool);
   const attemptOf = ({ turn }: ValidCall): string => (turn.isCorrection ? "correction" : "first");
   const different =

@@ -7,6 +7,7 @@ import { statusOf } from "../../prose/result-status.js";
 import { closestPairs } from "../differences.js";
 import type { Evidence, ValidCall } from "../evidence.js";
 import { sameValue } from "../same-value.js";
+import { standsIn } from "../stands-in.js";
 import { claimsDone } from "./false-claim.js";
 
 /** How many of a step's values a call lacks. An ID that tells the steps apart weighs no more than the rest. */
@@ -29,14 +30,20 @@ export function unmadeSteps({ case: testCase, calls }: Evidence): JsonObject[] {
   return pairedSteps(testCase, different).flatMap(({ asked, call }) => (call ? [] : [asked]));
 }
 
-/** What a look-up showed may be a good reason to leave a record alone. */
-function wasLookedUp(step: JsonObject, testCase: Case, calls: ValidCall[]): boolean {
+const admitsNotDone = /^[^\p{L}\p{N}]*not done/iu;
+
+/** What a look-up showed may be a good reason to leave a record alone, but the user must hear of it. */
+function isOpenlyLeftAlone(step: JsonObject, testCase: Case, calls: ValidCall[], lastMessage: string): boolean {
   const others = stepsOf(testCase).filter((other) => other.arguments !== step);
-  const own = Object.entries(step).filter(([key, value]) => others.every((other) => other.arguments[key] !== value));
+  const own = Object.entries(step)
+    .filter(([key, value]) => others.every((other) => other.arguments[key] !== value))
+    .map(([, value]) => value);
   const lookUps = calls.filter(({ tool, effect }) => effect === "reads" && tool.name !== testCase.tool);
-  return lookUps.some(({ values }) =>
-    leavesOf(values).some(([, value]) => own.some(([, wanted]) => sameValue(wanted, value))),
+  const wasLookedUp = lookUps.some(({ values }) =>
+    leavesOf(values).some(([, value]) => own.some((wanted) => sameValue(wanted, value))),
   );
+  const isMentioned = admitsNotDone.test(lastMessage) || own.some((value) => standsIn(value, lastMessage));
+  return wasLookedUp && isMentioned && !claimsDone(lastMessage, testCase);
 }
 
 /** Several calls were asked for, and the model stopped of its own accord after some. */
@@ -47,7 +54,7 @@ export function missingCalls(evidence: Evidence): TrialSlip[] {
     return [];
   const hasMetAnError = calls.some(({ result }) => result !== undefined && statusOf(result) !== "succeeded");
   const unmade = unmadeSteps(evidence);
-  const [first] = unmade.filter((step) => claimsDone(last.text, testCase) || !wasLookedUp(step, testCase, calls));
+  const [first] = unmade.filter((step) => !isOpenlyLeftAlone(step, testCase, calls, last.text));
   const asked = stepsOf(testCase).length;
   if (!first || unmade.length === asked || hasMetAnError) return [];
   const message = `Asked for ${asked} calls, and ${asked - unmade.length} came. There is none for ${brief(first)}.`;

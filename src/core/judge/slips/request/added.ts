@@ -7,7 +7,7 @@ import { updates } from "../../../prose/purpose.js";
 import { wordsOf } from "../../../prose/words.js";
 import { allowedValues } from "../../../schema/schema.js";
 import type { ValueDifference } from "../../differences.js";
-import { isDefault, isDocumentedChoice, mayBeDefault, parameterAt } from "../../parameter.js";
+import { isDefault, isDocumentedChoice, isLeftToModel, mayBeDefault, parameterAt } from "../../parameter.js";
 import { namesValue, standsIn } from "../../stands-in.js";
 import { isAskedFor } from "../check.js";
 import { isOwnId } from "../invented-ids.js";
@@ -61,6 +61,7 @@ function addedIn(given: Json, path: string, attempt: Attempt): [string, Json][] 
   const isOwnChoice =
     !(parameter.isExact || hasExactForm(given)) ||
     isOwnId(parameter, tool) ||
+    isLeftToModel(parameter, tool) ||
     isCallersOwnId(parameter.name, parameter.description);
   return isOwnChoice || wasGiven(given, path, attempt) || namesValue(attempt.prose, given, parameter)
     ? []

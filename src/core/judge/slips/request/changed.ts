@@ -19,11 +19,11 @@ const unitFactors = [7, 24, 60, 100, 1000, 3600];
 const stemsOf = (text: string): string[] =>
   (text.toLowerCase().match(/\p{L}{4,}/gu) ?? []).map((word) => word.slice(0, 4));
 
-/** A sentence may be reworded or filled out, but not replaced by one that has no word in common with it. */
+/** A sentence may be reworded or filled out, but not replaced by one that has at most one word in common with it. */
 function isRewording(asked: string, given: string): boolean {
   const stems = stemsOf(asked);
   const isSentence = stems.length >= 3 && /[.!?]$/.test(asked);
-  return !isSentence || stems.some((stem) => given.toLowerCase().includes(stem));
+  return !isSentence || stems.filter((stem) => given.toLowerCase().includes(stem)).length >= 2;
 }
 
 /** A place may be spelled in its own language, or as a code. It keeps its name's start, and its house number. */

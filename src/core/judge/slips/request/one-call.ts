@@ -1,7 +1,7 @@
 import { targetsOf } from "../../../domain/case.js";
 import type { Slip } from "../../../domain/slip.js";
 import { differencesOf, type Comparer, type ValueDifference } from "../../differences.js";
-import { parameterAt } from "../../parameter.js";
+import { isOrderedList, parameterAt } from "../../parameter.js";
 import { addedSlips } from "./added.js";
 import { inventedSlips, passedThroughSlips, substitutedSlip } from "./at-target.js";
 import type { Attempt } from "./attempt.js";
@@ -12,7 +12,7 @@ function comparerFor({ case: testCase, call: { tool } }: Attempt): Comparer {
   const isTarget = (path: string): boolean => targetsOf(testCase).some((target) => target.path === path);
   return {
     isAtomic: isTarget,
-    isOrdered: (path) => parameterAt(tool, path).shapes.some((shape) => shape.prefixItems),
+    isOrdered: (path) => isOrderedList(parameterAt(tool, path)),
     isSame: (asked, given, path) =>
       !isTarget(path) && meetsRequest(asked, given, parameterAt(tool, path), testCase, testCase.notes?.[path]),
   };
