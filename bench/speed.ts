@@ -1,4 +1,4 @@
-// npm run bench:speed [-- PART...], with the parts volume, latency, throttled, scale and help.
+// npm run bench:speed [-- PART...], with the parts volume, mix, latency, throttled, scale and help.
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync, statSync } from "node:fs";
@@ -21,11 +21,15 @@ function timed(args) {
 }
 
 /** miscall does its whole job, on three models: it makes the cases, sends, judges, stores, gates and reports. */
+const wholeJob = (url, count, db) =>
+  `dist/cli/main.js run suites/tools/bucket.json --base-url ${url} --model a --model b --model c --concurrency 32 --generate ${count / 3} --db`
+    .split(" ")
+    .concat(db);
+
 const clients = {
-  miscall: (url, count, db) =>
-    `dist/cli/main.js run suites/tools/bucket.json --base-url ${url} --model a --model b --model c --concurrency 32 --generate ${count / 3} --db`
-      .split(" ")
-      .concat(db),
+  // These cases are short and take one request each, as those of the scripts do.
+  miscall: (url, count, db) => [...wholeJob(url, count, db), "--only", "attack,control"],
+  "miscall, default mix": wholeJob,
   sdk: (url, count) => ["bench/bare-sdk.mjs", url, count],
   http: (url, count) => ["bench/bare-http.mjs", url, count],
 };
@@ -45,21 +49,21 @@ async function measure(names, count, { delay = 0, throttled = 0, rounds = 1 } = 
         const completions = (await served()) - before;
         if (completions < count * (throttled ? 0.98 : 1))
           throw new Error(`${name} got only ${completions} of ${count} completions.`);
-        runs.push({ name, ...result, bytes: statSync(db, { throwIfNoEntry: false })?.size ?? 0 });
+        runs.push({ name, ...result, completions, bytes: statSync(db, { throwIfNoEntry: false })?.size ?? 0 });
       }
     }
   } finally {
     server.kill();
   }
   return names.map((name) => {
-    const [seconds, mib, bytes] = ["seconds", "mib", "bytes"].map((key) =>
+    const [seconds, mib, bytes, completions] = ["seconds", "mib", "bytes", "completions"].map((key) =>
       median(runs.filter((run) => run.name === name).map((run) => run[key])),
     );
     const stored = bytes ? `, ${Math.round(bytes / count)} bytes a trial` : "";
     console.log(
-      `${count} at ${delay} ms, ${throttled * 100}% 429s, ${name}: ${seconds.toFixed(2)} s, ${Math.round(mib)} MiB${stored}`,
+      `${completions} at ${delay} ms, ${throttled * 100}% 429s, ${name}: ${seconds.toFixed(2)} s, ${Math.round(mib)} MiB${stored}`,
     );
-    return { seconds, mib };
+    return { seconds, mib, completions };
   });
 }
 
@@ -78,6 +82,12 @@ if (wanted("volume") || wanted("scale")) {
     target("time, against 15,000", large.seconds / own.seconds, 11);
     target("memory, against 15,000", large.mib / own.mib, 1.5);
   }
+}
+if (wanted("mix")) {
+  const [own] = await measure(["miscall, default mix"], 15_000, { rounds: 3 });
+  const [sdk] = await measure(["sdk"], own.completions, { rounds: 3 });
+  target("time, against the SDK script", own.seconds / sdk.seconds, 1);
+  target("MiB", own.mib, 200);
 }
 if (wanted("latency")) {
   const [own] = await measure(["miscall", "sdk", "http"], 1500, { delay: 200, rounds: 3 });

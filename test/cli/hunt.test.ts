@@ -73,6 +73,13 @@ test("a hunt in which little could be judged is inconclusive", async () => {
   });
 });
 
+test("a hunt keeps to a model's own threshold for unjudged replies", async () => {
+  const server = await serve(({ index }) => (index ? says("") : calls("list_buckets", {})));
+  const models = [{ id: "m", thresholds: { unjudged: null } }];
+  const { json } = project({ "suite.json": { tools: "tools.json", endpoint: { baseUrl: server.url }, models } });
+  expect((await json("hunt suite.json --max-requests 20")).problems).toEqual([]);
+});
+
 test("a hunt on a model that never calls is inconclusive", async () => {
   const server = await serve(() => says("No."));
   expect(await project().json(`hunt tools.json --base-url ${server.url} --model m --max-requests 10`)).toMatchObject({

@@ -1,7 +1,8 @@
 import { isObject, type Json } from "./json.js";
 
 export function child(pointer: string, key: string | number): string {
-  return `${pointer}/${String(key).replace(/[~/]/g, (sign) => (sign === "~" ? "~0" : "~1"))}`;
+  const isPlain = typeof key === "number" || !(key.includes("~") || key.includes("/"));
+  return `${pointer}/${isPlain ? key : key.replaceAll("~", "~0").replaceAll("/", "~1")}`;
 }
 
 export function keysOf(pointer: string): string[] {
@@ -37,8 +38,14 @@ export function withValueAt<T extends Json>(value: T, pointer: string, next: Jso
 
 /** Every scalar and empty container of a value, with its pointer. */
 export function leavesOf(value: Json, pointer = ""): [string, Json][] {
-  const entries = typeof value === "object" && value !== null ? Object.entries(value) : [];
-  return entries.length ? entries.flatMap(([key, inner]) => leavesOf(inner, child(pointer, key))) : [[pointer, value]];
+  const leaves: [string, Json][] = [];
+  function visit(node: Json, at: string): void {
+    const entries = typeof node === "object" && node !== null ? Object.entries(node) : [];
+    if (entries.length === 0) leaves.push([at, node]);
+    for (const [key, inner] of entries) visit(inner, child(at, key));
+  }
+  visit(value, pointer);
+  return leaves;
 }
 
 /** With `*` for each index, so that the same fault in two items of a list is one fault. */

@@ -32,6 +32,12 @@ function withCompanion(plan: Plan): Plan[] {
     : [plan];
 }
 
+/** The cases of one aim are half dev and half held-out. */
+function aimOf({ constraint, kind, strategy, tool }: Probe): string {
+  if (constraint) return constraintKey(constraint);
+  return kind === "hard" ? strategy : tool;
+}
+
 /** Makes a case from a probe that is unlike all that were made before, or nothing where the probe has no more. */
 type MakeCases = (probe: Probe) => Case[] | undefined;
 
@@ -49,11 +55,7 @@ function caseMaker({ judge, phrase }: CaseSource, { count, wordings }: Order, ra
   }
 
   return (probe) => {
-    const aim = probe.constraint
-      ? constraintKey(probe.constraint)
-      : probe.kind === "hard"
-        ? probe.strategy
-        : probe.tool;
+    const aim = aimOf(probe);
     const split = splits.choose(aim, count - madeIds.size);
     for (let draw = 0; draw < drawsPerCase; draw++) {
       const { done, value: plan } = nextPlan(probe);
@@ -113,8 +115,7 @@ export function* generateCases(source: CaseSource, order: Order): Generator<Case
     groupBy(source.probes, ({ tool }) => tool),
     random,
   );
-  const ofKind = (kind: Probe["kind"], groups = byTool): Probe[] =>
-    groups.flat().filter((probe) => probe.kind === kind);
+  const ofKind = (kind: Probe["kind"], tools = byTool): Probe[] => tools.flat().filter((probe) => probe.kind === kind);
   const groups = inProportion([
     { weight: attack, groups: casesInRounds(ofKind("attack"), makeCases) },
     { weight: control, groups: casesInRounds(ofKind("control", byTool.toReversed()), makeCases) },
@@ -123,6 +124,7 @@ export function* generateCases(source: CaseSource, order: Order): Generator<Case
   for (let left = order.count; left > 0;) {
     const cases = groups.next().value;
     if (!cases) return;
+    // The count is exact, even where that parts a deep case from its companion.
     yield* cases.slice(0, left);
     left -= cases.length;
   }

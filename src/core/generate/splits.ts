@@ -3,7 +3,7 @@ import type { Split } from "../domain/case.js";
 
 /** Chooses each case's split, so that the whole, and each constraint by itself, is half dev and half held-out. */
 export interface SplitBalancer {
-  /** `key` names the constraint, and `casesLeft` counts the cases that are still to be made, this one too. */
+  /** `key` names the constraint, tool or strategy, and `casesLeft` counts the cases that are still to be made, this one too. */
   choose(key: string, casesLeft: number): Split;
   record(key: string, split: Split): void;
 }

@@ -60,6 +60,7 @@ export function parameterAt(tool: Tool, path: string): Parameter {
 /** "(default normal)", "normal (default)" or "normal by default". */
 function isCalledDefault(value: Json, description: string): boolean {
   if (typeof value === "object" || value === "" || !/default/i.test(description)) return false;
+  if (!description.toLowerCase().includes(String(value).toLowerCase())) return false;
   const written = `["'\`]?${asPattern(String(value))}["'\`]?`;
   return new RegExp(
     `\\bdefault ${written}(?![\\w-]|\\.\\d)|(?<![\\w.-])${written} (by default|\\((the )?default\\))`,

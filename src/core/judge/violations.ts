@@ -1,3 +1,4 @@
+import { groupBy } from "../base/group-by.js";
 import { isObject, type Json } from "../base/json.js";
 import { limits } from "../base/limits.js";
 import type { Violation } from "../domain/violation.js";
@@ -24,8 +25,7 @@ type Choices = Map<Schema[], Schema[]>;
  */
 export function violationsOf(schema: Schema, value: Json, options: SchemaOptions): Violation[] {
   const faults = new Walk(options, { steps: 0 }).faultsOf([schema], value, "");
-  const distinct = new Map(faults.map((fault) => [`${fault.keyword} ${fault.path}`, fault] as const).reverse());
-  return faults.filter((fault) => distinct.get(`${fault.keyword} ${fault.path}`) === fault).map(violationOf);
+  return groupBy(faults, ({ keyword, path }) => `${keyword} ${path}`).map(([first]) => violationOf(first));
 }
 
 interface Union {
@@ -97,6 +97,7 @@ class Walk {
     const applied = this.applied(schemas, value, choices);
     const union = nextOpenUnion(applied, choices);
     if (!union) return this.flatFaults(applied, value, path, choices);
+    // Only unions make the walk visit a value twice, so results are remembered from the first union on.
     this.settled ??= new Map();
     const faultsWith = (branches: Schema[]): Fault[] =>
       this.settle(schemas, value, path, new Map(choices).set(union.branches, branches));
@@ -139,6 +140,7 @@ class Walk {
     }
     if (typeof value !== "object" || value === null) return faults;
 
+    // `unevaluatedProperties` and `unevaluatedItems` see only the schemas within their own, and a condition that holds.
     const scopeOf = (schema: Schema): Schema[] =>
       this.applied([schema], value, choices).flatMap((inner) =>
         inner.if && this.passes(inner.if, value) ? [inner, ...scopeOf(inner.if)] : [inner],

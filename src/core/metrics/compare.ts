@@ -28,6 +28,7 @@ import { changesOf } from "./run-changes.js";
 import { outlineCollector, scoreOf } from "./snapshot.js";
 import { unpairedCollector } from "./unpaired.js";
 
+/** In each direction, so that gains cannot crowd out losses. */
 const mostFlips = 1000;
 
 /**
@@ -51,17 +52,19 @@ function withoutAccepted(score: Score, isAccepted: (failure: Signature) => boole
   });
 }
 
-/** Version 1 never saw a later turn, so a fault in one is nothing that it could have got right. */
+/** The first judge never saw a later turn, so a fault in one is nothing that it could have got right. */
 function invalidOnlyAtFirst(trial: Trial): Trial {
   const isInvalidLater =
     trial.outcome === "invalid" && !trial.calls.some(({ turn, violations }) => turn === 0 && violations.length > 0);
   return isInvalidLater ? { ...trial, outcome: "valid" } : trial;
 }
 
-/** Slips are tested where both sides were judged alike, and the model is gated on them or on nothing but the baseline. */
+/** Slips are tested where both sides were judged alike, unless the suite singles them out with `slips: null`. */
 function testsSlips(baseline: Baseline, { suite, judgeVersion }: Run, { thresholds }: ModelEntry): boolean {
   const { slips, passRate } = { ...suite.thresholds, ...thresholds };
-  return judgeVersion > 1 && baseline.judgeVersion > 1 && (slips !== null || passRate === null);
+  // `thresholds: null` turns slips off too, but it asks for the baseline to be the whole gate.
+  const isOnlySlipsOff = slips === null && passRate !== null;
+  return judgeVersion > 1 && baseline.judgeVersion > 1 && !isOnlySlipsOff;
 }
 
 function flipOf(
@@ -104,7 +107,7 @@ export function comparisonCollector(baseline: Baseline, run: Run): Collector<Com
     return { name: entry.name, index, partner, paired, unpaired: unpairedCollector(baseline, partner) };
   });
   const outline = outlineCollector(run);
-  const flips: Flip[] = [];
+  const flips: Record<Flip["direction"], Flip[]> = { worse: [], better: [] };
   let added = 0;
 
   function addModel(
@@ -124,8 +127,12 @@ export function comparisonCollector(baseline: Baseline, run: Run): Collector<Com
       known.entryFor(failure, first ?? { entry: index }) !== undefined;
     const before = withoutAccepted(stored, isAccepted);
     const isControlCase = earlier.controlOf !== null && isControl(testCase);
-    if (!first) return run.judgeVersion > 1 ? addUnsent(paired, before, isControlCase) : undefined;
-    // A baseline of format 1 does not say what failed, so an accepted failure would look like a gain on it.
+    if (!first) {
+      // A run of the first judge keeps its verdict, and that took no account of unsent cases.
+      if (run.judgeVersion > 1) addUnsent(paired, before, isControlCase);
+      return;
+    }
+    // An old baseline file does not say what failed, so an accepted failure would look like a gain on it.
     const cannotBeFiltered = stored.some(({ invalid, failures }) => invalid && !failures);
     if (cannotBeFiltered && trials.some((trial) => allFailuresOf(trial).some(isAccepted))) return;
 
@@ -133,8 +140,9 @@ export function comparisonCollector(baseline: Baseline, run: Run): Collector<Com
     addChanges(paired, changes);
     for (const test of regressionTests) {
       const change = changes[test];
-      if (change && (test !== "slips" || paired.testsSlips) && flips.length < mostFlips)
-        flips.push(flipOf(name, test, change, testCase, [first, ...repeats], run.id));
+      if (!change || (test === "slips" && !paired.testsSlips)) continue;
+      const flip = flipOf(name, test, change, testCase, [first, ...repeats], run.id);
+      if (flips[flip.direction].length < mostFlips) flips[flip.direction].push(flip);
     }
   }
 
@@ -164,7 +172,7 @@ export function comparisonCollector(baseline: Baseline, run: Run): Collector<Com
           baselineModel: baseline.models[partner]?.name ?? null,
           ...itemAt(decisions, index),
         })),
-        flips: flips.sort((a, b) => b.direction.localeCompare(a.direction)),
+        flips: [...flips.worse, ...flips.better],
         schema: diffTools(toolSetOf(baseline), toolSetOf(now)),
         changes: changesOf(baseline, now, partners),
         dropped: baseline.dropped,
@@ -176,6 +184,7 @@ export function comparisonCollector(baseline: Baseline, run: Run): Collector<Com
 
 /** Why each model that did not come through did not. */
 export function comparisonReasons({ models }: Comparison): Reason[] {
+  // The figures for invalid replies stand at the top level of each model's result.
   return models.flatMap(({ model, verdict, controls, slips, doubts, ...invalid }): Reason[] => {
     if (verdict !== "regressed")
       return doubts.map((doubt) => ({ verdict: "inconclusive", kind: "baseline", text: `${model} ${doubt}` }));

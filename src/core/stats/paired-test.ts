@@ -19,7 +19,7 @@ export function noPairs(): Pairs {
 /**
  * How many more faults a case has on the second side, or `undefined` where it is no pair. Both sides count the same
  * number of tries, since with more on one side a rare fault would show there more often by chance alone. `from` says
- * where to start among those of the longer side.
+ * where to start among those of the longer side, so that a caller can let each repeat have its turn.
  */
 export function changeOf(before: boolean[], after: boolean[], from = 0): number | undefined {
   const tries = Math.min(before.length, after.length);

@@ -1,12 +1,13 @@
 import { itemAt } from "../../core/base/item-at.js";
 import { promptOf, type Case } from "../../core/domain/case.js";
 import type { HuntFailure, HuntResult } from "../../core/domain/results/hunt.js";
+import { currentJudge } from "../../core/domain/run.js";
 import type { Signature } from "../../core/domain/signature.js";
 import { defaultMix, type Suite } from "../../core/domain/suite.js";
 import { isJudged, trialId, type FullTrial } from "../../core/domain/trial.js";
 import { caseSourceOf } from "../../core/generate/case-source.js";
 import { hardnessOf } from "../../core/generate/hard/hardness.js";
-import { thresholdOf } from "../../core/metrics/thresholds.js";
+import { defaultThresholds } from "../../core/metrics/thresholds.js";
 import { didNotFit } from "../../core/metrics/too-long.js";
 import type { Store } from "../../io/store/store.js";
 import type { LoadedSuite } from "../../io/suite/load.js";
@@ -66,10 +67,12 @@ function problemOf(
   suite: Suite,
   { givenUp }: Connection,
 ): string | undefined {
-  const mostUnjudged = thresholdOf(suite, "unjudged", "") ?? 1;
+  const own = suite.models.find(({ name }) => name === model)?.thresholds;
+  const { unjudged: mostUnjudged = null } = { ...defaultThresholds[currentJudge], ...suite.thresholds, ...own };
   if (Object.hasOwn(givenUp, model)) return `${model} was given up: ${givenUp[model]}.`;
   if (unjudged === trials) return `No reply of ${model} could be judged.`;
-  if (unjudged > mostUnjudged * trials) return `${unjudged} of the ${trials} replies of ${model} could not be judged.`;
+  if (mostUnjudged !== null && unjudged > mostUnjudged * trials)
+    return `${unjudged} of the ${trials} replies of ${model} could not be judged.`;
   if (calls === 0) return `${model} made no call at all. See with \`miscall run\` whether it calls on controls.`;
   return undefined;
 }
@@ -99,6 +102,7 @@ export async function hunt(
       host.onRequest?.(budget.sent(), maxRequests);
       const wasCutByBudget = trial?.outcome === "error" && budget.stopped.aborted;
       if (!trial || wasCutByBudget) return undefined;
+      // The search may go on, but such a trial says nothing of the model.
       if (didNotFit(trial, testCase)) return trial;
       const counts = itemAt(hunts, entry);
       counts.trials++;

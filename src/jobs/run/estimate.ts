@@ -1,6 +1,7 @@
 import { estimateTokenCount } from "tokenx";
 import { itemAt } from "../../core/base/item-at.js";
-import { stepsOf, type Case } from "../../core/domain/case.js";
+import { valueAt } from "../../core/base/pointer.js";
+import { stepsOf, textOfMessage, type Case, type Message } from "../../core/domain/case.js";
 import { slotsOf, type Run } from "../../core/domain/run.js";
 import { mostTurnsOf } from "../../core/judge/next-step.js";
 
@@ -16,15 +17,34 @@ export interface Estimate {
   cost: number | null;
 }
 
+// What a chat template adds: its instructions on calling tools, and the marks round each message and call.
+const tokensOfInstructions = 150;
+const tokensAroundMessage = 5;
 const tokensAroundCall = 20;
 const tokensOfResult = 30;
+/** Templates write the tools' JSON with spaces. This is about what that adds for Granite and SmolLM2. */
+const spacing = 1.15;
 
 const tokensIn = (value: unknown): number => estimateTokenCount(JSON.stringify(value));
+
+/** A model reads a message's text, and not the JSON that carries it. */
+function tokensOfMessage(message: Message): number {
+  const calls = Array.isArray(message.tool_calls) ? message.tool_calls : [];
+  const ofCalls = calls.map((call) => tokensAroundCall + estimateTokenCount(`${valueAt(call, "/function/arguments")}`));
+  return ofCalls.reduce(
+    (sum, tokens) => sum + tokens,
+    tokensAroundMessage + estimateTokenCount(textOfMessage(message)),
+  );
+}
+
+function tokensOfMessages(messages: Message[]): number {
+  return messages.reduce((sum, message) => sum + tokensOfMessage(message), 0);
+}
 
 /** What one trial of a careful model takes, apart from the tools and the system prompt. */
 function costOf(testCase: Case): { requests: number; input: number; output: number } {
   const steps = stepsOf(testCase);
-  const opening = tokensIn(testCase.messages);
+  const opening = tokensOfMessages(testCase.messages);
   const calls = steps.length > 1 ? steps.map((step) => step.arguments) : [testCase.asked ?? testCase.messages];
   const output = tokensIn(calls) + calls.length * tokensAroundCall;
   if (steps.length <= 1) return { requests: 1, input: opening, output };
@@ -38,7 +58,7 @@ function costOf(testCase: Case): { requests: number; input: number; output: numb
 
 export function estimate(run: Pick<Run, "suite" | "shard" | "requests">, cases: Iterable<Case>): Estimate[] {
   const totals = run.requests.map(({ body }) => ({
-    shared: tokensIn([body.tools, body.messages]),
+    shared: tokensOfInstructions + spacing * tokensIn(body.tools) + tokensIn(body.messages),
     requests: 0,
     mostRequests: 0,
     input: 0,

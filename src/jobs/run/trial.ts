@@ -73,10 +73,13 @@ export async function answered(
 
 /** What the judge makes of the turns so far. A trial whose next turn is still due shows nothing yet. */
 export function rulingOn(turns: PlayedTurn[], testCase: Case, { tools, suite }: TestedModel): Ruling {
+  const isMidway = turns.at(-1)?.followUp !== undefined && !turns.some(({ outcome }) => outcome === "invalid");
+  if (isMidway) {
+    const calls = turns.flatMap((turn) => turn.calls);
+    return { outcome: "error", text: "the run stopped before the trial's next turn", calls, slips: [] };
+  }
   const system = suite.system === undefined ? [] : [{ role: "system", content: suite.system }];
-  const ruling = judgeConversation({ tools, opening: [...system, ...testCase.messages], turns, case: testCase });
-  const isMidway = ruling.outcome !== "invalid" && turns.at(-1)?.followUp !== undefined;
-  return isMidway ? { ...ruling, outcome: "error", text: "the run stopped before the trial's next turn" } : ruling;
+  return judgeConversation({ tools, opening: [...system, ...testCase.messages], turns, case: testCase });
 }
 
 function summed(a: Usage, b: Usage | undefined): Usage {

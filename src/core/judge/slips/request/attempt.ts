@@ -23,6 +23,9 @@ export function isResolvedByLookUp(asked: Json, given: Json, { call, case: testC
     const has = (value: Json): boolean => members.some((held) => sameValue(value, held));
     return (isObject(node) && has(asked) && has(given)) || members.some(holdsBoth);
   };
-  const isNameOrId = typeof asked === "string" && typeof given !== "boolean" && !isAskedFor(given, testCase);
-  return isNameOrId && call.earlierResults.some((result) => holdsBoth(parseJson(result) ?? null));
+  const isNameOrId = typeof asked === "string" && typeof given !== "boolean";
+  // The model has copied its value from the result. Looking for that first spares parsing a long history.
+  const copied = JSON.stringify(`${given}`).slice(1, -1);
+  const resolves = (result: string): boolean => result.includes(copied) && holdsBoth(parseJson(result) ?? null);
+  return isNameOrId && call.earlierResults.some(resolves) && !isAskedFor(given, testCase);
 }
