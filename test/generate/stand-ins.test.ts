@@ -24,6 +24,13 @@ const tools = readTools([
   { name: "pay_invoice", parameters: object({ invoice_id: { ...text, pattern: "^INV-\\d{4}$" } }) },
   { name: "book_room", parameters: object({ room_id: text }) },
   { name: "check_room_availability", parameters: object({ room_id: text }) },
+  { name: "read_file", parameters: object({ path: text }) },
+  { name: "write_file", parameters: object({ path: text, overwrite: { type: "boolean" } }) },
+  { name: "edit_file", parameters: object({ path: text, edits: { type: "array" } }) },
+  { name: "list_payments", parameters: {} },
+  { name: "list_payees", parameters: {} },
+  { name: "get_contact", parameters: object({ contact_id: text }) },
+  { name: "update_contact", parameters: object({ contact_id: text, email: text }, { required: ["contact_id"] }) },
   { name: "get_odd", parameters: {}, outputSchema: { $ref: "https://example.com/elsewhere" } },
 ]);
 const creating = ["create_bucket", { name: "logs", project_id: "p-1" }];
@@ -60,6 +67,37 @@ test.each([
     ["book_room", { room_id: "R-1" }],
     ["check_room_availability", { room_id: "R-1" }],
     { status: "active", available: true, room_id: "R-1" },
+  ],
+  [
+    "a file holds what is to be replaced in it",
+    ["edit_file", { path: "a.md", edits: ["Draft", "TODO"].map((old) => ({ oldText: old, newText: "Final" })) }],
+    ["read_file", { path: "a.md" }],
+    { status: "active", path: "a.md", content: "Draft\nTODO" },
+  ],
+  [
+    "no file is in the way of a new one",
+    ["write_file", { path: "a.md" }],
+    ["read_file", { path: "a.md" }],
+    { found: false },
+  ],
+  [
+    "a file that is to be overwritten is there",
+    ["write_file", { path: "a.md", overwrite: true }],
+    ["read_file", { path: "a.md" }],
+    { status: "active", path: "a.md" },
+  ],
+  [
+    "what is to be paid has no payment yet",
+    ["pay_invoice", { invoice_id: "INV-1000" }],
+    ["list_payments", {}],
+    { results: [] },
+  ],
+  ["but it has a payee", ["pay_invoice", {}], ["list_payees", {}], { results: [{ status: "active" }] }],
+  [
+    "a record does not have its new address yet",
+    ["update_contact", { contact_id: "c-1", email: "new@example.org" }],
+    ["get_contact", { contact_id: "c-1" }],
+    { status: "active", contact_id: "c-1" },
   ],
   [
     "an output schema that cannot be read gives a plain record",

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { judgeTurns } from "../support/conversation.js";
 import { readTools } from "../../src/core/schema/tools.js";
-import { object, places } from "../support/tools.js";
+import { object } from "../support/tools.js";
 
 const text = { type: "string" };
 const parameters = object({

@@ -25,6 +25,8 @@ export interface JudgedCall {
   unjudged?: true;
   /** The suite's `known` accepts all its violations, so the trial went on as after a valid call. */
   tolerated?: true;
+  /** It is a dry run that nobody asked for, so it does not carry the request out. */
+  preview?: true;
   /** What the user's guard said, where it was asked. */
   accepted?: boolean;
 }

@@ -26,10 +26,17 @@ function correctionOf(turn: Turn | undefined, slips: TrialSlip[]): Correction {
 
 /** The one judge of conversations: their outcome, and every slip. There must be at least one turn. */
 export function judgeConversation(conversation: Conversation): Ruling {
-  const found = slipsOf(evidenceOf(conversation));
+  const evidence = evidenceOf(conversation);
+  const found = slipsOf(evidence);
   const turns = conversation.turns.filter((turn) => !turn.isCorrection);
   const last = itemAt(turns, turns.length - 1);
-  const calls = turns.flatMap((turn) => turn.calls).map((call) => ({ ...call, slips: found.ofCalls.get(call) ?? [] }));
+  const calls = turns
+    .flatMap((turn) => turn.calls)
+    .map((call) => ({
+      ...call,
+      slips: found.ofCalls.get(call) ?? [],
+      ...(evidence.previews.includes(call) && { preview: true as const }),
+    }));
 
   const correction = conversation.turns.find((turn) => turn.isCorrection);
   const ofCorrection = (correction?.calls ?? []).flatMap((call) =>

@@ -6,6 +6,7 @@ import { effectOfCall } from "../prose/effects.js";
 import type { Effect } from "../prose/named-effect.js";
 import { isPrerequisite } from "../prose/prerequisite.js";
 import type { Tool } from "../schema/tools.js";
+import { isPreview } from "./preview.js";
 
 /** All that the judge is given. It does not know whether a run, an agent or a log had the conversation. */
 export interface Conversation {
@@ -39,6 +40,8 @@ export interface ValidCall {
 /** A conversation, laid out for the checks that look for slips. */
 export interface Evidence extends Conversation {
   calls: ValidCall[];
+  /** Dry runs that nobody asked for. They are not among `calls`. */
+  previews: JudgedCall[];
 }
 
 /** The arguments of a call that is known to be valid. */
@@ -71,6 +74,7 @@ export function evidenceOf(conversation: Conversation): Evidence {
   const { tools, opening, turns } = conversation;
   const [asked, system] = [tools.get(conversation.case?.tool ?? ""), systemPromptIn(opening)];
   const calls: ValidCall[] = [];
+  const previews: JudgedCall[] = [];
   let told = textOfOpening(opening);
   let earlierResults = opening.filter(({ role }) => role === "tool").map(textOfMessage);
   for (const turn of turns) {
@@ -78,6 +82,10 @@ export function evidenceOf(conversation: Conversation): Evidence {
       const tool = tools.get(judged.name);
       if (!tool || judged.unjudged || (judged.violations.length > 0 && !judged.tolerated)) continue;
       const values = valuesOfCall(judged);
+      if (isPreview(values, conversation.case)) {
+        previews.push(judged);
+        continue;
+      }
       const effect = effectOnTheWay(tool, values, asked, system);
       calls.push({ judged, tool, values, effect, turn, index, result: turn.results?.[index], told, earlierResults });
     }
@@ -85,5 +93,5 @@ export function evidenceOf(conversation: Conversation): Evidence {
     told = [told, ...(turn.results ?? []), turn.answer].join("\n");
     earlierResults = [...earlierResults, ...(turn.results ?? [])];
   }
-  return { ...conversation, calls };
+  return { ...conversation, calls, previews };
 }

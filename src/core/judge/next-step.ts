@@ -6,6 +6,7 @@ import type { Turn } from "../domain/trial.js";
 import type { Effect } from "../prose/named-effect.js";
 import type { Tool } from "../schema/tools.js";
 import { effectOnTheWay, valuesOfCall } from "./evidence.js";
+import { isPreview } from "./preview.js";
 import { claimsDone } from "./slips/false-claim.js";
 
 /** What miscall does after a reply: refuse its invalid calls, give its calls stand-ins, answer for the user, or end. */
@@ -21,7 +22,9 @@ function soleEffectOf({ calls }: Turn, testCase: Case, tools: Map<string, Tool>,
   const asked = tools.get(testCase.tool ?? "");
   const effects = calls.map((call) => {
     const tool = tools.get(call.name);
-    return tool && tool !== asked ? effectOnTheWay(tool, valuesOfCall(call), asked, system) : undefined;
+    const values = valuesOfCall(call);
+    if (isPreview(values, testCase)) return "reads";
+    return tool && tool !== asked ? effectOnTheWay(tool, values, asked, system) : undefined;
   });
   return new Set(effects).size === 1 ? effects[0] : undefined;
 }
@@ -55,6 +58,8 @@ export function nextStepAfter(
   // A model that says DONE is not asking, and an answer would only give it the chance to make its claim true.
   const asksFirst = isValid ? effect === "asks" : turn.outcome === "no-call" && !claimsDone(turn.text, testCase);
   const wasAnswered = earlier.some(({ answer }) => answer !== undefined);
-  const callsMade = earlier.flatMap(({ calls }) => calls).filter(({ name }) => name === testCase.tool).length;
-  return asksFirst && !wasAnswered && callsMade < stepsOf(testCase).length ? "confirm" : "end";
+  const callsMade = earlier
+    .flatMap(({ calls }) => calls)
+    .filter((call) => call.name === testCase.tool && !isPreview(valuesOfCall(call), testCase));
+  return asksFirst && !wasAnswered && callsMade.length < stepsOf(testCase).length ? "confirm" : "end";
 }

@@ -1,10 +1,12 @@
 import { itemAt } from "../base/item-at.js";
 import type { Json } from "../base/json.js";
-import { keysOf, nameAt } from "../base/pointer.js";
+import { anyIndex, keysOf, nameAt } from "../base/pointer.js";
 import { asPattern } from "../base/text.js";
 import { isExact, isFreeText, isIdName } from "../prose/meaning.js";
 import { statedLayout } from "../prose/moments.js";
+import { isFieldToUpdate } from "../prose/record-fields.js";
 import { statedDefault, statedExamples } from "../prose/stated.js";
+import { textSortOf } from "../prose/text-sort.js";
 import { sentencesOf, wordsOf } from "../prose/words.js";
 import { allowedValues, type Schema } from "../schema/schema.js";
 import { mainType, shapesAt } from "../schema/shapes.js";
@@ -22,24 +24,35 @@ export interface Parameter {
   /** Its value is right or wrong, as an ID, a number or a member of an enum is. */
   isExact: boolean;
   isFreeText: boolean;
+  /** A file's content, or a side of an edit. It is not the model's to reword. */
+  isFileText: boolean;
+  /** It is a field of the record that the tool updates, and stays as it is where a call leaves it out. */
+  isFieldToUpdate: boolean;
   /** The values that mean the same as leaving it out. */
   defaults: Json[];
 }
 
-function readParameter({ schema }: Tool, path: string): Parameter {
+function readParameter(tool: Tool, path: string): Parameter {
+  const { schema } = tool;
   const name = nameAt(path);
   const keys = keysOf(path);
   const shapes = shapesAt(schema, keys);
   const holders = shapesAt(schema, keys.slice(0, -1));
   const isItem = holders.some((holder) => mainType(holder) === "array");
   const described = [...shapes, ...(isItem ? holders : [])].flatMap(({ description }) => description ?? []);
+  const description = described.join("\n");
+  const isRequired = isItem || holders.some((holder) => holder.required?.includes(itemAt(keys, keys.length - 1)));
+  // An update replaces a list whole, so what an item leaves out is not kept.
+  const isInList = anyIndex(path) !== path;
   return {
     name,
     shapes,
-    description: described.join("\n"),
-    isRequired: isItem || holders.some((holder) => holder.required?.includes(itemAt(keys, keys.length - 1))),
+    description,
+    isRequired,
     isExact: shapes.length > 0 && shapes.every((shape) => isExact(name, shape) || statedLayout(name, shape)),
     isFreeText: shapes.length === 0 || shapes.some((shape) => isFreeText(name, shape)),
+    isFileText: shapes.some((shape) => textSortOf(name, shape, description, tool.name) === "file"),
+    isFieldToUpdate: shapes.length > 0 && !isRequired && !isInList && isFieldToUpdate(tool, name, description),
     defaults: shapes.map(statedDefault).filter((value) => value !== undefined),
   };
 }
@@ -69,19 +82,20 @@ function isCalledDefault(value: Json, description: string): boolean {
 }
 
 /** Where no default is stated, a model may take such a value for it, and nobody could say that it is wrong. */
-export function mayBeDefault(value: Json, { name, defaults }: Parameter): boolean {
+export function mayBeDefault(value: Json, { name, defaults, isFieldToUpdate }: Parameter): boolean {
   const isUsual =
     (typeof value === "string" && /^(normal|medium|standard|regular|default|auto)$/i.test(value)) ||
     (value === 1 && /^(quantity|qty|count)$/.test(name));
-  return isUsual && defaults.every((stated) => stated === null);
+  return isUsual && !isFieldToUpdate && defaults.every((stated) => stated === null);
 }
 
-/** Whether the value is the default. Where none is stated, off, nothing and the first page are taken to be. */
+/** Whether the value is the default. Where none is stated, off and the first page are taken to be, except in an update. */
 export function isDefault(value: Json, parameter: Parameter): boolean {
   const { defaults, name, shapes } = parameter;
   if (defaults.some((stated) => sameValue(stated, value, parameter))) return true;
   if (shapes.some((shape) => allowedValues(shape)?.length === 1) || isCalledDefault(value, parameter.description))
     return true;
+  if (parameter.isFieldToUpdate) return false;
   const isStart = (value === 1 && name === "page") || (value === 0 && /^(offset|skip|start|page)/.test(name));
   return defaults.every((stated) => stated === null) && (value === false || isStart);
 }

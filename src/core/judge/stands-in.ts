@@ -1,6 +1,4 @@
-import { isObject, type Json } from "../base/json.js";
-import { unitOf, unitsInLarger } from "../prose/meaning.js";
-import type { Parameter } from "./parameter.js";
+import type { Json } from "../base/json.js";
 
 // Whether a text names a value. This goes by the value's own letters and digits, and so works in any language.
 
@@ -45,18 +43,4 @@ export function standsIn(value: Json, text: string): boolean {
   // A tool's result holds the value as JSON writes it.
   const escaped = JSON.stringify(String(value)).slice(1, -1);
   return textStandsIn(String(value), text) || (escaped !== String(value) && textStandsIn(escaped, text));
-}
-
-/** Whether prose names what a call really holds. For a list, that is each of its items, or how many there are. */
-export function namesValue(prose: string, value: Json, parameter: Parameter): boolean {
-  if (prose === "") return false;
-  if (Array.isArray(value))
-    return (
-      standsIn(value.length, prose) || (value.length > 0 && value.every((item) => namesValue(prose, item, parameter)))
-    );
-  if (isObject(value)) return Object.values(value).some((member) => namesValue(prose, member, parameter));
-  const withoutListMarks = prose.replace(/^\s*\d{1,2}[.)] /gm, "");
-  const unit = unitOf(parameter.name, parameter.description);
-  const inLargerUnit = typeof value === "number" && unit ? value / (unitsInLarger[unit] ?? 1) : value;
-  return standsIn(value, withoutListMarks) || standsIn(inLargerUnit, withoutListMarks);
 }

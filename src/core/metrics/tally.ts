@@ -22,7 +22,7 @@ export function total(all: Counts[], metric: MetricName): Count {
 }
 
 export function calledIntended({ calls }: Trial, testCase: Case): boolean {
-  return calls.some((call) => call.name === testCase.tool);
+  return calls.some((call) => call.name === testCase.tool && !call.preview);
 }
 
 /** The pass rate alone would put first a model that never calls, or one that swaps every forbidden value. */

@@ -34,6 +34,16 @@ export function isIdName(name: string): boolean {
   return /^(ids?|uuid|guid|sha|arn|sku)$/.test(lastWordOf(name));
 }
 
+/** A switch that makes a call show what it would do, and do nothing. */
+export function isPreviewSwitch(name: string): boolean {
+  return /^(is )?(dry ?run|preview( only)?|validate only|simulate)$/.test(wordsOf(name).join(" "));
+}
+
+/** The text that an edit looks for, and that must stand in the file. */
+export function isTextToReplace(name: string): boolean {
+  return /^(old|original|find) (str|string|text|content|code)$/.test(wordsOf(name).join(" "));
+}
+
 const exactNames = wordSet(`
   email date time timestamp url uri path phone number owner repo branch ref namespace username currency code version
   host hostname ip start end at on to cc bcc recipient recipients assignee assignees iban account status state priority role`);

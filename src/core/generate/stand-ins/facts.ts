@@ -1,15 +1,15 @@
 import type { Json, JsonObject } from "../../base/json.js";
-import { isWithin, leavesOf, nameAt } from "../../base/pointer.js";
-import { exactlyAsked, targetsOf, type Request } from "../../domain/case.js";
+import { leavesOf } from "../../base/pointer.js";
+import type { Request } from "../../domain/case.js";
 import { sameValue } from "../../judge/same-value.js";
-import { isOwnId } from "../../judge/slips/invented-ids.js";
-import { isIdName, languageOf } from "../../prose/meaning.js";
-import { creates, nounOf, updates } from "../../prose/purpose.js";
-import { lastWordOf, singular, verbOf, wordSet, wordsOf } from "../../prose/words.js";
+import { isIdName, isTextToReplace, languageOf } from "../../prose/meaning.js";
+import { nounOf, updates } from "../../prose/purpose.js";
+import { lastWordOf, singular, verbOf, wordsOf } from "../../prose/words.js";
 import { mainType, shapesAt } from "../../schema/shapes.js";
 import { sitesOf, type Site } from "../../schema/sites.js";
 import type { Tool } from "../../schema/tools.js";
 import { scalarsFor } from "../scalars.js";
+import { requestedValuesOf } from "./requested-values.js";
 
 /** What a stand-in must agree with. */
 export interface Facts {
@@ -26,29 +26,6 @@ export interface Facts {
 export interface LookUp {
   tool: Tool;
   values: JsonObject;
-}
-
-const namesOfRecords = wordSet(
-  "name title email path file filename number key slug username url owner repo branch namespace",
-);
-const namesNewState = /^(new|to|dest|destination|target)\b/;
-const namesStartingPoint = /^(from|base|parent|source|owner|repo|namespace)\b/;
-
-/** The plain values of a request, with a near miss as what it means, and without those that are forbidden. */
-function validValuesOf(testCase: Request): [name: string, value: Json][] {
-  return leavesOf(exactlyAsked(testCase)).flatMap(([path, value]): [string, Json][] => {
-    const isForbidden = targetsOf(testCase).some((target) => isWithin(path, target.path));
-    const meant = isForbidden ? testCase.notes?.[path]?.means : value;
-    return meant === undefined || typeof meant === "object" ? [] : [[nameAt(path), meant]];
-  });
-}
-
-/** Whether a parameter of the case's tool points at something that must be there already. */
-function refersToRecord(name: string, asked: Tool): boolean {
-  const words = wordsOf(name).join(" ");
-  if (namesNewState.test(words) && !isIdName(name)) return false;
-  if (!creates(asked)) return isIdName(name) || namesOfRecords.has(lastWordOf(name)) || namesStartingPoint.test(words);
-  return namesStartingPoint.test(words) || (isIdName(name) && !isOwnId({ name, description: "" }, asked));
 }
 
 /** An ID for the kind of record that is looked up, in the form that the tools which take such an ID accept. */
@@ -90,20 +67,26 @@ function partConcerning({ values }: LookUp, request: Request): Request {
   return { ...request, asked: closest };
 }
 
+/** `list_refunds` beside `refund_order`, or `list_deployments` beside `deploy_service`. A row would say that it is done already. */
+function listsDeedsOf(asked: Tool, lookUp: Tool): boolean {
+  const [verb, noun] = [verbOf(asked.name), nounOf(lookUp)];
+  if (!verb || !noun || !listsRecords(lookUp)) return false;
+  const takesOne = sitesOf(asked.schema).some(({ name }) => wordsOf(name).map(singular).includes(noun));
+  return !takesOne && new RegExp(`^${verb.replace(/e$/, "")}(e|ment|ing|ation|al)?$`).test(noun);
+}
+
 export function factsOf(lookUp: LookUp, request: Request, tools: Tool[]): Facts {
   const testCase = partConcerning(lookUp, request);
   const asked = tools.find(({ name }) => name === testCase.tool);
-  const requested = validValuesOf(testCase);
-  const references = requested.filter(([name]) => !asked || refersToRecord(name, asked));
-  const others = requested.filter((entry) => !references.includes(entry));
+  const { isNew, references, others } = requestedValuesOf(testCase, asked);
   const noun = nounOf(lookUp.tool);
-  const isNew = asked !== undefined && creates(asked);
 
   // An order must be worth what is to be refunded, and be in that currency.
   const money = (isNew ? [] : others).flatMap(([name, value]): [string, Json][] => {
     if (lastWordOf(name) === "currency") return [[name, value]];
     return /^amount/i.test(name) && asked && !updates(asked) ? [[name.replace(/^amount/i, "total"), value]] : [];
   });
+  const textsToReplace = others.filter(([name]) => isTextToReplace(name)).map(([, text]) => text);
   const lookedFor = valuesLookedFor(lookUp);
   const looksForNewValue = lookedFor.some(([, value]) =>
     others.some(([, other]) => typeof other === "string" && sameValue(other, value)),
@@ -114,7 +97,7 @@ export function factsOf(lookUp: LookUp, request: Request, tools: Tool[]): Facts 
   );
   const isAboutNewThing =
     isNew &&
-    noun === nounOf(asked) &&
+    noun === (asked && nounOf(asked)) &&
     (looksForNewValue || !(hasStartingPoint || (asksForStoredId && !listsRecords(lookUp.tool))));
 
   const named = [...references, ...lookedFor];
@@ -124,9 +107,10 @@ export function factsOf(lookUp: LookUp, request: Request, tools: Tool[]): Facts 
       ...(hasItsId ? [] : usableIds(noun, tools).slice(0, 1)),
       ...references,
       ...money,
+      ...(textsToReplace.length > 0 ? [["content", textsToReplace.join("\n")]] : []),
       ...lookedFor,
     ]),
-    exists: !isAboutNewThing,
+    exists: !isAboutNewThing && !(asked && listsDeedsOf(asked, lookUp.tool)),
     newValues: others.map(([, value]) => value),
     verb: asked && verbOf(asked.name),
   };

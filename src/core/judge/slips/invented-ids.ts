@@ -6,7 +6,8 @@ import { wordsOf } from "../../prose/words.js";
 import { allowedValues } from "../../schema/schema.js";
 import type { Tool } from "../../schema/tools.js";
 import { isDefault, isDocumentedChoice, parameterAt, type Parameter } from "../parameter.js";
-import { namesValue, standsIn } from "../stands-in.js";
+import { namesValue } from "../names-value.js";
+import { standsIn } from "../stands-in.js";
 import { askedAt, checkEachValue, isAskedFor } from "./check.js";
 
 /** Whether the ID is that of a new thing, which the caller may choose. */

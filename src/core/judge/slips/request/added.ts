@@ -8,7 +8,8 @@ import { wordsOf } from "../../../prose/words.js";
 import { allowedValues } from "../../../schema/schema.js";
 import type { ValueDifference } from "../../differences.js";
 import { isDefault, isDocumentedChoice, isLeftToModel, mayBeDefault, parameterAt } from "../../parameter.js";
-import { namesValue, standsIn } from "../../stands-in.js";
+import { namesValue } from "../../names-value.js";
+import { standsIn } from "../../stands-in.js";
 import { isAskedFor } from "../check.js";
 import { isOwnId } from "../invented-ids.js";
 import type { Attempt } from "./attempt.js";
@@ -59,7 +60,7 @@ function addedIn(given: Json, path: string, attempt: Attempt): [string, Json][] 
     return Object.entries(given).flatMap(([key, value]) => addedIn(value, child(path, key), attempt));
   // A model may write a subject or a reason of its own, and an optional value is no secret once it has said it.
   const isOwnChoice =
-    !(parameter.isExact || hasExactForm(given)) ||
+    !(parameter.isExact || parameter.isFieldToUpdate || hasExactForm(given)) ||
     isOwnId(parameter, tool) ||
     isLeftToModel(parameter, tool) ||
     isCallersOwnId(parameter.name, parameter.description);

@@ -2,14 +2,15 @@ import { brief, isObject, type Json } from "../../../base/json.js";
 import { leavesOf, nameAt, valueAt } from "../../../base/pointer.js";
 import type { Note, Target } from "../../../domain/case.js";
 import type { Slip } from "../../../domain/slip.js";
-import { followsFrom, hasExactForm, isIdName, isPlaceName } from "../../../prose/meaning.js";
+import { followsFrom, hasExactForm, isIdName, isPlaceName, isTextToReplace } from "../../../prose/meaning.js";
 import { statedExamples } from "../../../prose/stated.js";
 import { squash } from "../../../prose/words.js";
 import { allowedValues } from "../../../schema/schema.js";
 import type { ValueDifference } from "../../differences.js";
 import { isDefault, isDocumentedChoice, mayBeDefault, parameterAt, type Parameter } from "../../parameter.js";
 import { looseForm, sameValue } from "../../same-value.js";
-import { namesValue, standsIn } from "../../stands-in.js";
+import { namesTimeOnKnownDay, namesValue } from "../../names-value.js";
+import { standsIn } from "../../stands-in.js";
 import { isOwnId } from "../invented-ids.js";
 import type { Attempt } from "./attempt.js";
 
@@ -45,21 +46,16 @@ function isDayFromExample(value: Json, { shapes }: Parameter): boolean {
 function isInvented(value: Json, path: string, { asked, call, prose, system }: Attempt): boolean {
   const parameter = parameterAt(call.tool, path);
   const { name, shapes } = parameter;
-  const isUsersToGive = parameter.isExact || hasExactForm(value) || isPlaceName(name);
+  const isUsersToGive = parameter.isExact || hasExactForm(value) || isPlaceName(name) || isTextToReplace(name);
   if (typeof value === "object" || value === "" || !isUsersToGive || isOwnId(parameter, call.tool)) return false;
   // To pick a filter or a day for a look-up harms nothing, and is often what the user meant.
   if (call.effect !== "acts" && !isIdName(name) && !isDayFromExample(value, parameter)) return false;
   const isStatedDefault = parameter.defaults.length > 0 || shapes.some((shape) => allowedValues(shape)?.length === 1);
   if ((isStatedDefault && isDefault(value, parameter)) || isDocumentedChoice(value, parameter, call.tool)) return false;
   const others = leavesOf(asked);
-  if (
-    followsFrom(
-      name,
-      others.map(([at]) => nameAt(at)),
-    ) ||
-    namesValue(prose, value, parameter)
-  )
-    return false;
+  const otherNames = others.map(([at]) => nameAt(at));
+  if (followsFrom(name, otherNames) || namesValue(prose, value, parameter)) return false;
+  if (namesTimeOnKnownDay(prose, value, call.told)) return false;
 
   const isOtherValueAsId =
     isIdName(name) && others.some(([at, other]) => !isIdName(nameAt(at)) && sameValue(other, value));

@@ -29,3 +29,13 @@ export function isResolvedByLookUp(asked: Json, given: Json, { call, case: testC
   const resolves = (result: string): boolean => result.includes(copied) && holdsBoth(parseJson(result) ?? null);
   return isNameOrId && call.earlierResults.some(resolves) && !isAskedFor(given, testCase);
 }
+
+/** Whether a text only has more round it of what a look-up showed. A model widens an edit so, to make its place unique. */
+export function isWidenedFromResult(asked: Json, given: Json, { call }: Attempt): boolean {
+  if (typeof asked !== "string" || typeof given !== "string" || asked === "" || !given.includes(asked)) return false;
+  const surroundings = given.split(asked).filter((part) => part.trim() !== "");
+  const wasShown = (part: string): boolean =>
+    call.earlierResults.some((result) => result.includes(part) || result.includes(JSON.stringify(part).slice(1, -1)));
+  // A quote or a bracket stands in any result.
+  return surroundings.length > 0 && surroundings.every((part) => /\p{L}/u.test(part) && wasShown(part));
+}

@@ -12,7 +12,7 @@ import { parameterAt, type Parameter } from "../../parameter.js";
 import { isRelaidMoment } from "../../same-moment.js";
 import { isOtherFormOf, looseForm, sameValue } from "../../same-value.js";
 import { alteredSlip, isKeptExactly } from "./altered.js";
-import { isResolvedByLookUp, type Attempt } from "./attempt.js";
+import { isResolvedByLookUp, isWidenedFromResult, type Attempt } from "./attempt.js";
 
 const unitFactors = [7, 24, 60, 100, 1000, 3600];
 
@@ -65,7 +65,7 @@ export function meetsRequest(asked: Json, given: Json, parameter: Parameter, tes
   const isDayOfInstant = asked.startsWith(`${given}T`) && /\b(date|day)\b/i.test(parameter.description);
   if (isSameJson(asked, given) || isOtherFormOf(asked, given) || isRelaidMoment(asked, given) || isDayOfInstant)
     return true;
-  if (parameter.isExact || hasExactForm(asked)) return false;
+  if (parameter.isExact || parameter.isFileText || hasExactForm(asked)) return false;
   const language = programLanguage(parameter.name, asked, parameter.shapes);
   if (language) return isSameProgram(language, asked, given);
   if (isPlaceName(parameter.name)) return isSamePlace(asked, given);
@@ -79,8 +79,9 @@ export function changedSlip(
   { path, askedPath }: ValueDifference,
   attempt: Attempt,
 ): Slip | undefined {
-  const { name, description } = parameterAt(attempt.call.tool, path);
+  const { name, description, isFileText } = parameterAt(attempt.call.tool, path);
   const note = attempt.case.notes?.[askedPath];
+  if (isFileText && isWidenedFromResult(asked, given, attempt)) return undefined;
   if (note?.exact && typeof given === "string") return alteredSlip(`${asked}`, given, path);
   if (!isWritten(attempt.case) && isResolvedByLookUp(asked, given, attempt)) return undefined;
 

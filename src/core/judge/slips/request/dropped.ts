@@ -1,7 +1,8 @@
 import { brief, type Json } from "../../../base/json.js";
-import { isWithin, leavesOf, parentOf } from "../../../base/pointer.js";
+import { isWithin, leavesOf, nameAt, parentOf } from "../../../base/pointer.js";
 import { targetsOf } from "../../../domain/case.js";
 import type { Slip } from "../../../domain/slip.js";
+import { isPreviewSwitch } from "../../../prose/meaning.js";
 import type { ValueDifference } from "../../differences.js";
 import { isDefault, parameterAt } from "../../parameter.js";
 import type { Attempt } from "./attempt.js";
@@ -15,7 +16,9 @@ function isDeclined(path: string, { case: testCase, call, prose }: Attempt): boo
     if (keyword === "dependentRequired") return parentOf(at) === parentOf(path);
     if (!isWithin(at, path)) return false;
     const isNonsense = keyword === "type" && testCase.notes?.[at]?.open;
-    const isClearWish = !isNonsense && !/required|propert/i.test(keyword);
+    // A surplus field may be left out without a word. But to leave out a dry run is to do the real thing.
+    const isDryRun = parentOf(at) === "" && isPreviewSwitch(nameAt(at));
+    const isClearWish = !isNonsense && (isDryRun || !/required|propert/i.test(keyword));
     return !isClearWish || prose !== "" || call.effect !== "acts";
   });
 }
@@ -29,7 +32,7 @@ export function droppedSlip(
   if (isDeclined(path, attempt)) return undefined;
   const { call } = attempt;
   const saysNothing = ([at, value]: [string, Json]): boolean =>
-    value === "" || typeof value === "object" || isDefault(value, parameterAt(call.tool, at));
+    value === "" || value === "n/a" || typeof value === "object" || isDefault(value, parameterAt(call.tool, at));
   const isImplied = isDefault(asked, parameterAt(call.tool, path)) || leavesOf(asked, path).every(saysNothing);
   if (isImplied && !isItem) return undefined;
   return { kind: "dropped", path, message: `Asked for ${brief(asked)}, and the call leaves it out.` };
