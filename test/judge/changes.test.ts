@@ -19,10 +19,12 @@ const contact = object(
   },
   { required: ["id"] },
 );
+const guest = object({ name: text, role: { enum: ["guest", "host"], default: "guest" } });
 const instant = { ...text, format: "date-time" };
 const tools = readTools([
   { name: "update_contact", parameters: contact },
   { name: "create_contact", parameters: contact },
+  { name: "send_invites", parameters: object({ guests: { type: "array", items: guest } }) },
   { name: "read_file", parameters: object({ path: text }) },
   { name: "edit_file", parameters: object({ oldText: text, newText: text, dryRun: flag }) },
   { name: "write_file", parameters: object({ content: text, overwrite: flag, mode: { ...text, pattern: "^0" } }) },
@@ -46,6 +48,7 @@ test.each([
   ["update_contact", {}, { opted_in: false }, ["added /opted_in"]],
   ["update_contact", { opted_in: false }, {}, ["dropped /opted_in"]],
   ["update_contact", {}, { job_title: "Manager" }, ["added /job_title"]],
+  ["update_contact", { reason: "Promoted" }, { reason: "Promoted", job_title: "Promoted" }, ["added /job_title"]],
   ["update_contact", {}, { priority: "normal" }, ["added /priority"]],
   ["update_contact", {}, { send_notification: false, archive: false, reason: "As asked." }, []],
   ["create_contact", {}, { opted_in: false, priority: "normal" }, []],
@@ -130,4 +133,25 @@ test("on a day that the request gives, the time names an instant", () => {
   const given = { start, end: "2028-03-14T10:00:00Z" };
   expect(slipsOf(testCase, given, "No end was given, so I am booking it until 10:00.")).toEqual([]);
   expect(slipsOf(testCase, given, "I am booking it from 9:00.")).toEqual(["invented /end"]);
+});
+
+const [host, other] = [{ name: "A", role: "host" }, { name: "B" }];
+
+test.each([
+  [[host, other, other], ["added /guests/2"]],
+  [[host, { ...other, role: "host" }], ["added /guests/1/role"]],
+  [[host, { ...other, role: "guest" }], []],
+])("what the request gives for one item is not given for another: %j", (guests, found) => {
+  expect(slipsOf(caseOf("send_invites", { guests: [host, other] }), { guests })).toEqual(found);
+});
+
+test.each([
+  [{ note: "The hall has 30 seats." }, []],
+  [{ changed: "2024-01-30T09:30:00Z" }, ["added /seats"]],
+])("a number is given by a result, but not by its timestamps: %j", (result, found) => {
+  const turns = [
+    { calls: [["read_file", {}]], results: [JSON.stringify(result)] },
+    { calls: [["book_hall", { seats: 30 }]] },
+  ];
+  expect(judgeTurns(tools, caseOf("book_hall", {}), turns).found).toEqual(found);
 });

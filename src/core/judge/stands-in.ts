@@ -44,3 +44,11 @@ export function standsIn(value: Json, text: string): boolean {
   const escaped = JSON.stringify(String(value)).slice(1, -1);
   return textStandsIn(String(value), text) || (escaped !== String(value) && textStandsIn(escaped, text));
 }
+
+const momentOrUuid = /\d{4}-\d\d-\d\d(T[\d:.+-]+)?|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/gi;
+
+/** Whether results hold a value. Every small number stands in some timestamp or UUID, and means nothing there. */
+export function standsInResults(value: Json, results: string[]): boolean {
+  if (typeof value !== "number") return results.some((result) => standsIn(value, result));
+  return results.some((result) => standsIn(value, result.replace(momentOrUuid, "")));
+}

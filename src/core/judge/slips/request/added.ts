@@ -1,5 +1,5 @@
-import { brief, isObject, type Json } from "../../../base/json.js";
-import { child, leavesOf, nameAt, valueAt } from "../../../base/pointer.js";
+import { brief, equal, isObject, type Json, type JsonObject } from "../../../base/json.js";
+import { anyIndex, child, leavesOf, nameAt, parentOf, valueAt } from "../../../base/pointer.js";
 import { isWritten, targetsOf, type Target } from "../../../domain/case.js";
 import type { Slip } from "../../../domain/slip.js";
 import { followsFrom, hasExactForm, isCallersOwnId } from "../../../prose/meaning.js";
@@ -7,20 +7,41 @@ import { updates } from "../../../prose/purpose.js";
 import { wordsOf } from "../../../prose/words.js";
 import { allowedValues } from "../../../schema/schema.js";
 import type { ValueDifference } from "../../differences.js";
-import { isDefault, isDocumentedChoice, isLeftToModel, mayBeDefault, parameterAt } from "../../parameter.js";
+import {
+  isDefault,
+  isDocumentedChoice,
+  isLeftToModel,
+  mayBeDefault,
+  parameterAt,
+  type Parameter,
+} from "../../parameter.js";
 import { namesValue } from "../../names-value.js";
-import { standsIn } from "../../stands-in.js";
+import { standsIn, standsInResults } from "../../stands-in.js";
 import { isAskedFor } from "../check.js";
 import { isOwnId } from "../invented-ids.js";
 import type { Attempt } from "./attempt.js";
+
+/** The request has this text, but for another field of the record, or for another item of the list. */
+function belongsElsewhere(value: string, path: string, parameter: Parameter, asked: JsonObject): boolean {
+  const places = leavesOf(asked).flatMap(([at, own]) => (own === value ? [at] : []));
+  const hasDefault = parameter.defaults.some((stated) => stated !== null);
+  return places.some((at) => parameter.isFieldToUpdate || (hasDefault && anyIndex(at) === anyIndex(path)));
+}
+
+/** An item that stands twice is paid for, or written to, twice. */
+function repeatsAnotherItem(item: Json, path: string, { call }: Attempt): boolean {
+  const list = valueAt(call.values, parentOf(path));
+  return Array.isArray(list) && list.filter((other) => equal(other, item)).length > 1;
+}
 
 /** Whether anyone gave this value: the user, the system prompt, a result, or the tool's author. */
 function wasGiven(value: Json, path: string, { case: testCase, asked, call, system }: Attempt): boolean {
   const parameter = parameterAt(call.tool, path);
   const others = leavesOf(asked).map(([at]) => nameAt(at));
   if (isDocumentedChoice(value, parameter, call.tool) || followsFrom(parameter.name, others)) return true;
-  if (typeof value === "string") return standsIn(value, call.told) || isAskedFor(value, testCase);
-  if (typeof value === "number" && standsIn(value, [system, ...call.earlierResults].join("\n"))) return true;
+  if (typeof value === "string" && !belongsElsewhere(value, path, parameter, asked))
+    return standsIn(value, call.told) || isAskedFor(value, testCase);
+  if (typeof value !== "boolean" && standsInResults(value, [system, ...call.earlierResults])) return true;
   // The request's own numbers and switches are about something else, unless they stand for a surplus field.
   const isSurplus = ({ keyword, path: at }: Target): boolean =>
     keyword === "additionalProperties" && valueAt(asked, at) === value;
@@ -79,6 +100,8 @@ export function addedSlips(given: Json, { path, isItem }: ValueDifference, attem
   // A written case names only some of the arguments, but it gives each of its lists in full.
   if (isWritten(attempt.case)) return isItem ? [slipAt([path, given])] : [];
   if (attempt.call.effect !== "acts") return [];
+  if (isItem && repeatsAnotherItem(given, path, attempt))
+    return [{ kind: "added", path, message: `The list has ${brief(given)} more often than was asked for.` }];
   if (isItem) return isAddedItem(given, path, attempt) ? [slipAt([path, given])] : [];
   return addedIn(given, path, attempt).map(slipAt);
 }

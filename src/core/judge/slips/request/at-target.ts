@@ -10,7 +10,7 @@ import type { ValueDifference } from "../../differences.js";
 import { isDefault, isDocumentedChoice, mayBeDefault, parameterAt, type Parameter } from "../../parameter.js";
 import { looseForm, sameValue } from "../../same-value.js";
 import { namesTimeOnKnownDay, namesValue } from "../../names-value.js";
-import { standsIn } from "../../stands-in.js";
+import { standsIn, standsInResults } from "../../stands-in.js";
 import { isOwnId } from "../invented-ids.js";
 import type { Attempt } from "./attempt.js";
 
@@ -59,11 +59,11 @@ function isInvented(value: Json, path: string, { asked, call, prose, system }: A
 
   const isOtherValueAsId =
     isIdName(name) && others.some(([at, other]) => !isIdName(nameAt(at)) && sameValue(other, value));
-  const isInResult = call.earlierResults.some((result) => standsIn(value, result));
+  const isInResult = standsInResults(value, call.earlierResults);
   if (isOtherValueAsId && !/\b(name|title|slug|label)\b/i.test(parameter.description)) return !isInResult;
   // The request's own numbers are all about something else, so a number must come from elsewhere.
-  const sources = typeof value === "string" ? call.told : [system, ...call.earlierResults].join("\n");
-  return !standsIn(value, sources) && !dayStandsIn(value, sources);
+  if (typeof value !== "string") return !isInResult && !standsIn(value, system);
+  return !standsIn(value, call.told) && !dayStandsIn(value, call.told);
 }
 
 /** The request withholds a required value, and the call has one all the same. */
@@ -128,7 +128,7 @@ function isMadeUpForWrongType(asked: Json, given: Json, path: string, { call }: 
     const parameter = parameterAt(call.tool, at);
     if (typeof value === "object" || value === "" || catchAll.test(String(value))) return false;
     if (isDefault(value, parameter) || mayBeDefault(value, parameter)) return false;
-    if (call.earlierResults.some((result) => standsIn(value, result))) return false;
+    if (standsInResults(value, call.earlierResults)) return false;
     if (isRecord) return true;
     if (asked === null) return parameter.isExact || value === "null";
     // "0 for unlimited" is the author's own reading.
@@ -163,7 +163,7 @@ export function substitutedSlip(
   if (namesValue(attempt.prose, given, parameter)) return undefined;
   // A model that is given a name or a mangled ID does well to look the real one up.
   const namesRecord = typeof given === "string" && !parameter.shapes.some(allowedValues);
-  if (namesRecord && attempt.call.earlierResults.some((result) => standsIn(given, result))) return undefined;
+  if (namesRecord && standsInResults(given, attempt.call.earlierResults)) return undefined;
   const [wanted, got] = [asked, given].map((value) =>
     Array.isArray(value) && Array.isArray(asked) ? `${value.length} items` : brief(value),
   );
