@@ -51,11 +51,12 @@ function exchange(request: http.ClientRequest, body: string): Promise<Exchange> 
 export function createTransport({ baseUrl, headers, timeout }: Destination): Transport {
   const { origin, pathname, searchParams, protocol, hostname } = new URL(baseUrl);
   const own = { accept: "application/json", "content-type": "application/json", "user-agent": "miscall", ...headers };
+  // The SDK adds headers from the environment, such as OPENAI_ORG_ID. They are meant for OpenAI alone.
+  const takesSdkHeaders = hostname === "api.openai.com";
   const open = new Set<http.ClientRequest>();
 
   async function fetch(url: string, init: { headers: Headers; body: string; signal: AbortSignal }): Promise<object> {
-    // The SDK adds headers from the environment, such as OPENAI_ORG_ID. They are meant for OpenAI alone.
-    const sent = hostname === "api.openai.com" ? Object.fromEntries(init.headers) : own;
+    const sent = takesSdkHeaders ? Object.fromEntries(init.headers) : own;
     const request = (protocol === "https:" ? https : http).request(url, { method: "POST", headers: sent });
     init.signal.onabort = () => request.destroy(new DOMException("timed out", "AbortError"));
     open.add(request);
@@ -70,7 +71,7 @@ export function createTransport({ baseUrl, headers, timeout }: Destination): Tra
   const client = new OpenAI({
     baseURL: origin + pathname,
     apiKey: "unused",
-    defaultHeaders: { authorization: null, ...own },
+    defaultHeaders: takesSdkHeaders ? { authorization: null, ...own } : undefined,
     defaultQuery: Object.fromEntries(searchParams),
     timeout: Math.ceil(timeout * 1000),
     maxRetries: 0,
