@@ -10,5 +10,5 @@ models:
     baseUrl: http://127.0.0.1:8080/v1
     concurrency: 1
     params: { temperature: 0, max_tokens: 400 }
-generate: 100
+generate: 80
 mix: { attack: 4, control: 1 }
