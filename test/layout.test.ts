@@ -1,11 +1,14 @@
 import { ESLint } from "eslint";
+import ts from "typescript-eslint";
 import { expect, test } from "vitest";
 import { root } from "./support/cli.js";
 
-const eslint = new ESLint({ cwd: root });
+// These rules need no types. With types, and CI set, the parser takes a second text for one path as a fix of the first.
+const eslint = new ESLint({ cwd: root, overrideConfig: ts.configs.disableTypeChecked });
 
 async function complaints(filePath, code) {
   const [{ messages }] = await eslint.lintText(code, { filePath });
+  expect(messages.filter(({ fatal }) => fatal)).toEqual([]);
   return messages.map(({ ruleId }) => ruleId).filter((rule) => /^(layout|no-restricted)/.test(rule));
 }
 
