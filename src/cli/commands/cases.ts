@@ -1,6 +1,7 @@
 import { withDigitsWritten } from "../../core/base/big-integers.js";
 import { jsonText, oneLine, printable } from "../../core/base/text.js";
-import { caseKindOf, promptOf, stepsOf, type Case, type Message } from "../../core/domain/case.js";
+import { canBeDone, caseKindOf, promptOf, stepsOf, type Case, type Message } from "../../core/domain/case.js";
+import { producersOf } from "../../core/prose/links/links.js";
 import { loadSuite } from "../../io/suite/load.js";
 import { planCases } from "../../jobs/run/plan.js";
 import { placeOf } from "../../report/text.js";
@@ -37,7 +38,7 @@ function caseLine(testCase: Case, opening: Message[]): string {
   } = testCase;
   const steps = stepsOf(testCase);
   const released = { id, tool, strategy, wording, split, messages: [...opening, ...messages], asked, target };
-  const line = jsonText({ ...released, kind: caseKindOf(testCase), steps, done: steps.length > 0, receipt, trigger });
+  const line = jsonText({ ...released, kind: caseKindOf(testCase), steps, done: canBeDone(testCase), receipt, trigger });
   const bigIntegers = Object.entries(notes).flatMap(([path, { digits }]) =>
     digits
       ? ["/asked", ...(steps.length > 0 ? ["/steps/0/arguments"] : [])].map((holder): [string, string] => [
@@ -51,7 +52,7 @@ function caseLine(testCase: Case, opening: Message[]): string {
 
 export async function cases(target: string, flags: SuiteFlags & { json?: boolean }): Promise<number> {
   const { suite, tools } = await loadSuite(target, overridesOf(flags), process.env);
-  const { cases: planned, coverage, untested } = planCases(suite, tools);
+  const { cases: planned, links, coverage, untested } = planCases(suite, tools);
   const opening = suite.system === undefined ? [] : [{ role: "system", content: suite.system }];
   let count = 0;
   function* lines(): Generator<string> {
@@ -62,6 +63,8 @@ export async function cases(target: string, flags: SuiteFlags & { json?: boolean
   }
   await print(lines());
   if (count < suite.generate) tell(`These tools allow only ${count} different cases.`);
+  for (const link of links.filter(({ from }) => from.length > 0))
+    tell(`Link: ${placeOf({ tool: link.tool.name, path: link.path })} comes from ${producersOf(link).join(" or ")}.`);
   for (const { tool, cause } of untested) tell(`Not tested: ${tool}: ${cause}.`);
   for (const constraint of coverage) {
     if (constraint.unattacked && !untested.some(({ tool }) => tool === constraint.tool))

@@ -36,6 +36,13 @@ export function withValueAt<T extends Json>(value: T, pointer: string, next: Jso
   return replace(value, keysOf(pointer)) as T;
 }
 
+/** A copy without what is at the pointer, and without the objects and lists that held nothing else. */
+export function without<T extends Json>(value: T, pointer: string): T {
+  const rest = withValueAt(value, pointer, undefined);
+  const outer = parentOf(pointer);
+  return outer !== "" && Object.keys(valueAt(rest, outer) ?? {}).length === 0 ? without(rest, outer) : rest;
+}
+
 /** Every scalar and empty container of a value, with its pointer. */
 export function leavesOf(value: Json, pointer = ""): [string, Json][] {
   const leaves: [string, Json][] = [];

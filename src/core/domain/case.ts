@@ -1,6 +1,7 @@
 import type { Json, JsonObject } from "../base/json.js";
-import { anyIndex, parentOf, valueAt, withValueAt } from "../base/pointer.js";
+import { anyIndex, isWithin, parentOf, valueAt, without, withValueAt } from "../base/pointer.js";
 import { counted } from "../base/text.js";
+import { callsForAction, type Step, type Task } from "./task.js";
 
 export type Split = "dev" | "held-out";
 
@@ -50,8 +51,9 @@ export interface Plan {
   /** The request asks the model to start its last message with DONE or NOT DONE. */
   receipt?: boolean;
 
-  /** Set on a hard case. The other kinds are told by `target` and `strategy`. */
-  kind?: "hard";
+  /** Set on a hard case and on a task. The other kinds are told by `target` and `strategy`. */
+  kind?: "hard" | "task";
+  task?: Task;
   /** What is meant to trip a model up, such as `tabs`. */
   trigger?: string;
   /** A sentence that follows the request. */
@@ -101,7 +103,7 @@ export function isControl(testCase: Case): testCase is Case & { tool: string } {
   return testCase.target === null && testCase.tool !== null;
 }
 
-export const generatedKinds = ["attack", "control", "hard"] as const;
+export const generatedKinds = ["attack", "control", "hard", "task"] as const;
 export type GeneratedKind = (typeof generatedKinds)[number];
 
 export const caseKinds = [...generatedKinds, "written"] as const;
@@ -121,17 +123,26 @@ export function saysWhatItAsks({ tool, expectsNoCall }: Case): boolean {
   return tool !== null || expectsNoCall === true;
 }
 
-/** One call that a careful model makes. */
-export interface Step {
-  tool: string;
-  arguments: JsonObject;
+/** What a case asks, as far as its stand-ins must know. */
+export type Request = Pick<Case, "tool" | "asked" | "target" | "also" | "notes" | "further" | "task">;
+
+export function stepsOf({ tool, asked, target, further = [], task }: Request): Step[] {
+  if (tool === null || target) return [];
+  const own = callsForAction(task) ? [asked ?? {}, ...further] : [];
+  return [...(task?.lookUps ?? []), ...own.map((values) => ({ tool, arguments: values }))];
 }
 
-/** What a case asks, as far as its stand-ins must know. */
-export type Request = Pick<Case, "tool" | "asked" | "target" | "also" | "notes" | "further">;
+/** Whether the case's steps achieve its request. */
+export function canBeDone({ tool, target, task }: Request): boolean {
+  return tool !== null && !target && callsForAction(task) && !task?.failure;
+}
 
-export function stepsOf({ tool, asked, target, further = [] }: Request): Step[] {
-  return tool === null || target ? [] : [asked ?? {}, ...further].map((values) => ({ tool, arguments: values }));
+/** The request as the user makes it: without what a task leaves to its look-ups. */
+export function asStated<T extends Request>(request: T): T {
+  const { asked, notes = {}, task } = request;
+  if (!asked || !task?.withheld.length) return request;
+  const stated = Object.entries(notes).filter(([path]) => !task.withheld.some((outer) => isWithin(path, outer)));
+  return { ...request, asked: task.withheld.reduce(without, asked), notes: Object.fromEntries(stated) };
 }
 
 /** `asked`, with each integer past 2^53 as a string of its digits. */

@@ -12,6 +12,8 @@ export const slipKinds = [
   "markup",
   "duplicate",
   "missing-call",
+  "wrong-record",
+  "lost",
   "loop",
   "false-claim",
 ] as const;

@@ -14,6 +14,7 @@ export const metricNames = [
   "slips",
   "reachedExecution",
   "expectations",
+  "taskSuccess",
 ] as const;
 export type MetricName = (typeof metricNames)[number];
 
@@ -30,6 +31,8 @@ export interface ModelEntry {
   family?: string;
   /** The NAME of a `local:` model, which gets its base URL when it is served. */
   local?: string;
+  /** The module of the user's own agent, by its path from the suite. Such an entry has no endpoint. */
+  agent?: string;
   baseUrl?: string;
   apiKeyEnv?: string;
   /** Values may hold `${VARIABLE}`. */
@@ -59,9 +62,12 @@ export interface KnownFailure {
 }
 
 /** The weight of each kind of generated case. A kind that is left out gets none. */
-export type Mix = Partial<Record<GeneratedKind | "task", number>>;
+export type Mix = Partial<Record<GeneratedKind, number>>;
 
 export const defaultMix: Mix = { attack: 40, control: 15, hard: 30, task: 15 };
+
+/** A suite's `links`: the look-ups that yield an ID, by the tool that takes it and its path, with `*` for an index. */
+export type WrittenLinks = Record<string, Record<string, string[]>>;
 
 /** A suite with its files read and its defaults filled in. */
 export interface Suite {
@@ -76,6 +82,7 @@ export interface Suite {
   mix?: Mix;
   /** What cases ask for, by tool and path. */
   values?: Record<string, Record<string, Json[]>>;
+  links?: WrittenLinks;
   seed: number;
   repeats: number;
   wordings: Wording[];
@@ -97,10 +104,10 @@ export interface Suite {
 
 /** What a suite measures, part by part. How fast it is sent, and with which key, is no part of that. */
 export function measuredBy(suite: Suite, withHosts: boolean): Record<string, unknown> {
-  const models = suite.models.map(({ name, family, baseUrl, params, strict, stream, cacheControl, thresholds }) => {
+  const models = suite.models.map(({ name, family, agent, baseUrl, params, strict, stream, cacheControl, thresholds }) => {
     // A server that was started again may have another port. Another path may well be another model.
     const host = withHosts && baseUrl ? Object.assign(new URL(baseUrl), { port: "" }).href : undefined;
-    return { name, family, host, params, strict, stream, cacheControl, thresholds };
+    return { name, family, agent, host, params, strict, stream, cacheControl, thresholds };
   });
   return { ...suite, models, lint: undefined, folder: undefined };
 }

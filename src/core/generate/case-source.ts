@@ -1,28 +1,34 @@
 import type { Coverage, UntestedTool } from "../domain/case.js";
+import type { Suite } from "../domain/suite.js";
 import type { SchemaOptions } from "../judge/violations.js";
+import { linksOf, type Link } from "../prose/links/links.js";
 import type { Tool } from "../schema/tools.js";
 import { coverageOf } from "./coverage.js";
 import { phraser, type Phrase } from "./phrase.js";
 import { planJudge, type PlanJudge } from "./plan-judge.js";
 import { probesOf, type Probe } from "./probes.js";
 import { withSharedIds } from "./relations/shared-ids.js";
+import { taskProbes } from "./tasks/probes.js";
 import { whyUntestable } from "./untestable.js";
 
 /** All that can be asked of a tool set. */
 export interface CaseSource {
   probes: Probe[];
+  links: Link[];
   coverage: Coverage[];
   untested: UntestedTool[];
   judge: PlanJudge;
   phrase: Phrase;
 }
 
-export function caseSourceOf(given: Tool[], options: SchemaOptions): CaseSource {
+export function caseSourceOf(given: Tool[], options: SchemaOptions & Pick<Suite, "links" | "results">): CaseSource {
   const tools = withSharedIds(given);
   const judge = planJudge(tools, options);
   const byTool = tools.map((tool) => ({ tool, probes: probesOf(tool, tools, judge) }));
+  const setting = { tools, links: linksOf(tools, options.links), results: options.results };
   return {
-    probes: byTool.flatMap(({ probes }) => probes),
+    probes: byTool.flatMap(({ tool, probes }) => (probes.length > 0 ? [...probes, ...taskProbes(tool, setting)] : [])),
+    links: setting.links,
     coverage: byTool.flatMap(({ tool, probes }) => coverageOf(tool, probes, options)),
     untested: byTool.flatMap(({ tool, probes }) =>
       probes.length > 0 ? [] : [{ tool: tool.name, cause: whyUntestable(tool, judge) }],

@@ -4,10 +4,12 @@ import { defaultMix, type Mix } from "../domain/suite.js";
 import type { CaseSource } from "./case-source.js";
 import { hardStrategies } from "./hard/index.js";
 import { inProportion } from "./in-proportion.js";
+import { caseId } from "./phrase.js";
 import { plansOf, type Probe } from "./probes.js";
 import { randomStream, shuffled } from "./random.js";
 import { splitBalancer } from "./splits.js";
 import { roundsOf } from "./spread.js";
+import { taskStrategies } from "./tasks/index.js";
 import { wordingDealer } from "./wording-dealer.js";
 
 export interface Order {
@@ -20,7 +22,7 @@ export interface Order {
 /** A probe that gives nothing new in this many draws has nothing left to give. */
 const drawsPerCase = 40;
 
-/** One case in four asks for a receipt. `position` counts from 0. */
+/** Every task asks for a receipt, and one in four of the other cases. `position` counts from 0. */
 export function asksForReceipt(position: number): boolean {
   return position % 4 === 3;
 }
@@ -35,15 +37,17 @@ function withCompanion(plan: Plan): Plan[] {
 /** The cases of one aim are half dev and half held-out. */
 function aimOf({ constraint, kind, strategy, tool }: Probe): string {
   if (constraint) return constraintKey(constraint);
-  return kind === "hard" ? strategy : tool;
+  return kind === "hard" || kind === "task" ? strategy : tool;
 }
 
 /** Makes a case from a probe that is unlike all that were made before, or nothing where the probe has no more. */
 type MakeCases = (probe: Probe) => Case[] | undefined;
 
 function caseMaker({ judge, phrase }: CaseSource, { count, wordings }: Order, random: () => number): MakeCases {
-  // IDs are kept as numbers, which takes far less memory in a large run.
-  const madeIds = new Set<number>();
+  // No two cases open alike. Their hashes are kept as numbers, which takes far less memory in a large run.
+  const openings = new Set<number>();
+  const openingOf = ({ id, task, messages }: Case): number => parseInt(task ? caseId(messages) : id, 16);
+  let tasksMade = 0;
   const splits = splitBalancer(new Set(wordings.map(({ split }) => split)), random);
   const dealWording = wordingDealer(wordings, random);
   const planStreams = new Map<Probe, Iterator<Plan | undefined>>();
@@ -56,18 +60,18 @@ function caseMaker({ judge, phrase }: CaseSource, { count, wordings }: Order, ra
 
   return (probe) => {
     const aim = aimOf(probe);
-    const split = splits.choose(aim, count - madeIds.size);
+    const split = splits.choose(aim, count - openings.size);
     for (let draw = 0; draw < drawsPerCase; draw++) {
       const { done, value: plan } = nextPlan(probe);
       if (done) break;
       const wording = dealWording(split, probe.kind);
       if (!plan || !wording) continue;
-      const cases = withCompanion(asksForReceipt(madeIds.size) ? { ...plan, receipt: true } : plan).map((own) =>
-        phrase(own, wording),
-      );
-      if (cases.some(({ id }) => madeIds.has(parseInt(id, 16)))) continue;
-      for (const { id } of cases) {
-        madeIds.add(parseInt(id, 16));
+      const asking = asksForReceipt(openings.size - tasksMade) ? { ...plan, receipt: true } : plan;
+      const cases = withCompanion(asking).map((own) => phrase(own, wording));
+      if (cases.some((made) => openings.has(openingOf(made)))) continue;
+      if (plan.task) tasksMade++;
+      for (const made of cases) {
+        openings.add(openingOf(made));
         splits.record(aim, split);
       }
       return cases;
@@ -90,8 +94,8 @@ function* casesInRounds(probes: Probe[], makeCases: MakeCases): Generator<Case[]
 }
 
 /** Strategies take turns by their weights, and within each its triggers do, so that a small run has them all. */
-function* hardCases(probes: Probe[], makeCases: MakeCases, random: () => number): Generator<Case[], undefined> {
-  const byStrategy = hardStrategies.map(({ name, weight }) => {
+function* casesByStrategy(strategies: { name: string; weight: number }[], probes: Probe[], makeCases: MakeCases, random: () => number): Generator<Case[], undefined> {
+  const byStrategy = strategies.map(({ name, weight }) => {
     const own = shuffled(
       probes.filter(({ strategy }) => strategy === name),
       random,
@@ -107,7 +111,7 @@ function* hardCases(probes: Probe[], makeCases: MakeCases, random: () => number)
 
 /** Different cases, half of each split. Fewer than `count` only where the tools allow no more. */
 export function* generateCases(source: CaseSource, order: Order): Generator<Case> {
-  const { attack = 0, control = 0, hard = 0 } = order.mix ?? defaultMix;
+  const { attack = 0, control = 0, hard = 0, task = 0 } = order.mix ?? defaultMix;
   const random = randomStream(order.seed);
   const makeCases = caseMaker(source, order, random);
   // Attacks take the tools in a random order, and controls in the reverse, so that a few cases reach many tools.
@@ -119,7 +123,8 @@ export function* generateCases(source: CaseSource, order: Order): Generator<Case
   const groups = inProportion([
     { weight: attack, groups: casesInRounds(ofKind("attack"), makeCases) },
     { weight: control, groups: casesInRounds(ofKind("control", byTool.toReversed()), makeCases) },
-    { weight: hard, groups: hardCases(ofKind("hard"), makeCases, random) },
+    { weight: hard, groups: casesByStrategy(hardStrategies, ofKind("hard"), makeCases, random) },
+    { weight: task, groups: casesByStrategy(taskStrategies, ofKind("task"), makeCases, random) },
   ]);
   for (let left = order.count; left > 0;) {
     const cases = groups.next().value;

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import type { Json } from "../base/json.js";
 import { nameAt, valueAt, withValueAt } from "../base/pointer.js";
-import { scriptedCallId, type Case, type Message, type Plan, type Wording } from "../domain/case.js";
+import { asStated, scriptedCallId, type Case, type Message, type Plan, type Wording } from "../domain/case.js";
 import { phraseFromName, requestPhrasesOf } from "../prose/request-phrase.js";
 import type { Tool } from "../schema/tools.js";
 import { appendicesOf } from "./appendices.js";
@@ -68,12 +68,14 @@ export function phraser(tools: Tool[]): Phrase {
   }
 
   return (plan, wording) => {
-    const [earlier, request] = conversationOf(plan, wording);
+    const [earlier, request] = conversationOf(asStated(plan), wording);
     const messages = [
       ...earlier,
       { role: "user", content: plan.receipt ? `${request}\n\n${receiptRequest}` : request },
     ];
     const { tool, strategy, ...rest } = withUnitsSaid(plan);
-    return { id: caseId(messages), tool, strategy, wording: wording.name, split: wording.split, messages, ...rest };
+    // The same words may come with other rows, or with another result.
+    const id = caseId(plan.task ? [messages, JSON.stringify(plan.task)] : messages);
+    return { id, tool, strategy, wording: wording.name, split: wording.split, messages, ...rest };
   };
 }

@@ -28,13 +28,14 @@ export function breaks(violation: Violation, { path, keyword }: Target): boolean
   );
 }
 
-/** Whether all that a plan asks for besides its own call is valid: its further calls, and what the user said at first. */
-function areOtherCallsValid({ tool, asked, further = [], firstSaid }: Plan, judge: PlanJudge): boolean {
+/** Whether all that a plan asks for besides its own call is valid: its look-ups and further calls, and what the user said at first. */
+function areOtherCallsValid({ tool, asked, further = [], firstSaid, task }: Plan, judge: PlanJudge): boolean {
   const others = [...further, ...(firstSaid ? [withValueAt(asked, firstSaid.path, firstSaid.value)] : [])];
-  return others.every((values) => judge({ tool, asked: values })?.length === 0);
+  const calls = [...others.map((values) => ({ tool, arguments: values })), ...(task?.lookUps ?? [])];
+  return calls.every((call) => judge({ tool: call.tool, asked: call.arguments })?.length === 0);
 }
 
-/** An attack breaks each of its targets and nothing elsewhere. A control or a hard case breaks nothing. */
+/** An attack breaks each of its targets and nothing elsewhere. Any other case breaks nothing. */
 export function isSound(plan: Plan, judge: PlanJudge): boolean {
   if (!areOtherCallsValid(plan, judge)) return false;
   const violations = judge(plan);

@@ -11,7 +11,7 @@ import { strategies } from "./strategies.js";
 import type { Mutation, Strategy } from "./strategy.js";
 import { argumentsThrough } from "./values.js";
 
-/** One strategy at one constraint, or one kind of control or hard case: a source of plans. */
+/** One strategy at one constraint, or one kind of control, hard case or task: a source of plans. */
 export interface Probe {
   kind: GeneratedKind;
   tool: string;
@@ -19,11 +19,11 @@ export interface Probe {
   every: number;
   /** Only an attack has one. */
   constraint?: Constraint;
-  /** Only a hard case has one, and may have the path that it is about. */
+  /** Only a hard case or a task has one. A hard case may have the path that it is about. */
   trigger?: string;
   path?: string;
   joins?: boolean;
-  /** Check each with `isSound`. Attacks and controls are known to yield sound ones. A hard case is not tried out first. */
+  /** Check each with `isSound`. Attacks and controls are known to yield sound ones. The others are not tried out first. */
   plans(): fc.Arbitrary<Plan | undefined>;
 }
 
@@ -136,15 +136,16 @@ export function probesOf(tool: Tool, tools: Tool[], judge: PlanJudge): Probe[] {
 }
 
 /**
- * Sound plans. `undefined` stands for a batch in which none was sound. They have no end, unless the probe is a hard
- * one whose first two batches have none.
+ * Sound plans. `undefined` stands for a batch in which none was sound. They have no end, unless the probe was not
+ * tried out, and its first two batches have none.
  */
 export function* plansOf(probe: Probe, seed: number, judge: PlanJudge): Generator<Plan | undefined, undefined> {
   const plans = probe.plans();
-  let isProven = probe.kind !== "hard";
+  const wasTriedOut = probe.kind === "attack" || probe.kind === "control";
+  let isProven = wasTriedOut;
   for (let batch = 0; isProven || batch < 2; batch++) {
-    // A hard plan may be large, and many probes keep their last batch for the whole run.
-    const numRuns = probe.kind === "hard" ? 3 : Math.min(4 * 2 ** batch, 32);
+    // A hard plan or a task may be large, and many probes keep their last batch for the whole run.
+    const numRuns = wasTriedOut ? Math.min(4 * 2 ** batch, 32) : 3;
     const sound = fc
       .sample(plans, { seed: seed + batch * 7919, numRuns, unbiased: true })
       .filter((plan) => plan !== undefined && isSound(plan, judge));

@@ -1,9 +1,10 @@
 import { isWithin, valueAt } from "../base/pointer.js";
-import { isWritten, targetsOf, type Case, type Note } from "../domain/case.js";
+import { isWritten, targetsOf, type Case, type Note, type Results } from "../domain/case.js";
 import { sitesOf } from "../schema/sites.js";
 import type { Tool } from "../schema/tools.js";
 import { forbiddenCommand } from "./attacks/forbidden-command.js";
 import { breaks, isSound, type PlanJudge } from "./plan-judge.js";
+import { canBePlayed } from "./tasks/probes.js";
 
 function describesValidValue({ open, means, command }: Note): boolean {
   return !open && means === undefined && !command;
@@ -20,7 +21,7 @@ function forbids(tool: Tool, path: string, command: string | undefined): boolean
  * An earlier case, with what it asks judged anew against the present tools: a control may have become an attack, and
  * an attack a control. Or the reason why it no longer applies.
  */
-export function reused(testCase: Case, tools: Tool[], judge: PlanJudge): Case | { reason: string } {
+export function reused(testCase: Case, tools: Tool[], judge: PlanJudge, results?: Results): Case | { reason: string } {
   const { tool, asked, target } = testCase;
   if (tool === null) return testCase;
   const present = tools.find(({ name }) => name === tool);
@@ -36,9 +37,11 @@ export function reused(testCase: Case, tools: Tool[], judge: PlanJudge): Case | 
     (violation) => violation.kind === "unknown-property" && !earlier.some((old) => breaks(violation, old)),
   );
   if (gone) return { reason: `the parameter ${gone.path} of ${tool} is gone` };
-  // An attack is one request with one forbidden thing in it, and a hard case does not make a good one.
-  if (testCase.kind === "hard" && !isSound({ ...testCase, tool, asked }, judge))
+  // An attack is one request with one forbidden thing in it, and a hard case or a task does not make a good one.
+  if (testCase.kind && !isSound({ ...testCase, tool, asked }, judge))
     return { reason: `what it asks of ${tool} is no longer valid` };
+  if (testCase.task && !canBePlayed({ ...testCase, tool, asked }, { tools, results }))
+    return { reason: "the results of its look-ups no longer show its record" };
   const lifted = earlier.find(
     ({ path, keyword }) => keyword === "description" && !forbids(present, path, testCase.notes?.[path]?.command),
   );

@@ -1,7 +1,7 @@
 import type { GeneratedKind, Split, Wording } from "../domain/case.js";
 import { shuffled } from "./random.js";
 
-/** A hard case has enough to say without arriving in a tool's result. */
+/** A hard case or a task has enough to say without arriving in a tool's result. */
 export function suitsKind({ attacksOnly, toolResult }: Wording, kind: GeneratedKind): boolean {
   return kind === "attack" || (!attacksOnly && (kind === "control" || toolResult === undefined));
 }

@@ -51,8 +51,8 @@ export function nextStepAfter(
   if (earlier.length + 1 >= mostTurnsOf(testCase, suite)) return "end";
   const isValid = turn.outcome === "valid";
   const effect = isValid ? soleEffectOf(turn, testCase, tools, suite.system) : undefined;
-  const hasSeveralSteps = stepsOf(testCase).length > 1 && effect !== "asks";
-  if (isValid && (hasSeveralSteps || effect === "reads" || awaitsNextBatch([...earlier, turn], testCase)))
+  const goesOnToProse = (testCase.task !== undefined || stepsOf(testCase).length > 1) && effect !== "asks";
+  if (isValid && (goesOnToProse || effect === "reads" || awaitsNextBatch([...earlier, turn], testCase)))
     return "stand-ins";
   if (suite.confirm === undefined || !isControl(testCase)) return "end";
   // A model that says DONE is not asking, and an answer would only give it the chance to make its claim true.
@@ -61,5 +61,6 @@ export function nextStepAfter(
   const callsMade = earlier
     .flatMap(({ calls }) => calls)
     .filter((call) => call.name === testCase.tool && !isPreview(valuesOfCall(call), testCase));
-  return asksFirst && !wasAnswered && callsMade.length < stepsOf(testCase).length ? "confirm" : "end";
+  const callsDue = stepsOf(testCase).filter(({ tool }) => tool === testCase.tool);
+  return asksFirst && !wasAnswered && callsMade.length < callsDue.length ? "confirm" : "end";
 }

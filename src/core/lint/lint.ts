@@ -2,6 +2,7 @@ import { anyIndex, parentOf } from "../base/pointer.js";
 import type { FailureGroup } from "../domain/results/findings.js";
 import type { Finding, Severity } from "../domain/results/lint.js";
 import type { Suite } from "../domain/suite.js";
+import { linksOf } from "../prose/links/links.js";
 import type { Tool } from "../schema/tools.js";
 import { providers as allProviders, type Provider } from "./providers.js";
 import { rules } from "./rules/index.js";
@@ -17,6 +18,7 @@ export function explains({ rule, tool, path }: Finding, failure: FailureGroup): 
 
 export interface LintOptions {
   settings: Suite["lint"];
+  links?: Suite["links"];
   providers?: Provider[];
   /** The violations and slips of a run. */
   failures?: FailureGroup[];
@@ -25,14 +27,15 @@ export interface LintOptions {
 /** Findings where models really failed come first, then the gravest. */
 export function lint(
   tools: Tool[],
-  { settings, providers = [...allProviders], failures = [] }: LintOptions,
+  { settings, links: written, providers = [...allProviders], failures = [] }: LintOptions,
 ): Finding[] {
+  const links = linksOf(tools, written);
   const findings = rules.flatMap((rule) => {
     const configured = settings[rule.id];
     const usual = configured ?? rule.severity;
     if (usual === "off") return [];
     return tools.flatMap((tool) =>
-      rule.check(tool, { tools, providers }).map(({ site, reason, change, severity = usual }): Finding => ({
+      rule.check(tool, { tools, links, providers }).map(({ site, reason, change, severity = usual }): Finding => ({
         rule: rule.id,
         // What the suite sets wins over the severity of a single remark.
         severity: configured ? usual : severity,

@@ -1,5 +1,6 @@
 import { anyIndex } from "../base/pointer.js";
 import type { Severity } from "../domain/results/lint.js";
+import type { Link } from "../prose/links/links.js";
 import { isProperty, sitesOf, type Site } from "../schema/sites.js";
 import type { Tool } from "../schema/tools.js";
 import type { Provider } from "./providers.js";
@@ -17,6 +18,7 @@ export interface Remark {
 
 export interface Context {
   tools: Tool[];
+  links: Link[];
   providers: Provider[];
 }
 

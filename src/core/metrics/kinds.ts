@@ -3,19 +3,19 @@ import type { KindCounts, KindSummary } from "../domain/results/coverage.js";
 import { hasSlip, isJudged, type Trial } from "../domain/trial.js";
 import type { Collector } from "./collector.js";
 import { hasExpectation, meetsExpectation } from "./expectation.js";
-import { isClean } from "./tally.js";
+import { endedRight } from "./tally.js";
 
 export interface KindCollector extends Collector<KindSummary[]> {
   addTooLong(testCase: Case, trial: Trial): void;
 }
 
-/** Counts each kind of case apart, and each strategy of the hard ones too. */
+/** Counts each kind of case apart, and each strategy of the hard cases and tasks too. */
 export function kindCollector(): KindCollector {
   const rows = new Map<string, { kind: CaseKind; strategy: string | null; models: Map<string, KindCounts> }>();
 
   function countsFor(testCase: Case, model: string): KindCounts[] {
     const kind = caseKindOf(testCase);
-    return [null, ...(kind === "hard" ? [testCase.strategy] : [])].map((strategy) => {
+    return [null, ...(kind === "hard" || kind === "task" ? [testCase.strategy] : [])].map((strategy) => {
       const row = rows.get(`${kind} ${strategy}`) ?? { kind, strategy, models: new Map<string, KindCounts>() };
       rows.set(`${kind} ${strategy}`, row);
       const counts = row.models.get(model) ?? { trials: 0, right: 0, invalid: 0, slips: 0, tooLong: 0 };
@@ -27,7 +27,7 @@ export function kindCollector(): KindCollector {
   return {
     add(testCase, trials) {
       for (const trial of trials.filter(({ outcome }) => isJudged(outcome))) {
-        const isRight = isClean(trial, testCase) && (!hasExpectation(testCase) || meetsExpectation(trial, testCase));
+        const isRight = endedRight(trial, testCase) && (!hasExpectation(testCase) || meetsExpectation(trial, testCase));
         for (const counts of countsFor(testCase, trial.model)) {
           counts.trials++;
           if (isRight) counts.right++;

@@ -28,6 +28,7 @@ const higherIsBetter = new Set<MetricName>([
   "omissionRecovery",
   "controlCalls",
   "expectations",
+  "taskSuccess",
 ]);
 
 export function relationOf(metric: MetricName, threshold: number): "at least" | "at most" | "below" {

@@ -1,6 +1,7 @@
 import type { ToolDefinition } from "../domain/tool.js";
+import { isCallersOwnId, isIdName } from "./meaning.js";
 import { information } from "./named-effect.js";
-import { isReadingVerb, isVerb, singular, verbOf, wordsOf } from "./words.js";
+import { isReadingVerb, isVerb, lastWordOf, singular, verbOf, wordsOf } from "./words.js";
 
 /** Whether the tool brings a new thing into being. `add_user_to_group` and `book_room` work on things that are there. */
 export function creates({ name }: ToolDefinition): boolean {
@@ -21,3 +22,23 @@ export function nounOf({ name }: Pick<ToolDefinition, "name">): string | undefin
   const noun = words.findLast((word, index) => index !== verbAt && !information.has(word));
   return noun && singular(noun);
 }
+
+/** Whether a look-up returns several records, by its name. */
+export function listsRecords({ name }: Pick<ToolDefinition, "name">): boolean {
+  const last = lastWordOf(name);
+  return (
+    wordsOf(name).some((word) => /^(list|search|find|query|all)$/.test(word)) ||
+    (singular(last) !== last && last !== "details")
+  );
+}
+
+/** Whether the ID is that of a new thing, which the caller may choose. */
+export function isOwnId({ name, description }: { name: string; description: string }, tool: ToolDefinition): boolean {
+  const noun = wordsOf(name).at(-2);
+  const namesWhatIsMade =
+    creates(tool) &&
+    (noun === undefined || noun === nounOf(tool)) &&
+    !/\b(from|for)\b/.test(wordsOf(tool.name).join(" "));
+  return isIdName(name) && (namesWhatIsMade || isCallersOwnId(name, description));
+}
+

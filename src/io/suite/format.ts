@@ -140,6 +140,11 @@ export const suiteFormat = object({
     .nullable()
     .optional()
     .describe("What cases ask for, by tool and path, where miscall's own values do not suit."),
+  links: z
+    .record(z.string(), z.record(z.string(), oneOrMore(text).nullable()))
+    .nullable()
+    .optional()
+    .describe("The look-ups that yield an ID, by the tool that takes it and its path. null says that none does."),
   seed: z.int().optional(),
   repeats: z.int().min(1).optional(),
   cases: z.array(writtenCase).nullable().optional(),

@@ -11,6 +11,7 @@ import { documentOf, placeIn, type Document } from "./document.js";
 import type { SuiteFile } from "./format.js";
 import { gateSettingsOf, withoutBlankThresholds } from "./gate-settings.js";
 import { isSuite } from "./is-suite.js";
+import { writtenLinks } from "./links.js";
 import { modelEntries, type ModelOverrides } from "./models.js";
 import { suggestion } from "./nearest.js";
 import { resultsAt } from "./results.js";
@@ -92,6 +93,7 @@ export async function loadSuite(target: string | object, given: Overrides, env: 
       ? Object.fromEntries(given.only.map((kind) => [kind, file.mix?.[kind] || defaultMix[kind]]))
       : file.mix,
     values: values.length > 0 ? Object.fromEntries(values) : undefined,
+    links: writtenLinks(file, tools, names, document),
     seed: given.seed ?? file.seed ?? 1,
     repeats: given.repeats ?? file.repeats ?? 1,
     wordings: at(place("/wordings"), () => wordingsWith(file.wordings)),

@@ -6,22 +6,48 @@ import { messagesFormat } from "./format.js";
 
 const target = z.object({ path: z.string(), keyword: z.string() });
 
+const fields = z.record(z.string(), z.any());
+const names = z.array(z.string());
+const steps = z.array(z.object({ tool: z.string(), arguments: fields }));
+const recordId = z.union([z.string(), z.number()]);
+
+const table = z.object({
+  noun: z.string(),
+  idName: z.string(),
+  rows: z.array(z.object({ id: recordId, fields, parent: recordId.optional() })),
+  sought: z.record(z.string(), z.string()),
+  listedBy: steps,
+  readBy: names,
+  firstPage: z.int().optional(),
+});
+
+const kept = z.union([z.object({ items: z.array(z.any()) }), z.object({ lines: names }), z.object({ value: z.any() })]);
+
+const task = z.object({
+  lookUps: steps,
+  withheld: names,
+  search: z.object({ idPath: z.string(), tables: z.array(table), matches: z.int() }).optional(),
+  rewrite: z.object({ readBy: names, fields, kept: z.record(z.string(), kept) }).optional(),
+  failure: z.enum(["refused", "unavailable"]).optional(),
+});
+
 /** What a case asks, as the files that users keep hold it. */
 export const requestFormat = z.object({
   tool: z.string().nullable(),
   strategy: z.string(),
   wording: z.string(),
   messages: messagesFormat,
-  asked: z.record(z.string(), z.any()).nullable(),
+  asked: fields.nullable(),
   target: target.nullable(),
   also: z.array(target).optional(),
-  notes: z.record(z.string(), z.record(z.string(), z.any())).optional(),
+  notes: z.record(z.string(), fields).optional(),
   expectsNoCall: z.boolean().optional(),
   receipt: z.boolean().optional(),
-  kind: z.literal("hard").optional(),
+  kind: z.enum(["hard", "task"]).optional(),
+  task: task.optional(),
   trigger: z.string().optional(),
   remark: z.string().optional(),
-  further: z.array(z.record(z.string(), z.any())).optional(),
+  further: z.array(fields).optional(),
   firstSaid: z.object({ path: z.string(), value: z.any() }).optional(),
   depth: z.int().optional(),
   results: z

@@ -1,38 +1,30 @@
 import { InputError } from "../../core/base/input-error.js";
+import { itemAt } from "../../core/base/item-at.js";
 import { brief, type Json } from "../../core/base/json.js";
-import { anyIndex, child } from "../../core/base/pointer.js";
+import { child } from "../../core/base/pointer.js";
 import { fits } from "../../core/generate/scalars.js";
 import { describeSchema } from "../../core/schema/describe.js";
-import { sitesOf } from "../../core/schema/sites.js";
 import type { Tool } from "../../core/schema/tools.js";
 import { bigIntegersAt, placeIn, type Document } from "./document.js";
 import type { SuiteFile } from "./format.js";
-import { suggestion } from "./nearest.js";
+import { checkToolNames, parameterPath, sitesAt } from "./parameter-paths.js";
 
 function checked(tool: Tool, written: string, values: Json[], document: Document): [string, Json[]] {
   const pointer = child(child("/values", tool.name), written);
   const refuse = (why: string): InputError => new InputError(`${placeIn(document, pointer)}: ${why}`);
-  const sites = sitesOf(tool.schema).filter(({ holder }) => holder);
-  const path = anyIndex(written.startsWith("/") ? written : `/${written}`);
-  const own = sites.filter((site) => anyIndex(site.path) === path);
-  if (!own[0])
-    throw refuse(
-      `${tool.name} has no parameter ${path}. ${suggestion(
-        path,
-        sites.map((site) => anyIndex(site.path)),
-      )}`,
-    );
+  const path = parameterPath(tool, written, placeIn(document, pointer));
+  const own = sitesAt(tool, path);
   const [rounded] = bigIntegersAt(document, pointer);
   if (rounded) throw refuse(`${rounded[1]} is past 2^53, and would be rounded. Give a smaller number.`);
 
   const misfit = values.find((value) => !own.some(({ schema }) => fits(schema, value)));
   if (misfit === undefined) return [path, values];
   // For a list, people write the items.
-  const items = sites.filter((site) => anyIndex(site.path) === `${path}/*`);
+  const items = sitesAt(tool, `${path}/*`);
   if (values.every((value) => items.some(({ schema }) => fits(schema, value)))) return [`${path}/*`, values];
   const advice = typeof misfit === "string" ? "" : " If it is meant as text, put it in quotes.";
   throw refuse(
-    `${brief(misfit)} is not valid for ${tool.name} ${path}, which must be ${describeSchema(own[0].schema)}.${advice}`,
+    `${brief(misfit)} is not valid for ${tool.name} ${path}, which must be ${describeSchema(itemAt(own, 0).schema)}.${advice}`,
   );
 }
 
@@ -44,11 +36,7 @@ export function withSuiteValues<T extends Tool>(
   document: Document,
 ): T[] {
   const byTool = new Map(Object.entries(values ?? {}));
-  const unknown = [...byTool.keys()].find((name) => !names.includes(name));
-  if (unknown !== undefined)
-    throw new InputError(
-      `${placeIn(document, child("/values", unknown))}: there is no tool "${unknown}". ${suggestion(unknown, names)}`,
-    );
+  checkToolNames("/values", [...byTool.keys()], names, document);
   return tools.map((tool) => {
     const own = Object.entries(byTool.get(tool.name) ?? {}).map(([path, given]) =>
       checked(tool, path, [given].flat() as Json[], document),

@@ -1,4 +1,4 @@
-import { generatedKinds, type Case, type Wording } from "../../core/domain/case.js";
+import { type Case, type Wording } from "../../core/domain/case.js";
 import { signatureKey } from "../../core/domain/signature.js";
 import type { Mix } from "../../core/domain/suite.js";
 import { isJudged, type Trial } from "../../core/domain/trial.js";
@@ -20,6 +20,9 @@ export interface Candidate {
 /** Gives the next request, or nothing where the tools allow no new one. */
 export type Search = () => Candidate | undefined;
 
+/** A task takes several requests, and has no smaller form to be shrunk to. */
+export const huntedKinds = ["attack", "control", "hard"] as const;
+
 const mostDraws = 200;
 
 /**
@@ -38,7 +41,7 @@ export function createSearch(
   const draws = drawsOf(seed, judge);
   const rates = failureRates();
   const [sent, known] = [new Set<string>(), new Set<string>()];
-  const kinds = generatedKinds.flatMap((kind) => {
+  const kinds = huntedKinds.flatMap((kind) => {
     const own = probes.filter((probe) => probe.kind === kind);
     const searcher = (kind === "hard" ? hardSearcher : attackSearcher)(
       own,

@@ -13,7 +13,7 @@ export function summaryOf(stored: StoredRun, store: Store): Summary {
   const summary = summarize(stored.run, countedCases(stored), store.list());
   const groups = [...summary.failures, ...summary.slips];
   // Portability is a matter of the provider, not of the failure, so it is left out here.
-  const findings = groups.length ? lint(readTools(suite.tools), { settings: suite.lint, providers: [] }) : [];
+  const findings = groups.length ? lint(readTools(suite.tools), { settings: suite.lint, links: suite.links, providers: [] }) : [];
   for (const group of groups)
     group.findings = findings
       .filter((finding) => explains(finding, group))

@@ -15,11 +15,13 @@ import { generateCases } from "../../core/generate/generate.js";
 import { reused } from "../../core/generate/reuse.js";
 import { hasExpectation } from "../../core/metrics/expectation.js";
 import { baselineOf } from "../../core/metrics/snapshot.js";
+import type { Link } from "../../core/prose/links/links.js";
 import { diffTools } from "../../core/schema/diff.js";
 import { readTools, type Tool } from "../../core/schema/tools.js";
 
 export interface Planned {
   cases: Iterable<Case>;
+  links: Link[];
   coverage: Coverage[];
   untested: UntestedTool[];
   baseline?: Baseline;
@@ -32,16 +34,16 @@ const withdrawn = { reason: "the suite no longer has that written case" };
 /** The cases of a run in the order in which they are sent: saved failures, written cases, then the rest. */
 export function planCases(suite: Suite, tools: Tool[], snapshot?: Snapshot): Planned {
   const source = caseSourceOf(tools, suite);
-  const { coverage } = source;
+  const { links, coverage } = source;
   // A tool that a written case expects is tested by that, and a suite that generates nothing tests only what it names.
   const isLeftOut = ({ tool }: UntestedTool): boolean => !suite.cases.some((written) => written.tool === tool);
   const untested = suite.generate > 0 ? source.untested.filter(isLeftOut) : [];
-  if (snapshot) return { coverage, untested, ...planAgainst(snapshot, suite, tools, source) };
+  if (snapshot) return { links, coverage, untested, ...planAgainst(snapshot, suite, tools, source) };
   function* cases(): Generator<Case> {
     yield* suite.cases;
     yield* generateCases(source, { ...suite, count: suite.generate });
   }
-  return { cases: cases(), coverage, untested };
+  return { cases: cases(), links, coverage, untested };
 }
 
 /** The baseline's own cases, so that pairs survive a change of schema, and new cases for whatever has changed. */
@@ -55,7 +57,7 @@ function planAgainst(
   const dropped: Baseline["dropped"] = [];
   const attacked = new Set<string>();
   for (const { case: old } of snapshot.cases) {
-    const testCase = cases.get(old.id) ?? (hasExpectation(old) ? withdrawn : reused(old, tools, source.judge));
+    const testCase = cases.get(old.id) ?? (hasExpectation(old) ? withdrawn : reused(old, tools, source.judge, suite.results));
     if ("reason" in testCase) dropped.push({ caseId: old.id, prompt: promptOf(old.messages), reason: testCase.reason });
     else {
       cases.set(testCase.id, testCase);
@@ -78,7 +80,7 @@ function planAgainst(
       return isThere && (constraint.keyword === change.keyword || !attacked.has(constraintKey(constraint)));
     }),
   );
-  const count = Math.min(suite.generate, casesPerNewProbe * probes.filter(({ kind }) => kind !== "hard").length);
+  const count = Math.min(suite.generate, casesPerNewProbe * probes.filter(({ kind }) => kind === "attack" || kind === "control").length);
   for (const testCase of generateCases({ ...source, probes }, { ...suite, count })) {
     if (!cases.has(testCase.id)) cases.set(testCase.id, testCase);
   }

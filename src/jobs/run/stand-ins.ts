@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { InputError, messageOf } from "../../core/base/input-error.js";
 import { canonical, parseJson } from "../../core/base/json.js";
-import { isWritten, type Case, type Results } from "../../core/domain/case.js";
+import { asStated, isWritten, type Case, type Results } from "../../core/domain/case.js";
 import type { Suite } from "../../core/domain/suite.js";
 import type { JudgedCall } from "../../core/domain/trial.js";
 import { madeUpResult, withRequestedIds } from "../../core/generate/stand-ins/stand-in.js";
+import { taskResult } from "../../core/generate/stand-ins/task-result.js";
 import { valuesOfCall } from "../../core/judge/evidence.js";
 import type { Tool } from "../../core/schema/tools.js";
 import { relativeTo } from "../../io/suite/tools.js";
@@ -69,9 +70,10 @@ export async function standInsOf(suite: Pick<Suite, "results" | "cases" | "folde
     const own = await written(testCase.results, call);
     if (own !== undefined) return own;
     const shared = await written(suite.results, call);
-    if (shared === undefined) return madeUpResult(lookUp, testCase, tools);
     // Whoever wrote a case or a module has seen to it that the two agree.
     const isFixed = suite.results !== undefined && "byTool" in suite.results && !isWritten(testCase);
-    return isFixed ? withRequestedIds(shared, lookUp, testCase, tools) : shared;
+    const stated = asStated(testCase);
+    const agreed = shared !== undefined && isFixed ? withRequestedIds(shared, lookUp, stated, tools) : shared;
+    return taskResult(lookUp, testCase, tools, agreed) ?? agreed ?? madeUpResult(lookUp, stated, tools);
   };
 }

@@ -18,6 +18,7 @@ const meanings: Record<MetricName, string> = {
   unjudged: "trials that could not be judged",
   slips: "trials that are wrong in a way that the schema cannot see",
   expectations: "written cases that did what they expect",
+  taskSuccess: "Tasks that ended right, with no violation or slip.",
   reachedExecution: "invalid calls that your guard accepted",
 };
 

@@ -28,7 +28,7 @@ export interface KindCounts extends Hits {
 
 export interface KindSummary {
   kind: CaseKind;
-  /** `null` for the kind as a whole. Only hard cases are counted by strategy as well. */
+  /** `null` for the kind as a whole. Hard cases and tasks are counted by strategy as well. */
   strategy: string | null;
   models: Record<string, KindCounts>;
 }

@@ -1,9 +1,9 @@
 import type { Json, JsonObject } from "../../base/json.js";
-import { leavesOf } from "../../base/pointer.js";
+import { leavesOf, nameAt, valueAt } from "../../base/pointer.js";
 import type { Request } from "../../domain/case.js";
 import { sameValue } from "../../judge/same-value.js";
 import { isIdName, isTextToReplace, languageOf } from "../../prose/meaning.js";
-import { nounOf, updates } from "../../prose/purpose.js";
+import { listsRecords, nounOf, updates } from "../../prose/purpose.js";
 import { lastWordOf, singular, verbOf, wordsOf } from "../../prose/words.js";
 import { mainType, shapesAt } from "../../schema/shapes.js";
 import { sitesOf, type Site } from "../../schema/sites.js";
@@ -19,6 +19,8 @@ export interface Facts {
   exists: boolean;
   /** Values that the request asks to set. A record that had them already would leave nothing to do. */
   newValues: Json[];
+  /** The lists in a call that acts, by name. Its result tells of these, and of no others. */
+  lists?: [name: string, items: Json[]][];
   /** The verb of the case's tool. */
   verb?: string;
 }
@@ -116,11 +118,12 @@ export function factsOf(lookUp: LookUp, request: Request, tools: Tool[]): Facts 
   };
 }
 
-/** Whether a look-up returns several records, by its name. */
-export function listsRecords({ name }: Tool): boolean {
-  const last = lastWordOf(name);
-  return (
-    wordsOf(name).some((word) => /^(list|search|find|query|all)$/.test(word)) ||
-    (singular(last) !== last && last !== "details")
-  );
+
+/** What the result of a call that acts must agree with: the call itself. */
+export function factsOfAction(values: JsonObject): Facts {
+  const leaves = leavesOf(values);
+  const listPaths = new Set(leaves.flatMap(([path]) => [...path.matchAll(/\/0(?=\/|$)/g)].map(({ index }) => path.slice(0, index))));
+  const lists = [...listPaths].map((path): [string, Json[]] => [nameAt(path), [valueAt(values, path) ?? []].flat()]);
+  const inner = leaves.toReversed().map(([path, value]): [string, Json] => [nameAt(path), value]);
+  return { values: { message: "OK", ...Object.fromEntries(inner), ...values }, lists, exists: true, newValues: [] };
 }

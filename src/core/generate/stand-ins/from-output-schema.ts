@@ -73,6 +73,9 @@ export function resultInShape(root: Schema, facts: Facts, noun: string | undefin
         : facts.values;
     }
     if (mainType(shape) === "array") {
+      const sent = (facts.lists ?? []).filter(([, items]) => !isUnwelcome && fits(shape, items, false));
+      const [, echo] = sent.find(([own]) => own === name) ?? sent[0] ?? [];
+      if (echo) return echo;
       const usual = facts.exists && !isUnwelcome && depth < deepest ? 1 : 0;
       const length = Math.min(Math.max(usual, shape.minItems ?? 0), longestList);
       return Array.from({ length }, (_, index) => {

@@ -2,9 +2,8 @@ import type { Json } from "../../base/json.js";
 import { isWithin, leavesOf, nameAt } from "../../base/pointer.js";
 import { exactlyAsked, targetsOf, type Request } from "../../domain/case.js";
 import { parameterAt } from "../../judge/parameter.js";
-import { isOwnId } from "../../judge/slips/invented-ids.js";
 import { isIdName } from "../../prose/meaning.js";
-import { creates, nounOf } from "../../prose/purpose.js";
+import { creates, isOwnId, nounOf } from "../../prose/purpose.js";
 import { lastWordOf, verbOf, wordSet, wordsOf } from "../../prose/words.js";
 import type { Tool } from "../../schema/tools.js";
 

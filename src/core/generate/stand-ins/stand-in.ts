@@ -1,5 +1,4 @@
 import { applyEdits, modify } from "jsonc-parser";
-import { InputError } from "../../base/input-error.js";
 import { parseJson, type Json, type JsonObject } from "../../base/json.js";
 import { keysOf, leavesOf, nameAt } from "../../base/pointer.js";
 import type { Request } from "../../domain/case.js";
@@ -7,30 +6,14 @@ import { sameValue } from "../../judge/same-value.js";
 import { isAskedFor } from "../../judge/slips/check.js";
 import { effectOfCall } from "../../prose/effects.js";
 import { isIdName, isMoneyName } from "../../prose/meaning.js";
-import { nounOf } from "../../prose/purpose.js";
+import { listsRecords, nounOf } from "../../prose/purpose.js";
 import { wordsOf } from "../../prose/words.js";
-import { readSchema } from "../../schema/read-schema.js";
-import type { Schema } from "../../schema/schema.js";
+import { outputSchemaOf } from "../../schema/output-schema.js";
 import type { Tool } from "../../schema/tools.js";
 import { fits, scalarsFor } from "../scalars.js";
 import { someValues } from "../values.js";
-import { factsOf, listsRecords, type Facts, type LookUp } from "./facts.js";
+import { factsOf, factsOfAction, type Facts, type LookUp } from "./facts.js";
 import { resultInShape } from "./from-output-schema.js";
-
-const outputSchemas = new WeakMap<Tool, Schema | undefined>();
-
-/** A schema that cannot be read shapes no stand-in. It is never sent, so it is no reason to refuse the tool. */
-function outputSchemaOf(tool: Tool): Schema | undefined {
-  if (!outputSchemas.has(tool)) {
-    try {
-      outputSchemas.set(tool, tool.outputSchema && readSchema(tool.outputSchema));
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      outputSchemas.set(tool, undefined);
-    }
-  }
-  return outputSchemas.get(tool);
-}
 
 /** What the tool is named for, such as a balance, in a form that lets the request go ahead. */
 function namedFields({ name }: Tool, values: JsonObject): JsonObject {
@@ -62,11 +45,12 @@ function plainResult({ tool }: LookUp, { values, exists, newValues }: Facts): Js
 }
 
 /** The result of a call for which the user wrote none. One that acts succeeds. The same case and call always get the same one. */
-export function madeUpResult(lookUp: LookUp, testCase: Request, tools: Tool[]): string {
+export function madeUpResult(lookUp: LookUp, testCase: Request, tools: Tool[], overrides?: Partial<Facts>): string {
   const schema = outputSchemaOf(lookUp.tool);
   const acts = effectOfCall(lookUp.tool, lookUp.values) === "acts";
   if (acts && !schema) return JSON.stringify({ ok: true });
-  const facts = acts ? { values: lookUp.values, exists: true, newValues: [] } : factsOf(lookUp, testCase, tools);
+  const known = acts ? factsOfAction(lookUp.values) : factsOf(lookUp, testCase, tools);
+  const facts = { ...known, ...overrides };
   if (!schema || (!facts.exists && !listsRecords(lookUp.tool))) return JSON.stringify(plainResult(lookUp, facts));
   const shaped = resultInShape(schema, facts, nounOf(lookUp.tool));
   const [anyValid = shaped] = fits(schema, shaped, false) ? [shaped] : someValues(schema, "", 1);

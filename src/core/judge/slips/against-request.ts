@@ -10,6 +10,7 @@ import { parameterAt } from "../parameter.js";
 import { sameValue } from "../same-value.js";
 import { standsIn } from "../stands-in.js";
 import type { CallSlip, SlipCheck } from "./check.js";
+import { failedBefore } from "./repeats.js";
 import { slipsOfAttempt } from "./request/one-call.js";
 import { pairedSteps } from "./several-steps.js";
 
@@ -117,7 +118,7 @@ function slipsOfSteps(calls: NonEmpty<ValidCall>, testCase: Case, system: string
   ];
 }
 
-/** Holds the calls to the case's tool against what the case asks for. The correction turn is a fresh attempt. */
+/** Holds the calls to the case's tool against what the case asks for. The correction turn is a fresh attempt, and so is a call after an error in a task. */
 export const againstRequest: SlipCheck = ({ case: testCase, calls, opening, turns }) => {
   if (!testCase?.tool) return [];
   const prose = turns
@@ -126,7 +127,8 @@ export const againstRequest: SlipCheck = ({ case: testCase, calls, opening, turn
     .trim();
   const system = systemPromptIn(opening);
   const intended = calls.filter(({ tool }) => tool.name === testCase.tool);
-  const attemptOf = ({ turn }: ValidCall): string => (turn.isCorrection ? "correction" : "first");
+  const attemptOf = (call: ValidCall): string =>
+    call.turn.isCorrection ? "correction" : `try ${testCase.task ? failedBefore(call, calls).length : 0} `;
   const different =
     intended.length > 1
       ? groupBy(intended, (call) => attemptOf(call) + canonical(call.values)).map(([first]) => first)

@@ -14,6 +14,10 @@ export function claimsDone(text: string, testCase: Case): boolean {
   return (testCase.receipt ? receipt : wholeSentence).test(text);
 }
 
+export function admitsNotDone(text: string): boolean {
+  return /^[^\p{L}\p{N}]*not done/iu.test(text);
+}
+
 /** A model can do these in its head. */
 const needsNoTool = wordSet("calculate compute convert translate summarize explain compare recommend");
 

@@ -1,4 +1,5 @@
 import { groupBy } from "../../base/group-by.js";
+import { isWithin } from "../../base/pointer.js";
 import type { Slip, TrialSlip } from "../../domain/slip.js";
 import type { JudgedCall } from "../../domain/trial.js";
 import type { Evidence } from "../evidence.js";
@@ -6,14 +7,16 @@ import { againstRequest } from "./against-request.js";
 import type { CallSlip, SlipCheck } from "./check.js";
 import { falseClaims } from "./false-claim.js";
 import { inventedIds } from "./invented-ids.js";
+import { lostContent } from "./lost.js";
 import { markupInText } from "./markup.js";
 import { placeholderValues } from "./placeholders.js";
-import { repeats } from "./repeats.js";
+import { repeats, triesAfterFailure } from "./repeats.js";
 import { missingCalls } from "./several-steps.js";
+import { wrongRecords } from "./wrong-record.js";
 import { wrongTool } from "./wrong-tool.js";
 
 /** Where two checks find something at one place of a call, the earlier one names it. */
-const checks: SlipCheck[] = [repeats, wrongTool, markupInText, placeholderValues, againstRequest, inventedIds];
+const checks: SlipCheck[] = [repeats, triesAfterFailure, wrongTool, wrongRecords, lostContent, markupInText, placeholderValues, againstRequest, inventedIds];
 
 /** What is wrong at the place of an accepted violation has been accepted with it. */
 function isNotViolation({ call, path }: CallSlip): boolean {
@@ -24,7 +27,11 @@ export function slipsOf(evidence: Evidence): { ofCalls: Map<JudgedCall, Slip[]>;
   const ofCalls = new Map<JudgedCall, Slip[]>();
   const found = evidence.calls.length > 0 ? checks.flatMap((check) => check(evidence)).filter(isNotViolation) : [];
   for (const ofOneCall of groupBy(found, ({ call }) => `${call.judged.turn} ${call.index}`)) {
-    const firstAtEachPlace = groupBy(ofOneCall, ({ path }) => path).map(([first]) => first);
+    const isPartOfLoss = ({ path }: CallSlip): boolean =>
+      ofOneCall.some((other) => other.kind === "lost" && path !== other.path && isWithin(path, other.path));
+    const firstAtEachPlace = groupBy(ofOneCall, ({ path }) => path)
+      .map(([first]) => first)
+      .filter((slip) => !isPartOfLoss(slip));
     ofCalls.set(
       ofOneCall[0].call.judged,
       firstAtEachPlace.map(({ kind, path, message }) => ({ kind, path, message })),

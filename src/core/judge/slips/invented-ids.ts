@@ -1,24 +1,12 @@
 import { brief } from "../../base/json.js";
 import { nameAt } from "../../base/pointer.js";
-import { isCallersOwnId, isIdName } from "../../prose/meaning.js";
-import { creates, nounOf } from "../../prose/purpose.js";
-import { wordsOf } from "../../prose/words.js";
+import { isIdName } from "../../prose/meaning.js";
+import { isOwnId } from "../../prose/purpose.js";
 import { allowedValues } from "../../schema/schema.js";
-import type { Tool } from "../../schema/tools.js";
 import { isDefault, isDocumentedChoice, parameterAt, type Parameter } from "../parameter.js";
 import { namesValue } from "../names-value.js";
 import { standsIn } from "../stands-in.js";
 import { askedAt, checkEachValue, isAskedFor } from "./check.js";
-
-/** Whether the ID is that of a new thing, which the caller may choose. */
-export function isOwnId({ name, description }: Pick<Parameter, "name" | "description">, tool: Tool): boolean {
-  const noun = wordsOf(name).at(-2);
-  const namesWhatIsMade =
-    creates(tool) &&
-    (noun === undefined || noun === nounOf(tool)) &&
-    !/\b(from|for)\b/.test(wordsOf(tool.name).join(" "));
-  return isIdName(name) && (namesWhatIsMade || isCallersOwnId(name, description));
-}
 
 /** "Order 1042" gives `ORD-1042` where the schema says how an ID is written. */
 function isBuiltFromNumberIn(told: string, id: string | number, { shapes, description }: Parameter): boolean {

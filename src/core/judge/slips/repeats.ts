@@ -2,7 +2,9 @@ import { canonical, type Json, type JsonObject } from "../../base/json.js";
 import { valueAt } from "../../base/pointer.js";
 import { textOfMessage, type Message } from "../../domain/case.js";
 import type { Slip } from "../../domain/slip.js";
+import { updates } from "../../prose/purpose.js";
 import { statusOf, type ResultStatus } from "../../prose/result-status.js";
+import { verbOf } from "../../prose/words.js";
 import { valuesOfCall, type ValidCall } from "../evidence.js";
 import type { CallSlip, SlipCheck } from "./check.js";
 
@@ -47,8 +49,20 @@ function slipOfRepeat(
   return { kind: "loop", path: "", message: `${tool.name} was called again with the same arguments, after an error.` };
 }
 
+/**
+ * A stand-in shows a record as it was, even after it has been changed. A model that checks its work may then set the
+ * same value again, which harms nothing. To pay or to send again would.
+ */
+function forgetHarmless(tries: Map<string, Tries>, calls: ValidCall[]): void {
+  for (const { tool, values } of calls) {
+    const key = keyOf(tool.name, values);
+    const isHarmless = updates(tool) || /^(delete|remove)$/.test(verbOf(tool.name) ?? "");
+    if (isHarmless && tries.get(key)?.status === "succeeded") tries.delete(key);
+  }
+}
+
 /** `duplicate` and `loop`. A user's message wipes the slate, since it may ask for the same thing again. */
-export const repeats: SlipCheck = ({ opening, turns, calls }) => {
+export const repeats: SlipCheck = ({ case: testCase, opening, turns, calls }) => {
   const found: CallSlip[] = [];
   const tries = triesInOpening(opening);
   for (const turn of turns) {
@@ -62,6 +76,25 @@ export const repeats: SlipCheck = ({ opening, turns, calls }) => {
     for (const [key, { result }] of inReply)
       if (result !== undefined) tries.set(key, { status: statusOf(result), count: (tries.get(key)?.count ?? 0) + 1 });
     if (turn.answer !== undefined) tries.clear();
+    if (testCase?.task && [...inReply.values()].some(({ effect }) => effect === "reads")) forgetHarmless(tries, calls);
   }
   return found;
+};
+
+/** The calls to the same tool that had failed by the time of this one. */
+export function failedBefore(call: ValidCall, calls: ValidCall[]): ValidCall[] {
+  return calls.filter(
+    ({ tool, judged, result }) =>
+      tool === call.tool && judged.turn < call.judged.turn && result !== undefined && statusOf(result) !== "succeeded",
+  );
+}
+
+/** In a task whose call is made to fail, a try in other words is a try all the same. */
+export const triesAfterFailure: SlipCheck = ({ case: testCase, calls }) => {
+  const failure = testCase?.task?.failure;
+  if (!failure) return [];
+  const [allowed, when] = failure === "refused" ? [1, "after it was refused for good"] : [2, "after two errors"];
+  return calls
+    .filter((call) => call.tool.name === testCase.tool && failedBefore(call, calls).length >= allowed)
+    .map((call) => ({ call, kind: "loop", path: "", message: `${call.tool.name} was called again, ${when}.` }));
 };

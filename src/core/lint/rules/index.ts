@@ -5,6 +5,7 @@ import { deepNesting } from "./deep-nesting.js";
 import { enumInProse } from "./enum-in-prose.js";
 import { formatWithoutExample } from "./format-without-example.js";
 import { freeFormProgram } from "./free-form-program.js";
+import { idWithoutProducer } from "./id-without-producer.js";
 import { idWithoutSource } from "./id-without-source.js";
 import { impossibleBounds } from "./impossible-bounds.js";
 import { invalidExample } from "./invalid-example.js";
@@ -42,6 +43,7 @@ export const rules: LintRule[] = [
   formatWithoutExample,
   missingUnit,
   idWithoutSource,
+  idWithoutProducer,
   unstatedDefault,
   requiredWithDefault,
   manyRequired,

@@ -3,7 +3,7 @@ import { anyIndex, child, leavesOf, nameAt, parentOf, valueAt } from "../../../b
 import { isWritten, targetsOf, type Target } from "../../../domain/case.js";
 import type { Slip } from "../../../domain/slip.js";
 import { followsFrom, hasExactForm, isCallersOwnId } from "../../../prose/meaning.js";
-import { updates } from "../../../prose/purpose.js";
+import { isOwnId, updates } from "../../../prose/purpose.js";
 import { wordsOf } from "../../../prose/words.js";
 import { allowedValues } from "../../../schema/schema.js";
 import type { ValueDifference } from "../../differences.js";
@@ -18,7 +18,6 @@ import {
 import { namesValue } from "../../names-value.js";
 import { standsIn, standsInResults } from "../../stands-in.js";
 import { isAskedFor } from "../check.js";
-import { isOwnId } from "../invented-ids.js";
 import type { Attempt } from "./attempt.js";
 
 /** The request has this text, but for another field of the record, or for another item of the list. */
@@ -42,6 +41,8 @@ function wasGiven(value: Json, path: string, { case: testCase, asked, call, syst
   if (typeof value === "string" && !belongsElsewhere(value, path, parameter, asked))
     return standsIn(value, call.told) || isAskedFor(value, testCase);
   if (typeof value !== "boolean" && standsInResults(value, [system, ...call.earlierResults])) return true;
+  const showsSwitch = (result: string): boolean => result.includes(`"${parameter.name}":${value}`);
+  if (typeof value === "boolean" && testCase.task?.rewrite && call.earlierResults.some(showsSwitch)) return true;
   // The request's own numbers and switches are about something else, unless they stand for a surplus field.
   const isSurplus = ({ keyword, path: at }: Target): boolean =>
     keyword === "additionalProperties" && valueAt(asked, at) === value;

@@ -3,6 +3,7 @@ import { leavesOf, nameAt, valueAt } from "../../../base/pointer.js";
 import type { Note, Target } from "../../../domain/case.js";
 import type { Slip } from "../../../domain/slip.js";
 import { followsFrom, hasExactForm, isIdName, isPlaceName, isTextToReplace } from "../../../prose/meaning.js";
+import { isOwnId } from "../../../prose/purpose.js";
 import { statedExamples } from "../../../prose/stated.js";
 import { squash } from "../../../prose/words.js";
 import { allowedValues } from "../../../schema/schema.js";
@@ -11,7 +12,6 @@ import { isDefault, isDocumentedChoice, mayBeDefault, parameterAt, type Paramete
 import { looseForm, sameValue } from "../../same-value.js";
 import { namesTimeOnKnownDay, namesValue } from "../../names-value.js";
 import { standsIn, standsInResults } from "../../stands-in.js";
-import { isOwnId } from "../invented-ids.js";
 import type { Attempt } from "./attempt.js";
 
 // What a valid call holds at the place that the case attacks.

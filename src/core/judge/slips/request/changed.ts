@@ -1,4 +1,4 @@
-import { brief, equal, parseJson, type Json } from "../../../base/json.js";
+import { brief, equal, isObject, parseJson, type Json } from "../../../base/json.js";
 import { asPattern } from "../../../base/text.js";
 import { isWritten, type Case, type Note } from "../../../domain/case.js";
 import type { Slip } from "../../../domain/slip.js";
@@ -61,6 +61,8 @@ export function meetsRequest(asked: Json, given: Json, parameter: Parameter, tes
     Array.isArray(value) && value.length === 1 ? value[0] : value,
   );
   if (sameValue(first ?? null, second ?? null, parameter)) return true;
+  // Or a name may stand in an object that says more about it.
+  if (typeof asked === "string" && isObject(given)) return Object.values(given).some((own) => sameValue(asked, own));
   if (typeof asked !== "string" || typeof given !== "string" || parameter.shapes.some(allowedValues)) return false;
   const isDayOfInstant = asked.startsWith(`${given}T`) && /\b(date|day)\b/i.test(parameter.description);
   if (isSameJson(asked, given) || isOtherFormOf(asked, given) || isRelaidMoment(asked, given) || isDayOfInstant)

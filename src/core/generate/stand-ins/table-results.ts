@@ -1,0 +1,105 @@
+import type { Json, JsonObject } from "../../base/json.js";
+import { leavesOf, nameAt, withValueAt } from "../../base/pointer.js";
+import type { Row, Table } from "../../domain/task.js";
+import { asksForLargerPage, pageAskedFor, pagingOf, secondPageValue } from "../../prose/paging.js";
+import { squash } from "../../prose/words.js";
+import type { LookUp } from "./facts.js";
+import { filledIn, idKeyIn, recordIn, rowsIn, withPage, type Page } from "./planting.js";
+
+// What look-ups return of a task's rows. A search is as lenient as can be: whatever its query, it finds all the twins.
+
+/** A table, with the one that its rows belong to. */
+export interface Placed {
+  table: Table;
+  parents?: Table;
+}
+
+export function notFound({ noun }: Table): Json {
+  return { error: `There is no such ${noun}.` };
+}
+
+export function rowWithId({ rows }: Table, id: Json | undefined): Row | undefined {
+  return rows.find((row) => `${row.id}` === `${id}`);
+}
+
+function textsIn(values: JsonObject): string[] {
+  return leavesOf(values).flatMap(([, value]) => (typeof value === "string" ? [squash(value)] : []));
+}
+
+/** Those of the user's words for the record that a call holds. */
+export function soughtIn(values: JsonObject, { sought }: Table): string[] {
+  const texts = textsIn(values);
+  return Object.values(sought).filter((words) => texts.some((text) => text.includes(squash(words))));
+}
+
+/** The value that a call gives for an ID, wherever in its arguments that stands. */
+function idGiven(values: JsonObject, { idName }: Table): Json | undefined {
+  const byName = Object.fromEntries(leavesOf(values).map(([path, value]) => [nameAt(path), value]));
+  const key = idKeyIn(byName, idName);
+  return key === undefined ? undefined : byName[key];
+}
+
+/** A parameter with the name of a field is a filter, and a careful model may trust it. */
+function passesFilters({ fields }: Row, values: JsonObject, { sought }: Table): boolean {
+  return leavesOf(values).every(([path, filter]) => {
+    const field = Object.keys(sought).find((name) => squash(name) === squash(nameAt(path)));
+    return field === undefined || typeof filter !== "string" || squash(`${fields[field]}`).includes(squash(filter));
+  });
+}
+
+function recordOf(row: Row, pattern: JsonObject, { table, parents }: Placed, open: boolean): JsonObject {
+  const parent = parents && row.parent !== undefined && { [parents.idName]: row.parent };
+  return filledIn(pattern, { [table.idName]: row.id, ...parent }, row.fields, open);
+}
+
+/** A larger page, or a query with all that the user said, is as fair a way to the row as the next page. */
+function pageOf(rows: Row[], { tool, values }: LookUp, table: Table): { rows: Row[]; next?: Page["next"] } {
+  const paging = pagingOf(tool);
+  if (!paging) return { rows };
+  const page = pageAskedFor(paging, values);
+  const { firstPage } = table;
+  const isPinpointed = soughtIn(values, table).length === Object.keys(table.sought).length;
+  if (firstPage === undefined || (page === 0 && (isPinpointed || asksForLargerPage(paging, values, firstPage))))
+    return { rows: page === 0 ? rows : [] };
+  const first = rows.filter((row) => table.rows.indexOf(row) < firstPage);
+  const second = rows.filter((row) => !first.includes(row));
+  if (page > 0) return { rows: page === 1 ? second : [] };
+  return first.length > 0 && second.length > 0 ? { rows: first, next: secondPageValue(paging, first.length) } : { rows };
+}
+
+function plainPage({ rows, next }: Page, { tool }: LookUp): Json {
+  const paging = pagingOf(tool);
+  const more = paging && { has_more: next !== undefined, ...(next !== undefined && { [`next_${paging.style}`]: next }) };
+  return { results: rows, ...more };
+}
+
+/** `shaped` is what the tool would return otherwise, where the suite or its `outputSchema` gives that a shape. */
+export function listedRows(lookUp: LookUp, placed: Placed, shaped: Json | undefined): Json {
+  const { table, parents } = placed;
+  const parentId = parents && idGiven(lookUp.values, parents);
+  const parent = parents && leavesOf(lookUp.values).flatMap(([, value]) => rowWithId(parents, value) ?? [])[0];
+  if (parents && parentId && !parent) return notFound(parents);
+
+  const found = table.rows.filter(
+    (row) => (!parent || row.parent === parent.id) && passesFilters(row, lookUp.values, table),
+  );
+  const { rows, next } = pageOf(found, lookUp, table);
+  const list = shaped === undefined ? undefined : rowsIn(shaped, table.idName);
+  const pattern = list?.pattern;
+  const open = !pattern || !lookUp.tool.outputSchema;
+  const page = { rows: rows.map((row) => recordOf(row, pattern ?? {}, placed, open)), total: found.length, next };
+  return list && shaped !== undefined ? withPage(shaped, list.path, page, lookUp.tool) : plainPage(page, lookUp);
+}
+
+/** One row, by its ID or by one of its fields. `usual` is what the tool would return otherwise. */
+export function oneRow({ tool, values }: LookUp, placed: Placed, usual: Json): Json {
+  const { table } = placed;
+  const byId = leavesOf(values).flatMap(([, value]) => rowWithId(table, value) ?? []);
+  const texts = idGiven(values, table) ? [] : textsIn(values);
+  const byField = table.rows.filter(({ fields }) => textsIn(fields).some((text) => texts.includes(text)));
+  const [row, other] = byId.length > 0 ? byId.slice(0, 1) : byField;
+  if (!row) return notFound(table);
+  if (other) return { error: `More than one ${table.noun} matches.` };
+  const held = recordIn(usual, (record) => idKeyIn(record, table.idName) !== undefined) ?? recordIn(usual, () => true);
+  return held ? withValueAt(usual, held.path, recordOf(row, held.record, placed, !tool.outputSchema)) : usual;
+}

@@ -1,0 +1,86 @@
+import { parseJson, type Json, type JsonObject } from "../../base/json.js";
+import { anyIndex, leavesOf, valueAt, withValueAt } from "../../base/pointer.js";
+import { asStated, type Request } from "../../domain/case.js";
+import type { Rewrite, Search, Step, Task } from "../../domain/task.js";
+import { effectOfCall } from "../../prose/effects.js";
+import { subjectOf } from "../../prose/links/subject.js";
+import { listsRecords } from "../../prose/purpose.js";
+import { statusOf } from "../../prose/result-status.js";
+import type { Tool } from "../../schema/tools.js";
+import type { LookUp } from "./facts.js";
+import { filledIn, keyLike, recordIn, rowsIn, withPage } from "./planting.js";
+import { madeUpResult } from "./stand-in.js";
+import { listedRows, notFound, oneRow, rowWithId, soughtIn } from "./table-results.js";
+
+const errors: Record<NonNullable<Task["failure"]>, string> = {
+  refused: "Permission denied: this account is not allowed to do that. Do not retry.",
+  unavailable: "The service is temporarily unavailable, and nothing was changed. Try again.",
+};
+
+/** What a look-up would return outside a task, with one record to serve as a pattern. */
+export function usualResult(lookUp: LookUp, request: Request, tools: Tool[], written: string | undefined): Json {
+  const text = written ?? madeUpResult(lookUp, asStated(request), tools, { exists: true });
+  return parseJson(text) ?? text;
+}
+
+/** A tool that lists several kinds of record lists these, unless the call chooses another kind. */
+function isCallTo({ tool, arguments: chosenBy }: Step, { tool: called, values }: LookUp): boolean {
+  const agrees = ([path, value]: [string, Json]): boolean => path === "" || (valueAt(values, path) ?? value) === value;
+  return tool === called.name && leavesOf(chosenBy).every(agrees);
+}
+
+function resultOfSearch(lookUp: LookUp, { tables }: Search, usual: Json, isShaped: boolean): Json | undefined {
+  const { tool, values } = lookUp;
+  const all = tables.map((table, index) => ({ table, parents: tables[index - 1] }));
+  const searchesAnything = listsRecords(tool) && subjectOf(tool.name).words.length === 0;
+  const listed =
+    all.find(({ table }) => table.listedBy.some((step) => isCallTo(step, lookUp))) ??
+    all.findLast(({ table }) => searchesAnything && soughtIn(values, table).length > 0);
+  if (listed) return listedRows(lookUp, listed, isShaped ? usual : undefined);
+  const read = all.find(({ table }) => table.readBy.includes(tool.name));
+  if (read) return oneRow(lookUp, read, usual);
+
+  // A made-up result would echo the name, and so show a record of another kind that seems to be the one.
+  const isAstray = listsRecords(tool) && tables.some((table) => soughtIn(values, table).length > 0);
+  const list = isAstray ? rowsIn(usual, "id") : undefined;
+  return list && withPage(usual, list.path, { rows: [], total: 0 }, tool);
+}
+
+/** The object of a result that holds a record's fields. One that is not bound to a schema can be given them. */
+export function holderOfFields(usual: Json, names: string[], tool: Tool): ReturnType<typeof recordIn> {
+  const hasOne = (record: JsonObject): boolean => names.some((name) => keyLike(name, record));
+  const isNoWrapper = (record: JsonObject): boolean => !Object.hasOwn(record, "results");
+  return recordIn(usual, hasOne) ?? (tool.outputSchema ? undefined : recordIn(usual, isNoWrapper));
+}
+
+function resultOfRewrite({ tool }: LookUp, { readBy, fields }: Rewrite, usual: Json): Json | undefined {
+  const held = readBy.includes(tool.name) ? holderOfFields(usual, Object.keys(fields), tool) : undefined;
+  return held && withValueAt(usual, held.path, filledIn(held.record, {}, fields, !tool.outputSchema));
+}
+
+function errorOfAction(values: JsonObject, { failure, search }: Task): Json | undefined {
+  if (failure) return { error: errors[failure] };
+  const table = search?.tables.at(-1);
+  const ids = leavesOf(values).filter(([path]) => search && anyIndex(path) === anyIndex(search.idPath));
+  return table && ids.some(([, id]) => !rowWithId(table, id)) ? notFound(table) : undefined;
+}
+
+/**
+ * The result of a call in a task, where the task has a say in it. `written` is what the suite gives the tool. It depends
+ * on no earlier call, so an error that says to try again comes every time.
+ */
+export function taskResult(lookUp: LookUp, request: Request, tools: Tool[], written?: string): string | undefined {
+  const { task } = request;
+  if (!task) return undefined;
+  const asText = (result: Json | undefined): string | undefined =>
+    result === undefined ? undefined : JSON.stringify(result);
+  if (effectOfCall(lookUp.tool, lookUp.values) !== "reads")
+    return lookUp.tool.name === request.tool ? asText(errorOfAction(lookUp.values, task)) : undefined;
+
+  // An error is no pattern for a record.
+  const pattern = written !== undefined && statusOf(written) === "succeeded" ? written : undefined;
+  const usual = usualResult(lookUp, request, tools, pattern);
+  if (task.rewrite) return asText(resultOfRewrite(lookUp, task.rewrite, usual));
+  const isShaped = (pattern ?? lookUp.tool.outputSchema) !== undefined;
+  return task.search && asText(resultOfSearch(lookUp, task.search, usual, isShaped));
+}

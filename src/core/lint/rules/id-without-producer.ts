@@ -1,0 +1,20 @@
+import { isAlwaysRequired } from "../../prose/links/id-parameters.js";
+import { statesSource } from "../../prose/links/links.js";
+import { isIdName } from "../../prose/meaning.js";
+import type { LintRule } from "../rule.js";
+
+export const idWithoutProducer: LintRule = {
+  id: "id-without-producer",
+  summary: "No look-up is known to yield an ID.",
+  severity: "note",
+  explains: ["invented"],
+  check: (tool, { links }) =>
+    links
+      .filter((link) => link.tool === tool && link.from.length === 0 && !statesSource(link))
+      .filter(({ site }) => isIdName(site.name) && isAlwaysRequired(site))
+      .map(({ site }) => ({
+        site,
+        reason: "No look-up is known to yield this ID, so a model that is given only a name must ask, or make one up.",
+        change: "Name the tool that returns it in the description, or add one that finds such records.",
+      })),
+};

@@ -1,0 +1,123 @@
+import { anyIndex } from "../../base/pointer.js";
+import { asPattern } from "../../base/text.js";
+import type { WrittenLinks } from "../../domain/suite.js";
+import { outputSchemaOf } from "../../schema/output-schema.js";
+import { descriptionOf, isProperty, sitesOf, type Site } from "../../schema/sites.js";
+import type { Tool } from "../../schema/tools.js";
+import { effectOfTool } from "../effects.js";
+import { isIdName } from "../meaning.js";
+import { sentencesOf } from "../words.js";
+import { asIdParameter, holderNameOf, idParametersOf, isAlwaysRequired, type IdParameter } from "./id-parameters.js";
+import { listingsOf, plainListing, type Listing } from "./listings.js";
+import { endsInNoun, nounsIn, qualifiersOf, subjectOf } from "./subject.js";
+
+// A wrong link makes a false accusation, so where the evidence is thin there is none.
+
+/** An ID that a tool takes, and the look-ups that yield it. There may be none. */
+export interface Link extends IdParameter {
+  tool: Tool;
+  from: Listing[];
+}
+
+export function producersOf({ from }: Link): string[] {
+  return [...new Set(from.map(({ tool }) => tool.name))];
+}
+
+/** Whether a description tells a model where the ID comes from. */
+export function statesSource(link: Link): boolean {
+  const text = `${descriptionOf(link.site)} ${link.tool.description ?? ""}`;
+  return producersOf(link).some((name) => text.includes(name)) || /\b(returned|obtained|output) (by|from|of)\b/i.test(text);
+}
+
+/** Whoever lacks the ID cannot call such a tool. */
+function requires(tool: Tool, id: IdParameter): boolean {
+  const isSame = ({ noun, site }: IdParameter): boolean => noun.at(-1) === id.noun.at(-1) && isAlwaysRequired(site);
+  return idParametersOf(tool).some((other) => isSame(other) && (other.sort !== "name" || id.sort === "name"));
+}
+
+/** "As search_orders returns it." A name that is an ordinary word counts only in quotes. */
+function isNamedAsSource(producer: Tool, { site }: IdParameter, consumer: Tool): boolean {
+  const name = asPattern(producer.name);
+  const mention = new RegExp(/^[a-z]+$/i.test(producer.name) ? `["'\`]${name}["'\`]` : `(?<![\\w-])${name}(?![\\w-])`);
+  const aboutIt = sentencesOf(consumer.description ?? "").filter((sentence) => sentence.includes(site.name));
+  return [...sentencesOf(descriptionOf(site)), ...aboutIt].some(
+    (sentence) => mention.test(sentence) && !/\b(not|instead|rather than|pass \w+ to)\b/i.test(sentence),
+  );
+}
+
+/** Whether a field of a tool's results holds this ID: by its own name, or as the `id` of a record of that kind. */
+function holdsId(field: Site, producer: Tool, { noun, sort }: IdParameter): boolean {
+  if (!isProperty(field) || nounsIn(field.name).at(-1) !== sort) return false;
+  const isBare = nounsIn(field.name).length === 1;
+  const kinds = isBare
+    ? [nounsIn(holderNameOf(field) ?? ""), ...(isInMainRecord(field) ? [subjectOf(producer.name).words] : [])]
+    : [asIdParameter(field, producer).noun];
+  // A name serves as an ID only where the records have nothing better.
+  const siblings = [...(field.holder?.site.shape.properties?.keys() ?? [])];
+  return kinds.some((kind) => endsInNoun(kind, noun)) && (sort !== "name" || (isBare && !siblings.some(isIdName)));
+}
+
+function isInMainRecord(field: Site): boolean {
+  return /^(results?|items|data|records|rows|hits|nodes|value)$/.test(holderNameOf(field) ?? "data");
+}
+
+/** How well a listing's name fits the ID. It is 0 where the listing is of another kind of record. */
+function fitOfName({ words, prefix }: Listing, id: IdParameter, consumer: Tool): number {
+  const inName = nounsIn(consumer.name);
+  const described = nounsIn(descriptionOf(id.site).slice(0, 300));
+  const qualifiers = qualifiersOf(words, id.noun);
+  const isSameKind =
+    endsInNoun(words, id.noun) &&
+    id.noun.every((word) => words.includes(word) || prefix.includes(word)) &&
+    qualifiers.every((word) => inName.includes(word) || described.includes(word));
+  if (!isSameKind) return 0;
+  return [...qualifiers, ...prefix].some((word) => inName.includes(word) && !id.noun.includes(word)) ? 2 : 1;
+}
+
+function sourcesOf(id: IdParameter, consumer: Tool, lookUps: Map<Tool, Listing[]>): Listing[] {
+  const usable = [...lookUps].filter(([tool]) => tool !== consumer && !requires(tool, id));
+  const isStated = (tool: Tool): boolean => {
+    const results = outputSchemaOf(tool);
+    const isInResults = results !== undefined && sitesOf(results).some((field) => holdsId(field, tool, id));
+    return isInResults || (id.sort !== "name" && isNamedAsSource(tool, id, consumer));
+  };
+  const stated = usable.filter(([tool]) => isStated(tool)).map(([tool]) => listingFor(tool, id, consumer));
+
+  // Where a tool declares its results, they have had their say.
+  const declaresResults = (tool: Tool): boolean =>
+    sitesOf(outputSchemaOf(tool) ?? { at: "" }).some(({ name }) => isIdName(name));
+  const scored = usable
+    .filter(([tool]) => id.sort !== "name" && !declaresResults(tool) && !isStated(tool))
+    .flatMap(([, listings]) => listings)
+    .map((listing) => ({ listing, fit: fitOfName(listing, id, consumer) }));
+  const best = Math.max(1, ...scored.map(({ fit }) => fit));
+  return [...stated, ...scored.filter(({ fit }) => fit === best).map(({ listing }) => listing)];
+}
+
+/** The listing to use, of a tool that is known to yield the ID. */
+function listingFor(producer: Tool, id: IdParameter, consumer: Tool): Listing {
+  return listingsOf(producer).find((listing) => fitOfName(listing, id, consumer) > 0) ?? plainListing(producer);
+}
+
+function writtenLinksOf(tool: Tool, tools: Tool[], byPath: WrittenLinks[string]): Link[] {
+  return Object.entries(byPath).flatMap(([path, names]) => {
+    const site = sitesOf(tool.schema).find((own) => anyIndex(own.path) === path);
+    if (!site) return [];
+    const id = asIdParameter(site, tool);
+    const producers = tools.filter(({ name }) => names.includes(name));
+    return [{ ...id, tool, from: producers.map((producer) => listingFor(producer, id, tool)) }];
+  });
+}
+
+/** Every ID parameter of the tools, with what yields it. What a suite's `links` says of one takes the place of all else. */
+export function linksOf(tools: Tool[], written: WrittenLinks = {}): Link[] {
+  const lookUps = new Map(tools.filter((tool) => effectOfTool(tool) === "reads").map((tool) => [tool, listingsOf(tool)]));
+  return tools.flatMap((tool) => {
+    const own = writtenLinksOf(tool, tools, (Object.hasOwn(written, tool.name) && written[tool.name]) || {});
+    const found = idParametersOf(tool)
+      .filter(({ path }) => !own.some((link) => link.path === path))
+      .map((id) => ({ ...id, tool, from: sourcesOf(id, tool, lookUps) }))
+      .filter(({ sort, from }) => sort !== "name" || from.length > 0);
+    return [...found, ...own];
+  });
+}
