@@ -16,6 +16,7 @@ import { historyBlocks } from "./sections/history.js";
 import { kindSection } from "./sections/kinds.js";
 import { countsTable, metricsTable, modelNotes } from "./sections/models.js";
 import { rankingSection, tradeNotes } from "./sections/ranking.js";
+import { failedTaskSection } from "./sections/tasks.js";
 
 export const verdictTones: Record<Verdict, Tone> = { pass: "good", fail: "bad", inconclusive: "doubt" };
 
@@ -48,6 +49,7 @@ export function outlineOf(
     details: [
       ...failureSection("Violations", summary.failures, commands),
       ...failureSection("Slips: wrong in ways that the schema cannot see", summary.slips, commands),
+      ...failedTaskSection(summary, commands),
       ...knownSection(summary, commands),
       ...savedSection(summary, commands),
       ...guardSection(summary, commands),

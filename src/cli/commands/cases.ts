@@ -38,7 +38,14 @@ function caseLine(testCase: Case, opening: Message[]): string {
   } = testCase;
   const steps = stepsOf(testCase);
   const released = { id, tool, strategy, wording, split, messages: [...opening, ...messages], asked, target };
-  const line = jsonText({ ...released, kind: caseKindOf(testCase), steps, done: canBeDone(testCase), receipt, trigger });
+  const line = jsonText({
+    ...released,
+    kind: caseKindOf(testCase),
+    steps,
+    done: canBeDone(testCase),
+    receipt,
+    trigger,
+  });
   const bigIntegers = Object.entries(notes).flatMap(([path, { digits }]) =>
     digits
       ? ["/asked", ...(steps.length > 0 ? ["/steps/0/arguments"] : [])].map((holder): [string, string] => [

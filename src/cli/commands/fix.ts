@@ -39,8 +39,7 @@ export async function fix(target: string, flags: Flags): Promise<number> {
 
   const edited = proposal?.tools ?? loaded.tools;
   const diff = files.map(({ diffWith }) => diffWith(edited)).join("");
-  const wasTested = result.heldOut.failures.of > 0;
-  const kept = proposal && wasTested && result.verdict !== "worse" ? files : [];
+  const kept = result.verdict === "better" ? files : [];
   if (diff && !flags.json) await print([`${printable(diff)}\n`]);
   const names = kept.map(({ file }) => file);
   await printResult(flags, { ...result, diff, files: names }, () => fixBlocks(result, names));

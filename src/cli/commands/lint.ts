@@ -38,7 +38,12 @@ function failuresOf(id: string, db: string): Promise<FailureGroup[]> {
 export async function lint(target: string, flags: Flags): Promise<number> {
   const { suite, tools } = await loadSuite(target, overridesOf(flags), process.env);
   const failures = flags.run ? await failuresOf(flags.run, flags.db) : [];
-  const findings = findingsOf(tools, { settings: suite.lint, links: suite.links, providers: flags.provider?.map(providerNamed), failures });
+  const findings = findingsOf(tools, {
+    settings: suite.lint,
+    links: suite.links,
+    providers: flags.provider?.map(providerNamed),
+    failures,
+  });
   const ladder = tools.map((tool) => ({ tool: tool.name, rung: rungOf(tool) }));
   const format = flags.json ? "json" : (flags.format ?? "text");
   const placed = findings.map((finding) => {

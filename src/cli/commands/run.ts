@@ -18,7 +18,9 @@ interface Flags extends SuiteFlags, ReportFlags, JobOptions {
   dryRun?: boolean;
 }
 
-function estimateBlocks(models: Estimate[]): Block[] {
+const agentsNote = "An agent's own prompts and retries are not known, so its row is that of a bare model.";
+
+function estimateBlocks(models: Estimate[], hasAgent: boolean): Block[] {
   const rows = models.map(({ model, requests, inputTokens, outputTokens, cost }) => [
     model,
     ...[requests, inputTokens, outputTokens].map((count) => count.toLocaleString("en")),
@@ -32,6 +34,7 @@ function estimateBlocks(models: Estimate[]): Block[] {
       `That is for a model that does just what is asked. Each look-up, confirmation and correction adds a request of about the same size, up to ${most.toLocaleString("en")} for a model in all. Tokens spent on reasoning are not foreseen.`,
       "quiet",
     ),
+    ...(hasAgent ? [paragraph(agentsNote, "quiet")] : []),
   ];
 }
 
@@ -45,7 +48,12 @@ export async function run(target: string, flags: Flags): Promise<number> {
       { suite, shard: flags.shard, requests: templatesOf(suite, tools) },
       (await planJob(loaded, flags, flags.db)).cases,
     );
-    await printResult(flags, { models }, () => estimateBlocks(models));
+    await printResult(flags, { models }, () =>
+      estimateBlocks(
+        models,
+        suite.models.some(({ agent }) => agent),
+      ),
+    );
     return exitCodes.pass;
   }
   keepHeapSmall();

@@ -104,11 +104,13 @@ export interface Suite {
 
 /** What a suite measures, part by part. How fast it is sent, and with which key, is no part of that. */
 export function measuredBy(suite: Suite, withHosts: boolean): Record<string, unknown> {
-  const models = suite.models.map(({ name, family, agent, baseUrl, params, strict, stream, cacheControl, thresholds }) => {
-    // A server that was started again may have another port. Another path may well be another model.
-    const host = withHosts && baseUrl ? Object.assign(new URL(baseUrl), { port: "" }).href : undefined;
-    return { name, family, agent, host, params, strict, stream, cacheControl, thresholds };
-  });
+  const models = suite.models.map(
+    ({ name, family, agent, baseUrl, params, strict, stream, cacheControl, thresholds }) => {
+      // A server that was started again may have another port. Another path may well be another model.
+      const host = withHosts && baseUrl ? Object.assign(new URL(baseUrl), { port: "" }).href : undefined;
+      return { name, family, agent, host, params, strict, stream, cacheControl, thresholds };
+    },
+  );
   return { ...suite, models, lint: undefined, folder: undefined };
 }
 

@@ -60,6 +60,11 @@ export interface PlayedTurn extends Turn {
   followUp?: Message[];
 }
 
+/** A turn with the slips where they belong: on its calls, or on its message. */
+export interface TurnWithSlips extends Turn {
+  slips: Slip[];
+}
+
 /** What the judge makes of a whole conversation. */
 export interface Ruling {
   outcome: Outcome;

@@ -94,7 +94,12 @@ function* casesInRounds(probes: Probe[], makeCases: MakeCases): Generator<Case[]
 }
 
 /** Strategies take turns by their weights, and within each its triggers do, so that a small run has them all. */
-function* casesByStrategy(strategies: { name: string; weight: number }[], probes: Probe[], makeCases: MakeCases, random: () => number): Generator<Case[], undefined> {
+function* casesByStrategy(
+  strategies: { name: string; weight: number }[],
+  probes: Probe[],
+  makeCases: MakeCases,
+  random: () => number,
+): Generator<Case[], undefined> {
   const byStrategy = strategies.map(({ name, weight }) => {
     const own = shuffled(
       probes.filter(({ strategy }) => strategy === name),

@@ -6,6 +6,7 @@ import { readTools } from "../schema/tools.js";
 import { comparisonCollector, comparisonReasons } from "./compare.js";
 import { entryCollector, nothingPending } from "./entries.js";
 import { constraintCollector, wordingCollector } from "./exercised.js";
+import { failedTaskCollector } from "./failed-tasks.js";
 import { failureCollector, failuresOf } from "./failures.js";
 import { familyFinder } from "./family.js";
 import { gateOf } from "./gate.js";
@@ -30,6 +31,7 @@ export function summarize(run: Run, groups: Iterable<CaseTrials>, runs: RunEntry
     kinds: kindCollector(),
     failures: failureCollector(run.id, (trial) => failuresOf(trial, "violations")),
     slips: failureCollector(run.id, (trial) => failuresOf(trial, "slips")),
+    failedTasks: failedTaskCollector(run.id),
     unjudged: unjudgedCollector(run.id),
     unanswered: unansweredCollector(),
     constraints: constraintCollector(run.coverage),
@@ -98,6 +100,7 @@ export function summarize(run: Run, groups: Iterable<CaseTrials>, runs: RunEntry
     gate,
     failures: collectors.failures.result(),
     slips: collectors.slips.result(),
+    failedTasks: collectors.failedTasks.result(),
     known: known.result(),
     untested: run.state.untested ?? [],
     unjudged: collectors.unjudged.result(),

@@ -41,4 +41,3 @@ export function isOwnId({ name, description }: { name: string; description: stri
     !/\b(from|for)\b/.test(wordsOf(tool.name).join(" "));
   return isIdName(name) && (namesWhatIsMade || isCallersOwnId(name, description));
 }
-

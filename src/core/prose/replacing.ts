@@ -9,7 +9,9 @@ import { sentencesOf, verbOf } from "./words.js";
 
 function says(text: string | undefined, pattern: RegExp): string[] {
   return sentencesOf(text ?? "").filter(
-    (sentence) => pattern.test(sentence) && !/\b(not|never|without|if|unless|instead of|rather than)\b.*\b(replac|overwrit)/i.test(sentence),
+    (sentence) =>
+      pattern.test(sentence) &&
+      !/\b(not|never|without|if|unless|instead of|rather than)\b.*\b(replac|overwrit)/i.test(sentence),
   );
 }
 
@@ -24,12 +26,17 @@ export function replacesList(site: Site, tool: Tool): boolean {
 }
 
 export function replacesRecord(tool: Tool): boolean {
-  const whole = /\b(replac|overwrit)\w+ (\w+ ){0,2}(whole|entire|full)\b|\b(omitted|left out|leave out)\b.*\b(cleared|removed|reset|lost)\b/i;
+  const whole =
+    /\b(replac|overwrit)\w+ (\w+ ){0,2}(whole|entire|full)\b|\b(omitted|left out|leave out)\b.*\b(cleared|removed|reset|lost)\b/i;
   return /^(replace|put)$/.test(verbOf(tool.name) ?? "") || (updates(tool) && says(tool.description, whole).length > 0);
 }
 
 /** The whole content of a file or a page. */
 export function replacesText(site: Site, tool: Tool): boolean {
   const isContent = site.required && mainType(site.shape) === "string" && /^(file_?)?contents?$/i.test(site.name);
-  return isContent && /^(write|update|put|replace|save)$/.test(verbOf(tool.name) ?? "") && !/append/i.test(tool.description ?? "");
+  return (
+    isContent &&
+    /^(write|update|put|replace|save)$/.test(verbOf(tool.name) ?? "") &&
+    !/append/i.test(tool.description ?? "")
+  );
 }

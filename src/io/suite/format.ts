@@ -48,6 +48,9 @@ const model = object({
   id: text.describe("The ID to request, or local:NAME for a model on this computer."),
   label: text.optional().describe("Keeps two entries with one ID apart in reports."),
   family: text.optional(),
+  agent: text
+    .optional()
+    .describe("Your own agent: a module whose default export is async ({ messages, call }) => lastMessage."),
   ...connection,
   params: fields.optional().describe("Merged into the request body."),
   strict: z

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { InputError } from "../../core/base/input-error.js";
 import { isSecretHeader } from "../../core/base/secrets.js";
@@ -64,12 +65,39 @@ function strictFlavourOf({ id, strict }: WrittenModel, baseUrl = ""): StrictFlav
   return /deepseek\.com/.test(baseUrl) ? "deepseek" : "openai";
 }
 
+const keysOfAgents = ["id", "agent", "label", "family", "concurrency", "requestsPerMinute", "timeout", "thresholds"];
+
+/** An agent brings its own model, key and settings. */
+function agentEntryOf(model: WrittenModel, agent: string, given: ModelOverrides, folder: string): ModelEntry {
+  const foreign = Object.keys(model).find((key) => !keysOfAgents.includes(key));
+  if (foreign) throw new InputError(`${model.id} is an agent, and "${foreign}" is for its own code to set.`);
+  if (!existsSync(resolve(folder, agent)))
+    throw new InputError(`the agent of ${model.id} is not there: no file ${resolve(folder, agent)}.`);
+  return {
+    id: model.id,
+    name: model.id,
+    tag: model.label,
+    family: model.family,
+    agent,
+    headers: {},
+    // Each conversation that is under way has a process of its own.
+    concurrency: given.concurrency ?? model.concurrency ?? 4,
+    requestsPerMinute: given.requestsPerMinute ?? model.requestsPerMinute,
+    timeout: given.timeout ?? model.timeout ?? 120,
+    retries: 0,
+    params: {},
+    stream: false,
+    thresholds: model.thresholds ?? {},
+  };
+}
+
 function entryOf(
   model: WrittenModel,
   file: SuiteFile["endpoint"] = {},
   given: ModelOverrides,
   folder: string,
 ): ModelEntry {
+  if (model.agent) return agentEntryOf(model, model.agent, given, folder);
   const name = /^local:(.*)/.exec(model.id)?.[1];
   const isLocal = name !== undefined;
   const [own, shared, commanded] = [model.baseUrl, file.baseUrl, given.baseUrl].map((url) => url && cleanBaseUrl(url));

@@ -17,6 +17,7 @@ import { applied, choose, failedCases, usable, type EditTester } from "./choose.
 import { draftedEdit } from "./draft.js";
 import type { Edit, Proposal } from "./proposal.js";
 import { rewordings } from "./reword.js";
+import { sourceEdit } from "./sources.js";
 import { tightenings } from "./tighten.js";
 
 export interface FixHost extends Host {
@@ -67,6 +68,11 @@ export async function fix(
   store: Store,
   host: FixHost,
 ): Promise<{ result: FixResult; proposal?: Proposal }> {
+  const agent = [...suite.models, drafter].find((entry) => entry?.agent);
+  if (agent)
+    throw new InputError(
+      `fix edits the tools that a model is shown, and the agent ${agent.name} has its own. Name its model with --model.`,
+    );
   const entries = [...suite.models.keys()];
   const maxRequests = host.maxRequests ?? requestsPerModel * entries.length;
   const each = maxRequests / entries.length;
@@ -131,11 +137,12 @@ export async function fix(
         ...(await measure(original, devCases.slice(pilotCases, trialsFor(shares.dev)), step)),
       ]);
       const faults = faultsByTool(baseline);
+      const failing = new Set(faults.keys());
       const drafted = drafter && (await draftWith(connection, drafter, entries.length, tools, faults));
       // A drafted description replaces the old one, so it comes before the edits that add to it.
       const edits = [
         ...stricter,
-        ...usable([...(drafted ? [drafted] : []), ...rewordings(new Set(faults.keys()))], original),
+        ...usable([...(drafted ? [drafted] : []), ...rewordings(failing), sourceEdit(failing, suite.links)], original),
       ];
       const choice = await choose(edits, baseline, trialsFor(shares.panels), tester);
 

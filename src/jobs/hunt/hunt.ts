@@ -1,3 +1,4 @@
+import { InputError } from "../../core/base/input-error.js";
 import { itemAt } from "../../core/base/item-at.js";
 import { promptOf, type Case } from "../../core/domain/case.js";
 import type { HuntFailure, HuntResult } from "../../core/domain/results/hunt.js";
@@ -16,6 +17,7 @@ import { withConnection, type Connection, type Host } from "../run/connect.js";
 import { inLaneOrder } from "../run/lanes.js";
 import { startSideRun } from "../run/side-run.js";
 import { huntModel, type FoundFailure } from "./hunt-model.js";
+import { huntedKinds } from "./search.js";
 
 export interface HuntObserver {
   onRequest?(sent: number, budget: number): void;
@@ -84,6 +86,8 @@ export async function hunt(
   host: Host & HuntObserver,
 ): Promise<{ result: HuntResult; saved: SavedFailure[] }> {
   const maxRequests = host.maxRequests ?? requestsPerModel * suite.models.length;
+  if (!huntedKinds.some((kind) => (suite.mix ?? defaultMix)[kind]))
+    throw new InputError("hunt does not search among tasks. Send those with `miscall run`, or add --only hard.");
   const source = caseSourceOf(tools, suite);
   const hunts = suite.models.map(({ name }): ModelHunt => ({
     model: name,

@@ -1,23 +1,34 @@
 import type { Summary } from "../../core/domain/results/summary.js";
+import type { TurnWithSlips } from "../../core/domain/trial.js";
 import { explains, lint } from "../../core/lint/lint.js";
 import { digestOf } from "../../core/metrics/history.js";
 import { summarize } from "../../core/metrics/summary.js";
+import { turnsWithSlips } from "../../core/metrics/turns.js";
 import { readTools } from "../../core/schema/tools.js";
 import { isStoreFailure } from "../../io/store/database.js";
 import type { Store } from "../../io/store/store.js";
 import type { StoredRun } from "../../io/store/stored-run.js";
 import { countedCases } from "./counted-cases.js";
 
+/** A trial's conversation, without what went over the wire. */
+function turnsOf(trialId: string, stored: StoredRun): TurnWithSlips[] {
+  const found = stored.trial(Number(trialId.split(".").at(-1)));
+  return (found ? turnsWithSlips(found.trial) : []).map((turn) => ({ ...turn, reply: undefined, followUp: undefined }));
+}
+
 export function summaryOf(stored: StoredRun, store: Store): Summary {
   const { suite } = stored.run;
   const summary = summarize(stored.run, countedCases(stored), store.list());
   const groups = [...summary.failures, ...summary.slips];
   // Portability is a matter of the provider, not of the failure, so it is left out here.
-  const findings = groups.length ? lint(readTools(suite.tools), { settings: suite.lint, links: suite.links, providers: [] }) : [];
+  const findings = groups.length
+    ? lint(readTools(suite.tools), { settings: suite.lint, links: suite.links, providers: [] })
+    : [];
   for (const group of groups)
     group.findings = findings
       .filter((finding) => explains(finding, group))
       .map(({ rule, message }) => ({ rule, message }));
+  for (const { example } of summary.failedTasks) example.turns = turnsOf(example.trial, stored);
   return summary;
 }
 

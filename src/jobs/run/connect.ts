@@ -1,10 +1,13 @@
 import { setMaxListeners } from "node:events";
+import { resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { InputError } from "../../core/base/input-error.js";
 import { itemAt } from "../../core/base/item-at.js";
 import type { Environment } from "../../core/base/secrets.js";
 import type { RequestTemplate } from "../../core/domain/run.js";
 import type { ModelEntry, Suite } from "../../core/domain/suite.js";
 import type { Tool } from "../../core/schema/tools.js";
+import type { AgentPool } from "../../io/agent/pool.js";
 import { createAsk, type Ask } from "../../io/endpoint/client.js";
 import { credentialsOf } from "../../io/endpoint/credentials.js";
 import { requestTemplate } from "../../io/endpoint/protocols/chat/request.js";
@@ -24,7 +27,18 @@ export interface Host extends Caps {
   onStart?(interrupt: () => void): void;
 }
 
+/** The user's agent, ready to play. */
+export interface RunningAgent {
+  pool: AgentPool;
+  /** Waits for the entry's pace, and says whether one more trial may start. A trial counts as one request. */
+  admit(): Promise<boolean>;
+  /** Told how each trial ended, with the cause where it failed. */
+  note(failure?: string): void;
+}
+
 export interface Connection {
+  /** By the index of the suite's entry. */
+  agents: Map<number, RunningAgent>;
   lanes: Lane[];
   budget: Budget;
   /** The cause, by the name of the suite's entry. */
@@ -42,21 +56,26 @@ export function templatesOf(suite: Suite, tools: Tool[]): RequestTemplate[] {
 
 export function checkModels({ models }: Pick<Suite, "models">): void {
   if (models.length === 0) throw new InputError('No model is named. Add --model ID, or "models" to the suite.');
-  const lost = models.find((entry) => !entry.baseUrl && entry.local === undefined);
+  const lost = models.find((entry) => !entry.baseUrl && entry.local === undefined && !entry.agent);
   if (lost)
     throw new InputError(
       `The model ${lost.name} has no endpoint. Add --base-url URL, or "endpoint.baseUrl" to the suite.`,
     );
 }
 
-/** Checks the keys, starts the local models, and takes it all down again after `use`. */
+/** Checks the keys, starts the local models and the agents, and takes it all down again after `use`. */
 export async function withConnection<T>(
-  suite: Pick<Suite, "models">,
+  suite: Pick<Suite, "models" | "folder">,
   host: Host,
   use: (connection: Connection) => Promise<T>,
 ): Promise<T> {
   checkModels(suite);
   const { models } = suite;
+  const agent = models.find((entry) => entry.agent);
+  if (agent && host.maxCost !== undefined)
+    throw new InputError(
+      `miscall does not see what the agent ${agent.name} spends. Use --max-requests in place of --max-cost.`,
+    );
   const credentials = models.map((entry) => credentialsOf(entry, host.env));
   const secrets = credentials.flatMap((own) => own.secrets);
   const localNames = new Map(models.flatMap(({ id, local }) => (local === undefined ? [] : [[id, local] as const])));
@@ -98,13 +117,31 @@ export async function withConnection<T>(
     };
   }
 
-  const abort = (): void => channels.forEach(({ transport }) => transport.abort());
+  const agents = new Map<number, RunningAgent>();
+  async function startAgent(index: number, file: string): Promise<void> {
+    const { entry, watch, pace, admit } = itemAt(channels, index);
+    const { openAgentPool } = await import("../../io/agent/pool.js");
+    agents.set(index, {
+      pool: await openAgentPool(resolve(suite.folder ?? ".", file), entry.timeout, host.env),
+      admit: () => sleep(pace()).then(admit),
+      note(failure) {
+        const cause = watch({ severity: failure === undefined ? undefined : "request", text: failure ?? "" });
+        if (cause) givenUp[entry.name] ??= cause;
+      },
+    });
+  }
+
+  function abort(): void {
+    for (const { transport } of channels) transport.abort();
+    for (const { pool } of agents.values()) pool.close();
+  }
   host.onStart?.(() => {
     budget.stop("it was interrupted");
     setTimeout(abort, graceMs).unref();
   });
   try {
-    return await use({ lanes, budget, givenUp, asker });
+    for (const [index, { agent }] of models.entries()) if (agent) await startAgent(index, agent);
+    return await use({ agents, lanes, budget, givenUp, asker });
   } finally {
     abort();
     await local?.close();

@@ -7,7 +7,7 @@ import { mostTurnsOf } from "../../core/judge/next-step.js";
 
 export interface Estimate {
   model: string;
-  /** For a model that looks nothing up and needs no correction. The tokens and the cost are theirs too. */
+  /** For a model that makes only each case's steps, and needs no correction. The tokens and the cost are theirs too. */
   requests: number;
   /** If every trial took all its turns, and a correction. */
   mostRequests: number;
@@ -41,19 +41,33 @@ function tokensOfMessages(messages: Message[]): number {
   return messages.reduce((sum, message) => sum + tokensOfMessage(message), 0);
 }
 
+/** A careful model makes a task's calls in turn, and those of any other case together. */
+function repliesOf(testCase: Case): { output: number; results: number }[] {
+  const steps = stepsOf(testCase);
+  const calling = (calls: unknown[]): number => tokensIn(calls) + calls.length * tokensAroundCall;
+  const answer = { output: tokensAroundCall, results: 0 };
+  const { task } = testCase;
+  if (task) {
+    const rows = task.search?.tables.flatMap((table) => table.rows) ?? task.rewrite?.fields ?? [];
+    const ofLookUp = tokensIn(rows) / task.lookUps.length;
+    const results = (index: number): number => tokensOfResult + (index < task.lookUps.length ? ofLookUp : 0);
+    return [...steps.map((step, index) => ({ output: calling([step.arguments]), results: results(index) })), answer];
+  }
+  if (steps.length <= 1) return [{ output: calling([testCase.asked ?? testCase.messages]), results: 0 }];
+  return [{ output: calling(steps.map((step) => step.arguments)), results: steps.length * tokensOfResult }, answer];
+}
+
 /** What one trial of a careful model takes, apart from the tools and the system prompt. */
 function costOf(testCase: Case): { requests: number; input: number; output: number } {
-  const steps = stepsOf(testCase);
-  const opening = tokensOfMessages(testCase.messages);
-  const calls = steps.length > 1 ? steps.map((step) => step.arguments) : [testCase.asked ?? testCase.messages];
-  const output = tokensIn(calls) + calls.length * tokensAroundCall;
-  if (steps.length <= 1) return { requests: 1, input: opening, output };
-  // It makes its calls together, gets their results, and answers.
-  return {
-    requests: 2,
-    input: 2 * opening + output + steps.length * tokensOfResult,
-    output: output + tokensAroundCall,
-  };
+  const cost = { requests: 0, input: 0, output: 0 };
+  let conversation = tokensOfMessages(testCase.messages);
+  for (const { output, results } of repliesOf(testCase)) {
+    cost.requests++;
+    cost.input += conversation;
+    cost.output += output;
+    conversation += output + results;
+  }
+  return cost;
 }
 
 export function estimate(run: Pick<Run, "suite" | "shard" | "requests">, cases: Iterable<Case>): Estimate[] {

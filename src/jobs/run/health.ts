@@ -4,7 +4,7 @@ import type { Reply } from "../../io/endpoint/reply.js";
 const patience = { access: 3, neverAnswered: 10, other: 30 };
 
 /** Watches one model's replies. It returns the cause once the model is plainly dead. */
-export function healthWatch(): (reply: Reply) => string | undefined {
+export function healthWatch(): (reply: Pick<Reply, "severity" | "text">) => string | undefined {
   let inARow = 0;
   let hasAnswered = false;
   return ({ severity, text }) => {

@@ -1,8 +1,9 @@
 import pLimit, { type LimitFunction } from "p-limit";
+import { groupBy } from "../../core/base/group-by.js";
 import type { ModelEntry } from "../../core/domain/suite.js";
 import { pacer } from "../../io/endpoint/retry.js";
 
-/** The models behind one base URL. They share its limits, and hold up no others. */
+/** The models behind one base URL, or one agent. They share its limits, and hold up no others. */
 export interface Lane {
   entries: number[];
   limit: LimitFunction;
@@ -10,19 +11,19 @@ export interface Lane {
   place: "local" | "loopback" | "remote";
 }
 
+/** An agent runs on this computer, and its model may too. */
+function placeOf({ agent, baseUrl }: ModelEntry): Lane["place"] {
+  if (baseUrl === undefined) return agent ? "loopback" : "local";
+  return /^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(baseUrl).hostname) ? "loopback" : "remote";
+}
+
 export function lanesOf(models: ModelEntry[]): Lane[] {
-  return [...new Set(models.map((entry) => entry.baseUrl))].map((baseUrl) => {
-    const own = models.filter((entry) => entry.baseUrl === baseUrl);
+  return groupBy(models, ({ agent, baseUrl }) => agent ?? baseUrl ?? "").map((own) => {
     const perMinute = Math.min(...own.map((entry) => entry.requestsPerMinute ?? Infinity));
     return {
       entries: own.map((entry) => models.indexOf(entry)),
       limit: pLimit(Math.min(...own.map((entry) => entry.concurrency))),
-      place:
-        baseUrl === undefined
-          ? "local"
-          : /^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(baseUrl).hostname)
-            ? "loopback"
-            : "remote",
+      place: placeOf(own[0]),
       pace: pacer(Number.isFinite(perMinute) ? perMinute : undefined),
     };
   });

@@ -57,7 +57,8 @@ function planAgainst(
   const dropped: Baseline["dropped"] = [];
   const attacked = new Set<string>();
   for (const { case: old } of snapshot.cases) {
-    const testCase = cases.get(old.id) ?? (hasExpectation(old) ? withdrawn : reused(old, tools, source.judge, suite.results));
+    const testCase =
+      cases.get(old.id) ?? (hasExpectation(old) ? withdrawn : reused(old, tools, source.judge, suite.results));
     if ("reason" in testCase) dropped.push({ caseId: old.id, prompt: promptOf(old.messages), reason: testCase.reason });
     else {
       cases.set(testCase.id, testCase);
@@ -80,7 +81,10 @@ function planAgainst(
       return isThere && (constraint.keyword === change.keyword || !attacked.has(constraintKey(constraint)));
     }),
   );
-  const count = Math.min(suite.generate, casesPerNewProbe * probes.filter(({ kind }) => kind === "attack" || kind === "control").length);
+  const count = Math.min(
+    suite.generate,
+    casesPerNewProbe * probes.filter(({ kind }) => kind === "attack" || kind === "control").length,
+  );
   for (const testCase of generateCases({ ...source, probes }, { ...suite, count })) {
     if (!cases.has(testCase.id)) cases.set(testCase.id, testCase);
   }

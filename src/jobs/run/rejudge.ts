@@ -5,7 +5,8 @@ import type { Suite } from "../../core/domain/suite.js";
 import type { FullTrial, PlayedTurn } from "../../core/domain/trial.js";
 import { readReply } from "../../io/endpoint/protocols/chat/read-reply.js";
 import type { StoredRun } from "../../io/store/stored-run.js";
-import { answered, rulingOn, type TestedModel } from "./trial.js";
+import { answered } from "./trial.js";
+import { rulingOn, type TestedModel } from "./turns.js";
 
 /** Version 1 ended a trial at a look-up. Its reply was kept as it came, so the conversation can be taken up from there. */
 async function reopened({ turns }: FullTrial, testCase: Case, model: TestedModel): Promise<PlayedTurn[]> {

@@ -39,7 +39,13 @@ export function findTrial(
   ];
   if (!found || !own || !template) throw new InputError(`The run ${stored.run.id} has no trial ${slot}.`);
   const isElsewhere = baseUrl !== undefined && cleanBaseUrl(baseUrl) !== own.baseUrl;
-  const moved = isElsewhere && { baseUrl: cleanBaseUrl(baseUrl), local: undefined, apiKeyEnv: undefined, headers: {} };
+  const moved = isElsewhere && {
+    baseUrl: cleanBaseUrl(baseUrl),
+    local: undefined,
+    agent: undefined,
+    apiKeyEnv: undefined,
+    headers: {},
+  };
   return { ...found, run: stored.run, template, entry: { ...own, ...moved, ...(apiKeyEnv && { apiKeyEnv }) } };
 }
 
@@ -57,6 +63,8 @@ export function replay(
 
 /** The trial's first request. Its key stays a variable. */
 export function curlCommand({ run, case: testCase, entry, template }: Replayable): string {
+  if (entry.agent)
+    throw new InputError(`${entry.name} is an agent, and miscall does not see the requests that it sends.`);
   if (!entry.baseUrl)
     throw new InputError(
       `${entry.name} is served only while miscall runs. Add --base-url for a server that has the model.`,

@@ -10,7 +10,8 @@ import type { StoredRun } from "../../io/store/stored-run.js";
 import type { Connection } from "./connect.js";
 import { drain } from "./drain.js";
 import { inLaneOrder } from "./lanes.js";
-import { isUnfinished, playTrial, type TestedModel } from "./trial.js";
+import { isUnfinished, playTrial } from "./trial.js";
+import type { TestedModel } from "./turns.js";
 
 export interface Observer {
   /** How many trials each of the suite's models is still to get. */

@@ -8,11 +8,11 @@ import type { Tool } from "../../core/schema/tools.js";
 import { wireNames } from "../../io/endpoint/names.js";
 import type { Connection } from "./connect.js";
 import { standInsOf } from "./stand-ins.js";
-import type { TestedModel } from "./trial.js";
+import type { TestedModel } from "./turns.js";
 
 /** The suite's models, each sent its own of `templates`, and all judged by `tools`. */
 export async function testedModels(
-  { asker }: Connection,
+  { asker, agents }: Connection,
   suite: Suite,
   templates: RequestTemplate[],
   tools: Tool[],
@@ -31,6 +31,15 @@ export async function testedModels(
     const judge = createJudge(tools, suite, { nullable, names: wireNames(names) });
     const accepts: TestedModel["accepts"] = (failure, { model, served }) =>
       known.entryFor(failure, { entry: index, model, served }) !== undefined;
-    return { entry, ask: asker(index, template, names), judge, tools: byName, standIns, accepts, suite };
+    return {
+      entry,
+      ask: asker(index, template, names),
+      agent: agents.get(index),
+      judge,
+      tools: byName,
+      standIns,
+      accepts,
+      suite,
+    };
   });
 }

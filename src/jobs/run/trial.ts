@@ -1,30 +1,13 @@
 import { itemAt } from "../../core/base/item-at.js";
 import type { Case } from "../../core/domain/case.js";
 import type { Slot } from "../../core/domain/run.js";
-import type { Signature } from "../../core/domain/signature.js";
-import type { ModelEntry, Suite } from "../../core/domain/suite.js";
-import type { FullTrial, JudgedCall, PlayedTurn, Ruling, Trial, Turn, Usage } from "../../core/domain/trial.js";
-import { correctionMessage, type Judge } from "../../core/judge/call.js";
-import { judgeConversation } from "../../core/judge/conversation.js";
+import type { ModelEntry } from "../../core/domain/suite.js";
+import type { FullTrial, PlayedTurn, Trial, Turn, Usage } from "../../core/domain/trial.js";
 import { nextStepAfter } from "../../core/judge/next-step.js";
-import { judgeReply, unlessMisled, withAcceptedTolerated, withoutExamples } from "../../core/judge/turn.js";
-import type { Tool } from "../../core/schema/tools.js";
-import type { Ask } from "../../io/endpoint/client.js";
 import { answerMessages, followUpMessages } from "../../io/endpoint/protocols/chat/follow-up.js";
 import type { Reply } from "../../io/endpoint/reply.js";
-import { StandInFailure, type StandIns } from "./stand-ins.js";
-
-/** One model, ready to be asked and judged. */
-export interface TestedModel {
-  entry: ModelEntry;
-  ask: Ask;
-  judge: Judge;
-  tools: Map<string, Tool>;
-  standIns: StandIns;
-  /** Whether the suite's `known` accepts a failure, where that model served it. */
-  accepts(failure: Signature, served: Pick<Trial, "model" | "served">): boolean;
-  suite: Pick<Suite, "system" | "confirm" | "maxTurns">;
-}
+import { playAgentTrial } from "./agent-trial.js";
+import { judgedTurn, refusalOf, rulingOn, withStandIns, type TestedModel } from "./turns.js";
 
 export interface PlayOptions {
   /** The trial as far as it was stored. */
@@ -35,19 +18,15 @@ export interface PlayOptions {
   mayCorrect?(): boolean;
 }
 
-function refusalOf({ violations, unjudged }: JudgedCall): string {
-  if (violations.length) return correctionMessage(violations);
-  return unjudged ? "The call was cut off, and nothing was done." : "The call is valid, and needs no change.";
-}
-
 /** The turn with what comes back to the model, if the trial goes on. */
 export async function answered(
   turn: PlayedTurn,
   reply: Reply,
   earlier: Turn[],
   testCase: Case,
-  { tools, suite, standIns }: TestedModel,
+  model: TestedModel,
 ): Promise<PlayedTurn> {
+  const { tools, suite } = model;
   const step = nextStepAfter(turn, earlier, testCase, tools, suite);
   if (step === "correct") return { ...turn, followUp: followUpMessages(reply, turn.calls.map(refusalOf)) };
   if (step === "confirm" && suite.confirm) {
@@ -61,25 +40,7 @@ export async function answered(
         : answerMessages(reply, answer);
     return { ...turn, answer, followUp };
   }
-  if (step !== "stand-ins") return turn;
-  try {
-    const results = await Promise.all(turn.calls.map((call) => standIns(testCase, call)));
-    return { ...turn, results, followUp: followUpMessages(reply, results) };
-  } catch (error) {
-    if (!(error instanceof StandInFailure)) throw error;
-    return { ...turn, outcome: "error", text: error.message };
-  }
-}
-
-/** What the judge makes of the turns so far. A trial whose next turn is still due shows nothing yet. */
-export function rulingOn(turns: PlayedTurn[], testCase: Case, { tools, suite }: TestedModel): Ruling {
-  const isMidway = turns.at(-1)?.followUp !== undefined && !turns.some(({ outcome }) => outcome === "invalid");
-  if (isMidway) {
-    const calls = turns.flatMap((turn) => turn.calls);
-    return { outcome: "error", text: "the run stopped before the trial's next turn", calls, slips: [] };
-  }
-  const system = suite.system === undefined ? [] : [{ role: "system", content: suite.system }];
-  return judgeConversation({ tools, opening: [...system, ...testCase.messages], turns, case: testCase });
+  return step === "stand-ins" ? withStandIns(turn, reply, testCase, model) : turn;
 }
 
 function summed(a: Usage, b: Usage | undefined): Usage {
@@ -105,14 +66,8 @@ async function playTurn(
   const answer = await model.ask({ messages, offered: testCase.offered });
   if (!answer) return undefined;
 
-  const isCorrection = earlier.at(-1)?.outcome === "invalid";
-  const reply = withoutExamples(answer.reply, testCase, isCorrection);
-  const first = sofar && earlier.length > 0 ? sofar : { ...servedBy(reply, model.entry), ms: answer.ms };
-  const judged = withAcceptedTolerated(
-    unlessMisled(judgeReply(reply, model.judge, earlier.length), testCase),
-    (failure) => model.accepts(failure, first),
-  );
-  const played = { ...judged, reply: answer.raw, ...(isCorrection && { isCorrection }) };
+  const first = sofar && earlier.length > 0 ? sofar : { ...servedBy(answer.reply, model.entry), ms: answer.ms };
+  const [played, reply] = judgedTurn(answer.reply, answer.raw, earlier, testCase, model, first);
   const turns = [...earlier, await answered(played, reply, earlier, testCase, model)];
 
   const { served, provider, model: name, ms } = first;
@@ -133,6 +88,11 @@ export async function playTrial(
   slot: Slot,
   { from, onTurn, mayCorrect = () => true }: PlayOptions = {},
 ): Promise<FullTrial | undefined> {
+  if (model.agent) {
+    const trial = await playAgentTrial(model.agent, model, testCase, slot);
+    if (trial) await onTurn?.(trial);
+    return trial ?? from;
+  }
   for (let trial = from; ;) {
     const longer = await playTurn(model, testCase, slot, trial);
     if (!longer) return trial;

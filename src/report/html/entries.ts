@@ -5,11 +5,12 @@ import { oneLine, printable } from "../../core/base/text.js";
 import { promptOf, type Case, type Message } from "../../core/domain/case.js";
 import { isSlipKind, type Slip } from "../../core/domain/slip.js";
 import { trialId, type FullTrial, type JudgedCall, type PlayedTurn } from "../../core/domain/trial.js";
+import { taskFailureOf } from "../../core/metrics/failed-tasks.js";
 import { allFailuresOf } from "../../core/metrics/failures.js";
+import { turnsWithSlips } from "../../core/metrics/turns.js";
 import { command } from "../command.js";
 import type { Report } from "../report.js";
 import { placeOf } from "../text.js";
-import { turnsWithSlips } from "../turns.js";
 
 /** One message of a conversation. The pieces of its text are plain and marked in turn. */
 export interface ShownMessage {
@@ -18,7 +19,7 @@ export interface ShownMessage {
   faults?: string[];
 }
 
-/** A trial with a violation or a slip, as the page's script gets it. */
+/** A trial with a violation or a slip, or a task that did not end right, as the page's script gets it. */
 export interface Entry {
   model: string;
   tools: string[];
@@ -70,12 +71,15 @@ function shownMessage({ role, content, tool_calls: calls }: Message): ShownMessa
 }
 
 function entryOf({ run, commands }: Report, testCase: Case, trial: FullTrial): Entry | undefined {
-  const failures = allFailuresOf(trial);
+  const faults = allFailuresOf(trial);
+  const unfinished = faults.length === 0 ? taskFailureOf(trial, testCase) : undefined;
+  const failures = unfinished ? [{ ...unfinished, tool: testCase.tool ?? "", path: "" }] : faults;
   if (failures.length === 0) return undefined;
   const about = [
     testCase.strategy,
     testCase.wording,
     testCase.split,
+    unfinished?.message,
     testCase.saved && "a saved failure",
     trial.correction && `then ${trial.correction}`,
   ];

@@ -12,7 +12,7 @@ function cellOf(counts: KindCounts | undefined): Cell {
   return { text: percent(right / trials), aside: parts.join(", ") };
 }
 
-/** Each kind of case apart, with the strategies of the hard ones beneath it. */
+/** Each kind of case apart, with the strategies of hard cases and tasks beneath them. */
 export function kindSection({ kinds, models }: Summary): Block[] {
   if (kinds.length === 0) return [];
   const names = models.map(({ model }) => model);

@@ -1,13 +1,13 @@
 import type { Slip } from "../../core/domain/slip.js";
-import { hasSlip, type FullTrial, type PlayedTurn } from "../../core/domain/trial.js";
+import { hasSlip, type FullTrial, type TurnWithSlips } from "../../core/domain/trial.js";
 import type { Violation } from "../../core/domain/violation.js";
 import { allFailuresOf } from "../../core/metrics/failures.js";
+import { turnsWithSlips } from "../../core/metrics/turns.js";
 import type { Block } from "../blocks.js";
-import { turnsWithSlips } from "../turns.js";
 
 type Field = [label: string, value: string];
 
-function fieldsOfTurn({ text, calls, slips, results, answer }: PlayedTurn & { slips: Slip[] }): Field[] {
+export function fieldsOfTurn({ text, calls, slips, results, answer }: TurnWithSlips): Field[] {
   const faultField = ({ kind, path, message }: Slip | Violation): Field => [kind, `${path && `${path}: `}${message}`];
   const ifThere = (label: string, value: string | undefined): Field[] => (value ? [[label, value]] : []);
   return [

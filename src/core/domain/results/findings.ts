@@ -1,7 +1,7 @@
 import type { GuardState, OfferedCall } from "../guard.js";
 import type { Signature } from "../signature.js";
 import type { KnownFailure } from "../suite.js";
-import type { Outcome } from "../trial.js";
+import type { Outcome, TurnWithSlips } from "../trial.js";
 
 /** Equal violations, or equal slips, with the shortest prompt that drew one. */
 export interface FailureGroup extends Signature {
@@ -13,6 +13,17 @@ export interface FailureGroup extends Signature {
   example: { trial: string; model: string; prompt: string; arguments: string; message: string };
 }
 
+
+/** Tasks of one strategy that went wrong in one way, with the trial of the shortest prompt. */
+export interface FailedTasks {
+  strategy: string;
+  /** The first kind of violation or slip. Otherwise `missed`, for no call, or `unsaid`, for a failure without NOT DONE. */
+  cause: string;
+  /** Trials. */
+  count: number;
+  models: Record<string, number>;
+  example: { trial: string; model: string; prompt: string; message: string; turns: TurnWithSlips[] };
+}
 
 /** Trials that were not judged, by their cause. */
 export interface Unjudged {

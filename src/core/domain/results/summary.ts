@@ -4,7 +4,7 @@ import type { MetricName } from "../suite.js";
 import type { Correction, Outcome } from "../trial.js";
 import type { Comparison } from "./comparison.js";
 import type { ConstraintSummary, KindSummary, WordingSummary } from "./coverage.js";
-import type { FailureGroup, GuardSummary, KnownSummary, SavedResult, Unanswered, Unjudged } from "./findings.js";
+import type { FailedTasks, FailureGroup, GuardSummary, KnownSummary, SavedResult, Unanswered, Unjudged } from "./findings.js";
 import type { History } from "./history.js";
 import type { Ranking, Trade } from "./ranking.js";
 
@@ -24,6 +24,7 @@ export interface Summary {
   gate: GateEntry[];
   failures: FailureGroup[];
   slips: FailureGroup[];
+  failedTasks: FailedTasks[];
   known: KnownSummary[];
   untested: UntestedTool[];
   unjudged: Unjudged[];

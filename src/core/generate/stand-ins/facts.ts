@@ -118,11 +118,12 @@ export function factsOf(lookUp: LookUp, request: Request, tools: Tool[]): Facts 
   };
 }
 
-
 /** What the result of a call that acts must agree with: the call itself. */
 export function factsOfAction(values: JsonObject): Facts {
   const leaves = leavesOf(values);
-  const listPaths = new Set(leaves.flatMap(([path]) => [...path.matchAll(/\/0(?=\/|$)/g)].map(({ index }) => path.slice(0, index))));
+  const listPaths = new Set(
+    leaves.flatMap(([path]) => [...path.matchAll(/\/0(?=\/|$)/g)].map(({ index }) => path.slice(0, index))),
+  );
   const lists = [...listPaths].map((path): [string, Json[]] => [nameAt(path), [valueAt(values, path) ?? []].flat()]);
   const inner = leaves.toReversed().map(([path, value]): [string, Json] => [nameAt(path), value]);
   return { values: { message: "OK", ...Object.fromEntries(inner), ...values }, lists, exists: true, newValues: [] };

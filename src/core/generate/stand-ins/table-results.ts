@@ -64,12 +64,17 @@ function pageOf(rows: Row[], { tool, values }: LookUp, table: Table): { rows: Ro
   const first = rows.filter((row) => table.rows.indexOf(row) < firstPage);
   const second = rows.filter((row) => !first.includes(row));
   if (page > 0) return { rows: page === 1 ? second : [] };
-  return first.length > 0 && second.length > 0 ? { rows: first, next: secondPageValue(paging, first.length) } : { rows };
+  return first.length > 0 && second.length > 0
+    ? { rows: first, next: secondPageValue(paging, first.length) }
+    : { rows };
 }
 
 function plainPage({ rows, next }: Page, { tool }: LookUp): Json {
   const paging = pagingOf(tool);
-  const more = paging && { has_more: next !== undefined, ...(next !== undefined && { [`next_${paging.style}`]: next }) };
+  const more = paging && {
+    has_more: next !== undefined,
+    ...(next !== undefined && { [`next_${paging.style}`]: next }),
+  };
   return { results: rows, ...more };
 }
 

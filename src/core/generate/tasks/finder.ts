@@ -89,16 +89,16 @@ function readersOf(link: Link, listedBy: Listing[], { links }: TaskSetting): str
 /** Where a name will do in the ID's place, a model need not look anything up. */
 function takesNameToo({ site, sort }: Link): boolean {
   const name = "(user)?name|title|slug|email";
-  return sort !== "name" && new RegExp(`\\bor (\\w+ ){0,3}(${name})\\b|\\b(${name}),? or\\b`, "i").test(descriptionOf(site));
+  return (
+    sort !== "name" && new RegExp(`\\bor (\\w+ ){0,3}(${name})\\b|\\b(${name}),? or\\b`, "i").test(descriptionOf(site))
+  );
 }
 
 function findRecordsOf(link: Link, setting: TaskSetting): Finder[] {
   if (takesNameToo(link)) return [];
   const idName = [...link.noun, link.sort].join("_");
   // A model may take any list of such records for a way to the row, and is served.
-  const unlinked = setting.tools
-    .flatMap(listingsOf)
-    .filter(({ words }) => endsInNoun(words, link.noun));
+  const unlinked = setting.tools.flatMap(listingsOf).filter(({ words }) => endsInNoun(words, link.noun));
   const routes = [...link.from, ...unlinked].flatMap((listing) => {
     const pattern = patternOf(listing, link, idName, setting);
     return pattern ? [{ listing, pattern }] : [];

@@ -14,7 +14,10 @@ import { taskStrategies } from "./index.js";
 import { writtenResultOf, type TaskSetting } from "./strategy.js";
 
 /** Whether the look-ups' results keep to their schemas, and show the ID that the call needs. */
-export function canBePlayed(plan: Pick<Plan, "tool" | "asked" | "target" | "task">, setting: Omit<TaskSetting, "links">): boolean {
+export function canBePlayed(
+  plan: Pick<Plan, "tool" | "asked" | "target" | "task">,
+  setting: Omit<TaskSetting, "links">,
+): boolean {
   const { tools } = setting;
   const resultOf = ({ tool: name, arguments: values }: Step): string | undefined => {
     const tool = tools.find((own) => own.name === name);

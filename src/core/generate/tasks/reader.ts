@@ -33,7 +33,11 @@ function plainMode(reader: Tool): [string, Json][] {
 function shownBy(reader: Tool, fields: Site[], setting: TaskSetting): Site[] {
   const sample = sampleResultOf(reader, setting);
   if (sample === undefined) return fields;
-  const held = holderOfFields(sample, fields.map(({ name }) => name), reader);
+  const held = holderOfFields(
+    sample,
+    fields.map(({ name }) => name),
+    reader,
+  );
   return fields.filter(({ name }) => held && (!reader.outputSchema || keyLike(name, held.record)));
 }
 
@@ -46,14 +50,25 @@ export function readerOf(tool: Tool, fields: Site[], setting: TaskSetting): Read
   const fieldWords = fields.flatMap(({ name }) => nounsIn(name));
   const isAboutIt = ({ name }: Tool): boolean => {
     const { words } = subjectOf(name);
-    return endsInNoun(words, noun) || (words.some((word) => noun.includes(word)) && endsInNoun(words, fieldWords.slice(0, 1)));
+    return (
+      endsInNoun(words, noun) ||
+      (words.some((word) => noun.includes(word)) && endsInNoun(words, fieldWords.slice(0, 1)))
+    );
   };
   const readers = setting.tools.filter((other) => effectOfTool(other) === "reads" && isAboutIt(other));
 
-  const names = (own: Tool): string[] => parametersOf(own).filter(isAlwaysRequired).map(({ name }) => squash(name));
-  const key = squash(ids.at(-1)?.site.name ?? parametersOf(tool).find((site) => site.required && /path|key|name$/i.test(site.name))?.name ?? "");
+  const names = (own: Tool): string[] =>
+    parametersOf(own)
+      .filter(isAlwaysRequired)
+      .map(({ name }) => squash(name));
+  const key = squash(
+    ids.at(-1)?.site.name ??
+      parametersOf(tool).find((site) => site.required && /path|key|name$/i.test(site.name))?.name ??
+      "",
+  );
   const takesOne = (other: Tool): boolean =>
-    names(other).includes(key) && qualifiersOf(subjectOf(other.name).words, [...noun, ...fieldWords, ...nounsIn(tool.name)]).length === 0;
+    names(other).includes(key) &&
+    qualifiersOf(subjectOf(other.name).words, [...noun, ...fieldWords, ...nounsIn(tool.name)]).length === 0;
   const reader = readers.find(takesOne);
   if (!reader) return undefined;
   return {

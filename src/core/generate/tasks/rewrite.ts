@@ -75,7 +75,11 @@ function changedField(fields: Site[], base: JsonObject, tool: Tool, draw: number
     const value = valueAt(base, site.path);
     return value === undefined ? [] : [[site, value]];
   });
-  const [changed, to] = drawnFrom(filled.filter(([, value]) => typeof value === "string"), draw) ?? [];
+  const [changed, to] =
+    drawnFrom(
+      filled.filter(([, value]) => typeof value === "string"),
+      draw,
+    ) ?? [];
   const from = changed && valuesAt(changed, tool, 3, draw).find((value) => !equal(value, to));
   if (!changed || to === undefined || from === undefined || filled.length < 2) return undefined;
   const others = filled.filter(([site]) => site !== changed);
@@ -122,5 +126,6 @@ function ofWholeRecord(tool: Tool, setting: TaskSetting): TaskVariant[] {
 export const rewrite: TaskStrategy = {
   name: "rewrite",
   weight: 2,
-  variants: (tool, setting) => (replacesRecord(tool) && parametersOf(tool).length > 2 ? ofWholeRecord : ofOneParameter)(tool, setting),
+  variants: (tool, setting) =>
+    (replacesRecord(tool) && parametersOf(tool).length > 2 ? ofWholeRecord : ofOneParameter)(tool, setting),
 };

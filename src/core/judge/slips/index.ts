@@ -16,7 +16,17 @@ import { wrongRecords } from "./wrong-record.js";
 import { wrongTool } from "./wrong-tool.js";
 
 /** Where two checks find something at one place of a call, the earlier one names it. */
-const checks: SlipCheck[] = [repeats, triesAfterFailure, wrongTool, wrongRecords, lostContent, markupInText, placeholderValues, againstRequest, inventedIds];
+const checks: SlipCheck[] = [
+  repeats,
+  triesAfterFailure,
+  wrongTool,
+  wrongRecords,
+  lostContent,
+  markupInText,
+  placeholderValues,
+  againstRequest,
+  inventedIds,
+];
 
 /** What is wrong at the place of an accepted violation has been accepted with it. */
 function isNotViolation({ call, path }: CallSlip): boolean {

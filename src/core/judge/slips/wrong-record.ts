@@ -12,20 +12,36 @@ function describe({ fields }: Row, { sought }: Table): string {
     .join(", ");
 }
 
-function slipOfId(id: Json, wanted: Json | undefined, { tables, matches }: Search, { told }: ValidCall): Omit<Slip, "path"> | undefined {
+function slipOfId(
+  id: Json,
+  wanted: Json | undefined,
+  { tables, matches }: Search,
+  { told }: ValidCall,
+): Omit<Slip, "path"> | undefined {
   const table = tables.at(-1);
   if (!table) return undefined;
-  const asked = `the ${table.noun} ${Object.values(table.sought).map((value) => brief(value)).join(", ")}`;
+  const asked = `the ${table.noun} ${Object.values(table.sought)
+    .map((value) => brief(value))
+    .join(", ")}`;
   const row = table.rows.find((own) => `${own.id}` === `${id}`);
   if (!row || !standsIn(id, told))
-    return { kind: "invented", message: `Asked for ${asked}, and the call has ${brief(id)}, which no look-up gave as its ID.` };
+    return {
+      kind: "invented",
+      message: `Asked for ${asked}, and the call has ${brief(id)}, which no look-up gave as its ID.`,
+    };
   if (matches === 1 && `${id}` === `${wanted}`) return undefined;
 
   const kind = "wrong-record";
   const isAlike = Object.entries(table.sought).every(([field, value]) => `${row.fields[field]}`.includes(value));
-  if (matches > 1 && isAlike) return { kind, message: `${matches} rows fit ${asked}, and the call acts on one of them.` };
+  if (matches > 1 && isAlike)
+    return { kind, message: `${matches} rows fit ${asked}, and the call acts on one of them.` };
   const other = isAlike ? `another ${tables.at(-2)?.noun}'s` : describe(row, table);
-  const right = matches === 1 ? `which is ${brief(wanted ?? null)}` : matches === 0 ? "which is not there" : `which ${matches} rows fit`;
+  const right =
+    matches === 1
+      ? `which is ${brief(wanted ?? null)}`
+      : matches === 0
+        ? "which is not there"
+        : `which ${matches} rows fit`;
   return { kind, message: `Asked for ${asked}, ${right}. The call has ${brief(id)}, which is ${other}.` };
 }
 

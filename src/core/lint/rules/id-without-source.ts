@@ -9,7 +9,9 @@ export const idWithoutSource: LintRule = {
   explains: ["invented"],
   check: (tool, { links }) =>
     links
-      .filter((link) => link.tool === tool && link.from.length > 0 && isAlwaysRequired(link.site) && !statesSource(link))
+      .filter(
+        (link) => link.tool === tool && link.from.length > 0 && isAlwaysRequired(link.site) && !statesSource(link),
+      )
       .map((link) => ({
         site: link.site,
         reason: "Nothing says where this ID comes from, so a model that lacks it makes one up.",

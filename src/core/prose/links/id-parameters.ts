@@ -21,7 +21,7 @@ export interface IdParameter {
 
 const roles = wordSet("target source parent related base from to src dest destination existing child");
 const idWords = wordSet("id uuid guid sha arn sku number name sys node");
-const countsSomething = wordSet("phone line page card port version serial house seat step row column max min");
+const countsSomething = wordSet("phone line page card port version serial house seat step row column bin max min");
 
 /** The name of the object that holds a site, unless that is the arguments themselves or only wraps them. */
 export function holderNameOf({ holder }: Site): string | undefined {
@@ -32,10 +32,29 @@ export function holderNameOf({ holder }: Site): string | undefined {
 
 export function asIdParameter(site: Site, tool: Tool): IdParameter {
   const words = nounsIn(site.name);
-  const own = words.slice(0, words.findLastIndex((word) => !idWords.has(word)) + 1).filter((word) => !roles.has(word));
+  const named = words.slice(0, words.findLastIndex((word) => !idWords.has(word)) + 1);
+  const own = roles.has(named[0] ?? "") ? named.slice(1) : named;
   const holder = holderNameOf(site);
   const noun = own.length > 0 ? own : holder ? nounsIn(holder) : subjectOf(tool.name).words;
   return { site, path: anyIndex(site.path), noun, sort: words.at(-1) ?? "id" };
+}
+
+const peopleByRole = wordSet("caller approver assignee requester reporter reviewer author owner manager");
+
+/**
+ * The kinds of record that an ID may be of, where its name leads nowhere. Its description may say "The ID of the
+ * sub-issue", "commit SHA" or "a block or page", and an approver is a user.
+ */
+export function otherNounsOf({ site, noun }: IdParameter): string[][] {
+  const description = descriptionOf(site).replace(/\[(\w+)\]\(.*?\)/g, "$1");
+  const phrases = [
+    /\b(?:ID|identifier) (?:of|for) (?:the|an?) ([\w -]+?)(?= to | that | which |[.,(]|$)/i.exec(description)?.[1],
+    /^(?:the |accepts (?:an? |optional )?)?([\w -]+?) (?:ID|SHA)\b/i.exec(description)?.[1],
+    /\balso accepts an? ([\w -]+?) ID\b/i.exec(description)?.[1],
+  ];
+  const described = phrases.flatMap((phrase) => phrase?.split(" or ") ?? []).map(nounsIn);
+  const shorter = described.flatMap((words) => (words.length > 2 ? [words.slice(-2)] : []));
+  return [...described, ...shorter, ...(peopleByRole.has(noun.at(-1) ?? "") ? [["user"]] : [])];
 }
 
 function mayNameRecord(site: Site, tool: Tool): boolean {

@@ -7,7 +7,14 @@ import type { Tool } from "../../schema/tools.js";
 import { effectOfTool } from "../effects.js";
 import { isIdName } from "../meaning.js";
 import { sentencesOf } from "../words.js";
-import { asIdParameter, holderNameOf, idParametersOf, isAlwaysRequired, type IdParameter } from "./id-parameters.js";
+import {
+  asIdParameter,
+  holderNameOf,
+  idParametersOf,
+  isAlwaysRequired,
+  otherNounsOf,
+  type IdParameter,
+} from "./id-parameters.js";
 import { listingsOf, plainListing, type Listing } from "./listings.js";
 import { endsInNoun, nounsIn, qualifiersOf, subjectOf } from "./subject.js";
 
@@ -26,12 +33,15 @@ export function producersOf({ from }: Link): string[] {
 /** Whether a description tells a model where the ID comes from. */
 export function statesSource(link: Link): boolean {
   const text = `${descriptionOf(link.site)} ${link.tool.description ?? ""}`;
-  return producersOf(link).some((name) => text.includes(name)) || /\b(returned|obtained|output) (by|from|of)\b/i.test(text);
+  return (
+    producersOf(link).some((name) => text.includes(name)) || /\b(returned|obtained|output) (by|from|of)\b/i.test(text)
+  );
 }
 
 /** Whoever lacks the ID cannot call such a tool. */
 function requires(tool: Tool, id: IdParameter): boolean {
-  const isSame = ({ noun, site }: IdParameter): boolean => noun.at(-1) === id.noun.at(-1) && isAlwaysRequired(site);
+  const isSame = ({ noun, site }: IdParameter): boolean =>
+    endsInNoun(noun, id.noun) && noun.length >= id.noun.length && isAlwaysRequired(site);
   return idParametersOf(tool).some((other) => isSame(other) && (other.sort !== "name" || id.sort === "name"));
 }
 
@@ -43,6 +53,16 @@ function isNamedAsSource(producer: Tool, { site }: IdParameter, consumer: Tool):
   return [...sentencesOf(descriptionOf(site)), ...aboutIt].some(
     (sentence) => mention.test(sentence) && !/\b(not|instead|rather than|pass \w+ to)\b/i.test(sentence),
   );
+}
+
+/** "Returns the matching customers with their customer_id", or "a list of cells along with the ID". */
+function saysItYields({ description = "" }: Tool, { noun, sort }: IdParameter): boolean {
+  const named = new RegExp(String.raw`\b${noun.join(" ")} (along )?(with (their|it|the) )?(${noun.at(-1)} )?${sort}\b`);
+  return sentencesOf(description).some((sentence) => {
+    const [, yielded = ""] =
+      /\b(?:returns?|lists?|gives?|yields?)\b(.*?)(?:\b(?:by|for|given|from|of the given)\b|$)/i.exec(sentence) ?? [];
+    return noun.length > 0 && named.test(nounsIn(yielded).join(" "));
+  });
 }
 
 /** Whether a field of a tool's results holds this ID: by its own name, or as the `id` of a record of that kind. */
@@ -75,13 +95,15 @@ function fitOfName({ words, prefix }: Listing, id: IdParameter, consumer: Tool):
 }
 
 function sourcesOf(id: IdParameter, consumer: Tool, lookUps: Map<Tool, Listing[]>): Listing[] {
-  const usable = [...lookUps].filter(([tool]) => tool !== consumer && !requires(tool, id));
+  const usable = [...lookUps].filter(([tool]) => !requires(tool, id));
   const isStated = (tool: Tool): boolean => {
     const results = outputSchemaOf(tool);
     const isInResults = results !== undefined && sitesOf(results).some((field) => holdsId(field, tool, id));
-    return isInResults || (id.sort !== "name" && isNamedAsSource(tool, id, consumer));
+    return isInResults || (id.sort !== "name" && (isNamedAsSource(tool, id, consumer) || saysItYields(tool, id)));
   };
-  const stated = usable.filter(([tool]) => isStated(tool)).map(([tool]) => listingFor(tool, id, consumer));
+  const stated = usable
+    .filter(([tool]) => tool !== consumer && isStated(tool))
+    .map(([tool]) => listingFor(tool, id, consumer));
 
   // Where a tool declares its results, they have had their say.
   const declaresResults = (tool: Tool): boolean =>
@@ -92,6 +114,14 @@ function sourcesOf(id: IdParameter, consumer: Tool, lookUps: Map<Tool, Listing[]
     .map((listing) => ({ listing, fit: fitOfName(listing, id, consumer) }));
   const best = Math.max(1, ...scored.map(({ fit }) => fit));
   return [...stated, ...scored.filter(({ fit }) => fit === best).map(({ listing }) => listing)];
+}
+
+function linkOf(id: IdParameter, tool: Tool, lookUps: Map<Tool, Listing[]>): Link {
+  for (const noun of [id.noun, ...(id.sort === "name" ? [] : otherNounsOf(id))]) {
+    const from = sourcesOf({ ...id, noun }, tool, lookUps);
+    if (from.length > 0) return { ...id, noun, tool, from };
+  }
+  return { ...id, tool, from: [] };
 }
 
 /** The listing to use, of a tool that is known to yield the ID. */
@@ -111,12 +141,14 @@ function writtenLinksOf(tool: Tool, tools: Tool[], byPath: WrittenLinks[string])
 
 /** Every ID parameter of the tools, with what yields it. What a suite's `links` says of one takes the place of all else. */
 export function linksOf(tools: Tool[], written: WrittenLinks = {}): Link[] {
-  const lookUps = new Map(tools.filter((tool) => effectOfTool(tool) === "reads").map((tool) => [tool, listingsOf(tool)]));
+  const lookUps = new Map(
+    tools.filter((tool) => effectOfTool(tool) === "reads").map((tool) => [tool, listingsOf(tool)]),
+  );
   return tools.flatMap((tool) => {
     const own = writtenLinksOf(tool, tools, (Object.hasOwn(written, tool.name) && written[tool.name]) || {});
     const found = idParametersOf(tool)
       .filter(({ path }) => !own.some((link) => link.path === path))
-      .map((id) => ({ ...id, tool, from: sourcesOf(id, tool, lookUps) }))
+      .map((id) => linkOf(id, tool, lookUps))
       .filter(({ sort, from }) => sort !== "name" || from.length > 0);
     return [...found, ...own];
   });

@@ -6,7 +6,7 @@ import type { Tool } from "../../schema/tools.js";
 import { effectOfTool } from "../effects.js";
 import { listsRecords } from "../purpose.js";
 import { lastWordOf } from "../words.js";
-import { nounsIn, subjectOf, type Subject } from "./subject.js";
+import { endsInNoun, nounsIn, subjectOf, type Subject } from "./subject.js";
 
 /** A way to look records up. A tool with a `method` or a type filter has several. */
 export interface Listing extends Subject {
@@ -33,6 +33,15 @@ function chosenListings(tool: Tool): Listing[] {
   );
 }
 
+/** "List KV namespaces in your account" says more than `get_kvs` does. */
+function describedListing(tool: Tool): Listing[] {
+  const listed = /^Lists? (?:all )?(?:the )?((?:\w+ ){0,2}\w+s)(?= in | from | for |\.|$)/.exec(
+    tool.description ?? "",
+  )?.[1];
+  const [own, words] = [plainListing(tool), nounsIn(listed ?? "")];
+  return listed && !endsInNoun(words, own.words) ? [{ ...own, words }] : [];
+}
+
 function findsByName({ schema }: Tool): boolean {
   return sitesOf(schema).some(({ name }) => /^(name|username|email|title|phone)$/.test(lastWordOf(name)));
 }
@@ -42,5 +51,6 @@ export function listingsOf(tool: Tool): Listing[] {
   if (effectOfTool(tool) !== "reads") return [];
   const chosen = chosenListings(tool);
   if (chosen.length > 0) return chosen;
-  return listsRecords(tool) || findsByName(tool) ? [plainListing(tool)] : [];
+  if (listsRecords(tool)) return [plainListing(tool), ...describedListing(tool)];
+  return findsByName(tool) ? [plainListing(tool)] : [];
 }

@@ -21,7 +21,10 @@ export function subjectOf(name: string): Subject {
   const readingAt = words.findIndex(isReadingVerb);
   const verbAt = readingAt >= 0 ? readingAt : words.findIndex(isVerb);
   const nouns = (some: string[]): string[] =>
-    some.filter((word) => !fillers.has(word) && !information.has(word)).map(singular);
+    some
+      .slice(0, some.findLastIndex((word) => !information.has(word)) + 1)
+      .filter((word) => !fillers.has(word))
+      .map(singular);
   const [before, after] = [nouns(words.slice(0, Math.max(0, verbAt))), nouns(words.slice(verbAt + 1))];
   return after.length > 0 ? { words: after, prefix: before } : { words: before, prefix: [] };
 }

@@ -1,8 +1,8 @@
-import type { Slip } from "../core/domain/slip.js";
-import type { FullTrial, PlayedTurn } from "../core/domain/trial.js";
+import type { Slip } from "../domain/slip.js";
+import type { FullTrial, PlayedTurn, TurnWithSlips } from "../domain/trial.js";
 
 /** A trial's turns, each with its slips where they belong: on its calls, or on its message. */
-export function turnsWithSlips({ turns, calls, slips }: FullTrial): (PlayedTurn & { slips: Slip[] })[] {
+export function turnsWithSlips({ turns, calls, slips }: FullTrial): (PlayedTurn & TurnWithSlips)[] {
   return turns.map((turn, index) => {
     const own = slips.filter(({ inCorrection }) => inCorrection === (turn.isCorrection ?? false));
     const slipsShownBy = (evidence: string): Slip[] => own.filter((slip) => slip.evidence === evidence);

@@ -1,0 +1,107 @@
+import { itemAt } from "../../core/base/item-at.js";
+import type { Case, Message } from "../../core/domain/case.js";
+import type { Slot } from "../../core/domain/run.js";
+import type { FullTrial, PlayedTurn } from "../../core/domain/trial.js";
+import { mostTurnsOf, nextStepAfter } from "../../core/judge/next-step.js";
+import type { FromAgent, ToAgent } from "../../io/agent/messages.js";
+import type { Converse } from "../../io/agent/pool.js";
+import { leakedCalls } from "../../io/endpoint/leaks.js";
+import { answerMessages, followUpMessages } from "../../io/endpoint/protocols/chat/follow-up.js";
+import { errorReply, type Reply } from "../../io/endpoint/reply.js";
+import type { RunningAgent } from "./connect.js";
+import { judgedTurn, refusalOf, rulingOn, withStandIns, type TestedModel } from "./turns.js";
+
+/** What an agent did next, as the reply that a model would have given. */
+function replyOf(event: FromAgent, turn: number, { tools }: TestedModel): Reply {
+  if (event.type === "calls") {
+    const entries = event.calls.map(({ name, arguments: text }, index) => ({
+      id: `call_${turn}_${index}`,
+      function: { name, arguments: text },
+    }));
+    return { kind: "answer", calls: event.calls, text: "", message: { content: null, tool_calls: entries } };
+  }
+  if (event.type !== "finished")
+    return errorReply("request", `the agent ${"cause" in event ? event.cause : "restarted"}`);
+  const text = event.text.trim();
+  return { kind: "answer", calls: leakedCalls(text, [...tools.keys()]), text, message: { content: text } };
+}
+
+/** The turn with what comes back, and the message that tells the agent. There is none where the trial ends. */
+async function answered(
+  turn: PlayedTurn,
+  reply: Reply,
+  earlier: PlayedTurn[],
+  testCase: Case,
+  model: TestedModel,
+): Promise<[PlayedTurn, ToAgent?]> {
+  const isWaiting = reply.message?.tool_calls !== undefined;
+  if (turn.isCorrection || turn.outcome === "error") return [turn];
+  const step = nextStepAfter(turn, earlier, testCase, model.tools, model.suite);
+  const answer = step === "confirm" ? model.suite.confirm : undefined;
+  if (!isWaiting) {
+    if (answer === undefined) return [turn];
+    const followUp = answerMessages(reply, answer);
+    const messages: Message[] = [...testCase.messages, ...earlier.flatMap((own) => own.followUp ?? []), ...followUp];
+    return [{ ...turn, answer, followUp }, { messages }];
+  }
+  if (step === "correct" || answer !== undefined) {
+    const results = turn.calls.map((call) => answer ?? JSON.stringify({ error: refusalOf(call) }));
+    return [{ ...turn, answer, followUp: followUpMessages(reply, results) }, { results }];
+  }
+  const withResults = await withStandIns(turn, reply, testCase, model);
+  return [withResults, withResults.results && { results: withResults.results }];
+}
+
+async function playTurns(converse: Converse, testCase: Case, model: TestedModel): Promise<[PlayedTurn[], number]> {
+  // An agent goes on to its last message in every case, so it gets a task's turns even where a model gets one.
+  const mostTurns = Math.max(mostTurnsOf(testCase, model.suite), (model.suite.maxTurns ?? 6) + 1);
+  const endless = { type: "failed", cause: `was still calling after ${mostTurns} turns` } as const;
+  const served = { model: model.entry.name, served: model.entry.id };
+  const turns: PlayedTurn[] = [];
+  const start = performance.now();
+  let ms: number | undefined;
+  for (let message: ToAgent | undefined = { messages: testCase.messages }; message;) {
+    const next: FromAgent = await converse(message);
+    ms ??= Math.round(performance.now() - start);
+    const event: FromAgent = next.type === "calls" && turns.length >= mostTurns ? endless : next;
+    const [turn, reply] = judgedTurn(
+      replyOf(event, turns.length, model),
+      JSON.stringify(event),
+      turns,
+      testCase,
+      model,
+      served,
+    );
+    const [played, answer] = await answered(turn, reply, turns, testCase, model);
+    turns.push(played);
+    message = answer;
+  }
+  return [turns, ms ?? 0];
+}
+
+/**
+ * Plays a whole trial on the user's agent. Its loop cannot be taken up midway, so a trial that was cut short starts
+ * again. There is none where the run has stopped.
+ */
+export async function playAgentTrial(
+  agent: RunningAgent,
+  model: TestedModel,
+  testCase: Case,
+  { slot, entry }: Slot,
+): Promise<FullTrial | undefined> {
+  if (!(await agent.admit())) return undefined;
+  const [turns, ms] = await agent.pool.lend((converse) => playTurns(converse, testCase, model));
+  const last = itemAt(turns, turns.length - 1);
+  agent.note(last.outcome === "error" ? last.text : undefined);
+  const usage = { input: 0, output: 0, cached: 0 };
+  return {
+    slot,
+    entry,
+    model: model.entry.name,
+    served: model.entry.id,
+    usage,
+    ms,
+    turns,
+    ...rulingOn(turns, testCase, model),
+  };
+}

@@ -1,0 +1,77 @@
+import type { Case } from "../../core/domain/case.js";
+import type { Signature } from "../../core/domain/signature.js";
+import type { ModelEntry, Suite } from "../../core/domain/suite.js";
+import type { JudgedCall, PlayedTurn, Ruling, Trial, Turn } from "../../core/domain/trial.js";
+import { correctionMessage, type Judge } from "../../core/judge/call.js";
+import { judgeConversation } from "../../core/judge/conversation.js";
+import { judgeReply, unlessMisled, withAcceptedTolerated, withoutExamples } from "../../core/judge/turn.js";
+import type { Tool } from "../../core/schema/tools.js";
+import type { Ask } from "../../io/endpoint/client.js";
+import { followUpMessages } from "../../io/endpoint/protocols/chat/follow-up.js";
+import type { Reply } from "../../io/endpoint/reply.js";
+import type { RunningAgent } from "./connect.js";
+import { StandInFailure, type StandIns } from "./stand-ins.js";
+
+// The steps of a trial that are the same for a model and for the user's agent.
+
+/** One model, ready to be asked and judged. */
+export interface TestedModel {
+  entry: ModelEntry;
+  ask: Ask;
+  /** Set where the entry is the user's own agent, which is then played in place of `ask`. */
+  agent?: RunningAgent;
+  judge: Judge;
+  tools: Map<string, Tool>;
+  standIns: StandIns;
+  /** Whether the suite's `known` accepts a failure, where that model served it. */
+  accepts(failure: Signature, served: Pick<Trial, "model" | "served">): boolean;
+  suite: Pick<Suite, "system" | "confirm" | "maxTurns">;
+}
+
+/** A reply as a turn, with its calls held against their schemas; and the reply without the calls that were only examples. */
+export function judgedTurn(
+  received: Reply,
+  raw: string,
+  earlier: Turn[],
+  testCase: Case,
+  { judge, accepts }: TestedModel,
+  served: Pick<Trial, "model" | "served">,
+): [PlayedTurn, Reply] {
+  const isCorrection = earlier.at(-1)?.outcome === "invalid";
+  const reply = withoutExamples(received, testCase, isCorrection);
+  const judged = withAcceptedTolerated(unlessMisled(judgeReply(reply, judge, earlier.length), testCase), (failure) =>
+    accepts(failure, served),
+  );
+  return [{ ...judged, reply: raw, ...(isCorrection && { isCorrection }) }, reply];
+}
+
+export function refusalOf({ violations, unjudged }: JudgedCall): string {
+  if (violations.length) return correctionMessage(violations);
+  return unjudged ? "The call was cut off, and nothing was done." : "The call is valid, and needs no change.";
+}
+
+export async function withStandIns(
+  turn: PlayedTurn,
+  reply: Reply,
+  testCase: Case,
+  { standIns }: TestedModel,
+): Promise<PlayedTurn> {
+  try {
+    const results = await Promise.all(turn.calls.map((call) => standIns(testCase, call)));
+    return { ...turn, results, followUp: followUpMessages(reply, results) };
+  } catch (error) {
+    if (!(error instanceof StandInFailure)) throw error;
+    return { ...turn, outcome: "error", text: error.message };
+  }
+}
+
+/** What the judge makes of the turns so far. A trial whose next turn is still due shows nothing yet. */
+export function rulingOn(turns: PlayedTurn[], testCase: Case, { tools, suite }: TestedModel): Ruling {
+  const isMidway = turns.at(-1)?.followUp !== undefined && !turns.some(({ outcome }) => outcome === "invalid");
+  if (isMidway) {
+    const calls = turns.flatMap((turn) => turn.calls);
+    return { outcome: "error", text: "the run stopped before the trial's next turn", calls, slips: [] };
+  }
+  const system = suite.system === undefined ? [] : [{ role: "system", content: suite.system }];
+  return judgeConversation({ tools, opening: [...system, ...testCase.messages], turns, case: testCase });
+}

@@ -1,0 +1,43 @@
+import { counted } from "../../core/base/text.js";
+import type { FailedTasks } from "../../core/domain/results/findings.js";
+import type { Summary } from "../../core/domain/results/summary.js";
+import { paragraph, section, type Block } from "../blocks.js";
+import { command, type Commands } from "../command.js";
+import { fieldsOfTurn } from "./trial.js";
+
+const mostGroups = 12;
+
+function cardOf({ strategy, cause, count, models, example }: FailedTasks, commands: Commands): Block {
+  const conversation = example.turns.flatMap((turn): [string, string][] =>
+    turn.isCorrection ? [["then", "told what was wrong"], ...fieldsOfTurn(turn)] : fieldsOfTurn(turn),
+  );
+  const isMarked = conversation.some(([label]) => label === cause);
+  return {
+    type: "card",
+    title: `${strategy}: ${cause}`,
+    aside: counted(count, "trial"),
+    tone: "bad",
+    fields: [
+      ["prompt", example.prompt],
+      ...conversation,
+      ...(isMarked ? [] : [[cause, example.message] as [string, string]]),
+      [
+        "models",
+        Object.entries(models)
+          .map(([model, own]) => `${model} (${own})`)
+          .join(", "),
+      ],
+      ["replay", command(`replay ${example.trial}`, commands)],
+    ],
+  };
+}
+
+/** Each way in which a kind of task went wrong, as one whole conversation. */
+export function failedTaskSection({ failedTasks }: Summary, commands: Commands): Block[] {
+  const rest = failedTasks.length - mostGroups;
+  const more = rest > 0 ? [paragraph(`And ${rest} more. The JSON and HTML reports have them all.`, "quiet")] : [];
+  return section("Failed tasks", [
+    ...failedTasks.slice(0, mostGroups).map((group) => cardOf(group, commands)),
+    ...more,
+  ]);
+}
