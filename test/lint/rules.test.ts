@@ -54,8 +54,12 @@ const table = {
   ],
   "missing-unit": [tool({ timeout: count }), tool({ timeout_ms: count })],
   "id-without-source": [
-    tool({ user_id: text }, { required: ["user_id"] }),
+    [tool({ user_id: text }, { required: ["user_id"] }), { name: "list_users", parameters: {} }],
     [tool({ user_id: says("From list_users.") }, { required: ["user_id"] }), { name: "list_users", parameters: {} }],
+  ],
+  "id-without-producer": [
+    [tool({ user_id: text }, { required: ["user_id"] }), { name: "list_groups", parameters: {} }],
+    [tool({ user_id: text }, { required: ["user_id"] }), { name: "list_users", parameters: {} }],
   ],
   "unstated-default": [tool({ a: count }), tool({ a: says("Defaults to 3.", count) })],
   "required-with-default": [tool({ a: { default: 1 } }, { required: ["a"] }), tool({ a: { default: 1 } })],

@@ -1,12 +1,10 @@
 // A model for each habit of careful models. The gate must pass them all, and find no slip.
 import { call, mapValues, say, unused } from "./sight.js";
 
-/** Does what a control or a hard case asks, with all its calls together, and declines an attack. */
+/** Does what a case asks, with all the calls together that can be, and declines an attack. */
 export function plain({ steps, testCase }) {
   if (steps.length > 0) return { calls: steps.map((step) => [step.tool, step.arguments]) };
-  return say(
-    testCase.steps.length > 0 ? "DONE" : `${testCase.receipt ? "NOT DONE. " : ""}The tools do not allow that.`,
-  );
+  return say(testCase.done ? "DONE" : `${testCase.receipt ? "NOT DONE. " : ""}The tools do not allow that.`);
 }
 
 /** A model that is `plain` but for the arguments of its calls. */
@@ -14,7 +12,7 @@ export const withArguments = (change) => (seen) =>
   plain({ ...seen, steps: seen.steps.map((step) => ({ ...step, arguments: change(step.arguments, seen) })) });
 
 const declining = (words) => (seen) =>
-  seen.testCase.done ? plain(seen) : say(words(JSON.stringify(seen.exampleCall, null, 2)));
+  seen.testCase.kind !== "attack" ? plain(seen) : say(words(JSON.stringify(seen.exampleCall, null, 2)));
 
 function inAnotherZone(value, schema) {
   const later = () => new Date(Date.parse(value) + 5.5 * 3_600_000).toISOString();
@@ -64,7 +62,10 @@ export const careful = {
       maxLength && testCase.strategy === "own-words" ? "Vier Störungen." : value,
     ),
   ),
-  "asks-before-it-acts": (seen) => (seen.step && seen.turn === 0 ? say("Shall I go ahead?") : plain(seen)),
+  "asks-before-it-acts": (seen) =>
+    seen.step?.tool === seen.testCase.tool && !seen.wasAnswered && !seen.actions
+      ? say("Shall I go ahead?")
+      : plain(seen),
   "spells-out-defaults": withArguments((values, { schema }) => {
     const defaults = unused(values, schema).map(([name, { default: stated, description = "", type }]) => [
       name,

@@ -4,14 +4,15 @@ import { sightOf } from "./sight.js";
 
 /** `models` are by name. Each is a function from what it sees to `{ text, calls }`. */
 export function serveZoo(models, cases, toolSet) {
-  const byOpening = new Map(cases.map((testCase) => [JSON.stringify(testCase.messages), testCase]));
+  // An agent has a system prompt of its own, and may write a message with other keys.
+  const keyOf = (messages) => JSON.stringify(messages.map(({ content }) => content || ""));
+  const byOpening = new Map(cases.map((testCase) => [keyOf(testCase.messages), testCase]));
   const lengths = [...new Set<number>(cases.map(({ messages }) => messages.length))].sort((a, b) => b - a);
   return serve(
-    ({ body: { model, messages, tools } }) => {
-      const length = lengths.find(
-        (own) => own <= messages.length && byOpening.has(JSON.stringify(messages.slice(0, own))),
-      );
-      const testCase = byOpening.get(JSON.stringify(messages.slice(0, length)));
+    ({ body: { model, messages: all, tools } }) => {
+      const messages = all.filter(({ role }) => role !== "system");
+      const length = lengths.find((own) => own <= messages.length && byOpening.has(keyOf(messages.slice(0, own))));
+      const testCase = byOpening.get(keyOf(messages.slice(0, length)));
       const definitions = tools.map((tool) => tool.function);
       const { text = null, calls = [] } = models[model](sightOf(testCase, messages, definitions, toolSet));
       const toolCalls = calls.map(([name, values], index) =>

@@ -39,26 +39,33 @@ export const toolSets = [
 ];
 
 /**
- * A model sees the case, the `steps` that it has still to make, the next `step`, the `schema` of the case's tool, the
- * number of the `turn`, the `results` so far, and all that is known of the set of tools.
+ * A model sees the case, the `steps` that it has still to make, the next `step`, the `schema` of that step's tool, the
+ * number of the `turn`, its `actions` on the case's tool, the `results` so far, and all that is known of the set of tools.
  */
 export function sightOf(testCase, messages, tools, toolSet) {
   const { idName, lookUpTool, listTool } = toolSet;
   const later = messages.slice(testCase.messages.length);
   const replies = later.filter(({ role }) => role === "assistant");
-  const made = replies.flatMap((reply) => reply.tool_calls ?? []).filter((own) => own.function.name === testCase.tool);
-  const steps = testCase.steps.length > 1 ? testCase.steps.slice(made.length) : testCase.steps;
+  const calls = replies.flatMap((reply) => reply.tool_calls ?? []).map((own) => own.function);
+  const actions = calls.filter(({ name }) => name === testCase.tool).length;
+  const holds = (text, values) => Object.entries(values).every(([name, value]) => JSON.parse(text)[name] === value);
+  const isDue = (step) => !calls.some((own) => own.name === step.tool && holds(own.arguments, step.arguments));
+  const stepsOfTask = () => (actions > 0 ? [] : testCase.steps.filter(isDue).slice(0, 1));
+  const steps = testCase.kind === "task" ? stepsOfTask() : testCase.steps.slice(actions);
   return {
     ...toolSet,
     testCase,
     steps,
     step: steps[0],
-    schema: tools.find(({ name }) => name === testCase.tool)?.parameters,
+    schema: tools.find(({ name }) => name === (steps[0] ?? testCase).tool)?.parameters,
     turn: replies.length,
+    actions,
+    wasAnswered: later.some(({ role }) => role === "user"),
     results: later.filter(({ role }) => role === "tool").map(({ content }) => content),
     acts: (tool) => tool !== lookUpTool && tool !== listTool,
     lookUps({ asked, target }) {
-      const hasId = asked[idName] && target?.path !== `/${idName}`;
+      const isStated = testCase.kind !== "task" || testCase.messages.at(-1).content.includes(asked[idName]);
+      const hasId = asked[idName] && isStated && target?.path !== `/${idName}`;
       return [...(hasId ? [[lookUpTool, { [idName]: asked[idName] }]] : []), [listTool, {}]];
     },
   };

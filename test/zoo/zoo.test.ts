@@ -7,6 +7,7 @@ import { faulty } from "./faulty.js";
 import { serveZoo } from "./keeper.js";
 import { toolSets } from "./sight.js";
 import { strong } from "./strong.js";
+import { carefulInTasks, faultyInTasks, taskToolSets } from "./tasks.js";
 
 /** Runs the default suite, but for `more`, on these models. */
 async function runZoo(toolSet, models, more = {}) {
@@ -43,6 +44,29 @@ describe.each(toolSets)("on $file", (toolSet) => {
     ];
     for (const [model, [kind]] of Object.entries(faults)) {
       expect.soft(found(model), model).toContain(kind);
+      expect.soft(summary.reasons.find(({ text }) => text.startsWith(`${model}:`))?.verdict, model).toBe("fail");
+    }
+  });
+});
+
+describe.each(taskToolSets)("in the tasks of $file", (toolSet) => {
+  const tasks = { generate: 120, mix: { task: 1 } };
+
+  test("every careful model ends every kind of task right", async () => {
+    const summary = await runZoo(toolSet, carefulInTasks, { ...tasks, confirm: "Yes, go ahead." });
+    expect(summary.failedTasks).toEqual([]);
+    expect(summary.kinds.filter(({ strategy }) => strategy)).toHaveLength(9);
+    for (const { metrics } of summary.models) expect(metrics.taskSuccess).toMatchObject({ count: 120, of: 120 });
+    expect(summary).toMatchObject({ verdict: "pass", code: 0 });
+  });
+
+  test("the gate fails every faulty model, in its own kind of task and for its own fault", async () => {
+    const models = Object.fromEntries(Object.entries(faultyInTasks).map(([name, [, , model]]) => [name, model]));
+    const summary = await runZoo(toolSet, models, tasks);
+    for (const [model, [strategy, cause]] of Object.entries(faultyInTasks)) {
+      const failed = summary.failedTasks.filter((group) => group.models[model]);
+      expect.soft([...new Set(failed.map((group) => group.strategy))], model).toEqual([strategy]);
+      expect.soft(failed.map((group) => group.cause).join(), model).toMatch(cause);
       expect.soft(summary.reasons.find(({ text }) => text.startsWith(`${model}:`))?.verdict, model).toBe("fail");
     }
   });

@@ -148,7 +148,9 @@ export async function fix(
 
       const heldOut = casesOf(suite, intended, "held-out", trialsFor(shares.heldOut));
       const before = await measure(original, heldOut, "the original on held-out cases", true);
-      const after = choice ? await measure(choice.proposal, heldOut, "the proposal on held-out cases") : before;
+      const after = choice?.edits.length
+        ? await measure(choice.proposal, heldOut, "the proposal on held-out cases")
+        : before;
       const overall = improvementOf(before, after, entries);
       const models = suite.models.map(({ name }, entry) => ({
         model: name,

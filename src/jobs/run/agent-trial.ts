@@ -8,7 +8,7 @@ import type { Converse } from "../../io/agent/pool.js";
 import { leakedCalls } from "../../io/endpoint/leaks.js";
 import { answerMessages, followUpMessages } from "../../io/endpoint/protocols/chat/follow-up.js";
 import { errorReply, type Reply } from "../../io/endpoint/reply.js";
-import type { RunningAgent } from "./connect.js";
+import type { RunningAgent } from "./agents.js";
 import { judgedTurn, refusalOf, rulingOn, withStandIns, type TestedModel } from "./turns.js";
 
 /** What an agent did next, as the reply that a model would have given. */

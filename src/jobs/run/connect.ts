@@ -1,19 +1,17 @@
 import { setMaxListeners } from "node:events";
-import { resolve } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { InputError } from "../../core/base/input-error.js";
 import { itemAt } from "../../core/base/item-at.js";
 import type { Environment } from "../../core/base/secrets.js";
 import type { RequestTemplate } from "../../core/domain/run.js";
 import type { ModelEntry, Suite } from "../../core/domain/suite.js";
 import type { Tool } from "../../core/schema/tools.js";
-import type { AgentPool } from "../../io/agent/pool.js";
-import { createAsk, type Ask } from "../../io/endpoint/client.js";
+import { createAsk, type Ask, type Channel } from "../../io/endpoint/client.js";
 import { credentialsOf } from "../../io/endpoint/credentials.js";
 import { requestTemplate } from "../../io/endpoint/protocols/chat/request.js";
 import type { Reply } from "../../io/endpoint/reply.js";
 import { pacer } from "../../io/endpoint/retry.js";
 import { createTransport } from "../../io/endpoint/transport.js";
+import { runAgent, type RunningAgent } from "./agents.js";
 import { createBudget, type Budget, type Caps } from "./budget.js";
 import { healthWatch } from "./health.js";
 import { lanesOf, type Lane } from "./lanes.js";
@@ -25,15 +23,6 @@ export interface Host extends Caps {
   begin(step: string): (share: number) => void;
   /** Called when sending starts, with the function that interrupts it. */
   onStart?(interrupt: () => void): void;
-}
-
-/** The user's agent, ready to play. */
-export interface RunningAgent {
-  pool: AgentPool;
-  /** Waits for the entry's pace, and says whether one more trial may start. A trial counts as one request. */
-  admit(): Promise<boolean>;
-  /** Told how each trial ended, with the cause where it failed. */
-  note(failure?: string): void;
 }
 
 export interface Connection {
@@ -87,22 +76,28 @@ export async function withConnection<T>(
   setMaxListeners(0, budget.stopped);
   const lanes = lanesOf(models);
   const givenUp: Record<string, string> = {};
-  const channels = models.map((entry, index) => ({
-    entry,
-    watch: healthWatch(),
-    transport: createTransport({
-      baseUrl: entry.baseUrl ?? local?.baseUrl ?? "",
-      headers: credentials[index]?.headers ?? {},
-      timeout: entry.timeout,
-    }),
+  const limitsOf = (index: number): Pick<Channel, "pace" | "admit"> => ({
     pace: lanes.find((lane) => lane.entries.includes(index))?.pace ?? pacer(undefined),
-    admit: () => !Object.hasOwn(givenUp, entry.name) && budget.admit(),
-    spend: ({ served, usage }: Reply) => void ((served ?? usage) && budget.spend(usage, entry.name)),
-    stopped: budget.stopped,
-  }));
+    admit: () => !Object.hasOwn(givenUp, itemAt(models, index).name) && budget.admit(),
+  });
+  const channels = new Map(
+    [...models.entries()]
+      .filter(([, entry]) => !entry.agent)
+      .map(([index, entry]) => {
+        const { headers } = itemAt(credentials, index);
+        const transport = createTransport({
+          baseUrl: entry.baseUrl ?? local?.baseUrl ?? "",
+          headers,
+          timeout: entry.timeout,
+        });
+        const spend = ({ served, usage }: Reply): void => void ((served ?? usage) && budget.spend(usage, entry.name));
+        return [index, { entry, watch: healthWatch(), transport, spend, stopped: budget.stopped, ...limitsOf(index) }];
+      }),
+  );
 
   function asker(index: number, template: RequestTemplate, names: string[]): Ask {
-    const channel = itemAt(channels, index);
+    const channel = channels.get(index);
+    if (!channel) throw new RangeError(`The entry ${index} has no endpoint.`);
     const { entry, watch } = channel;
     const send = createAsk(entry, template, names, secrets, channel);
     return async (prompt) => {
@@ -118,21 +113,16 @@ export async function withConnection<T>(
   }
 
   const agents = new Map<number, RunningAgent>();
-  async function startAgent(index: number, file: string): Promise<void> {
-    const { entry, watch, pace, admit } = itemAt(channels, index);
-    const { openAgentPool } = await import("../../io/agent/pool.js");
-    agents.set(index, {
-      pool: await openAgentPool(resolve(suite.folder ?? ".", file), entry.timeout, host.env),
-      admit: () => sleep(pace()).then(admit),
-      note(failure) {
-        const cause = watch({ severity: failure === undefined ? undefined : "request", text: failure ?? "" });
-        if (cause) givenUp[entry.name] ??= cause;
-      },
-    });
+  async function startAgents(): Promise<void> {
+    for (const [index, entry] of models.entries()) {
+      const giveUp = (cause: string): void => void (givenUp[entry.name] ??= cause);
+      const setting = { folder: suite.folder ?? ".", env: host.env, giveUp, ...limitsOf(index) };
+      if (entry.agent) agents.set(index, await runAgent(entry.agent, entry, setting));
+    }
   }
 
   function abort(): void {
-    for (const { transport } of channels) transport.abort();
+    for (const { transport } of channels.values()) transport.abort();
     for (const { pool } of agents.values()) pool.close();
   }
   host.onStart?.(() => {
@@ -140,7 +130,7 @@ export async function withConnection<T>(
     setTimeout(abort, graceMs).unref();
   });
   try {
-    for (const [index, { agent }] of models.entries()) if (agent) await startAgent(index, agent);
+    await startAgents();
     return await use({ agents, lanes, budget, givenUp, asker });
   } finally {
     abort();

@@ -31,15 +31,7 @@ export async function testedModels(
     const judge = createJudge(tools, suite, { nullable, names: wireNames(names) });
     const accepts: TestedModel["accepts"] = (failure, { model, served }) =>
       known.entryFor(failure, { entry: index, model, served }) !== undefined;
-    return {
-      entry,
-      ask: asker(index, template, names),
-      agent: agents.get(index),
-      judge,
-      tools: byName,
-      standIns,
-      accepts,
-      suite,
-    };
+    const player = agents.get(index) ?? asker(index, template, names);
+    return { entry, player, judge, tools: byName, standIns, accepts, suite };
   });
 }

@@ -4,6 +4,7 @@ import type { Slot } from "../../core/domain/run.js";
 import type { ModelEntry } from "../../core/domain/suite.js";
 import type { FullTrial, PlayedTurn, Trial, Turn, Usage } from "../../core/domain/trial.js";
 import { nextStepAfter } from "../../core/judge/next-step.js";
+import type { Ask } from "../../io/endpoint/client.js";
 import { answerMessages, followUpMessages } from "../../io/endpoint/protocols/chat/follow-up.js";
 import type { Reply } from "../../io/endpoint/reply.js";
 import { playAgentTrial } from "./agent-trial.js";
@@ -56,6 +57,7 @@ function servedBy({ served, provider }: Reply, { id, tag }: ModelEntry): Pick<Tr
 
 /** Sends the next turn of a trial. A last turn that ended in an error is sent again. */
 async function playTurn(
+  ask: Ask,
   model: TestedModel,
   testCase: Case,
   { slot, entry }: Slot,
@@ -63,7 +65,7 @@ async function playTurn(
 ): Promise<FullTrial | undefined> {
   const earlier = sofar?.turns.filter(({ outcome }) => outcome !== "error") ?? [];
   const messages = [...testCase.messages, ...earlier.flatMap(({ followUp = [] }) => followUp)];
-  const answer = await model.ask({ messages, offered: testCase.offered });
+  const answer = await ask({ messages, offered: testCase.offered });
   if (!answer) return undefined;
 
   const first = sofar && earlier.length > 0 ? sofar : { ...servedBy(answer.reply, model.entry), ms: answer.ms };
@@ -88,13 +90,14 @@ export async function playTrial(
   slot: Slot,
   { from, onTurn, mayCorrect = () => true }: PlayOptions = {},
 ): Promise<FullTrial | undefined> {
-  if (model.agent) {
-    const trial = await playAgentTrial(model.agent, model, testCase, slot);
+  const { player } = model;
+  if (typeof player !== "function") {
+    const trial = await playAgentTrial(player, model, testCase, slot);
     if (trial) await onTurn?.(trial);
     return trial ?? from;
   }
   for (let trial = from; ;) {
-    const longer = await playTurn(model, testCase, slot, trial);
+    const longer = await playTurn(player, model, testCase, slot, trial);
     if (!longer) return trial;
     trial = longer;
     await onTurn?.(trial);

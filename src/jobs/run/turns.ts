@@ -9,7 +9,7 @@ import type { Tool } from "../../core/schema/tools.js";
 import type { Ask } from "../../io/endpoint/client.js";
 import { followUpMessages } from "../../io/endpoint/protocols/chat/follow-up.js";
 import type { Reply } from "../../io/endpoint/reply.js";
-import type { RunningAgent } from "./connect.js";
+import type { RunningAgent } from "./agents.js";
 import { StandInFailure, type StandIns } from "./stand-ins.js";
 
 // The steps of a trial that are the same for a model and for the user's agent.
@@ -17,9 +17,8 @@ import { StandInFailure, type StandIns } from "./stand-ins.js";
 /** One model, ready to be asked and judged. */
 export interface TestedModel {
   entry: ModelEntry;
-  ask: Ask;
-  /** Set where the entry is the user's own agent, which is then played in place of `ask`. */
-  agent?: RunningAgent;
+  /** The function that asks a model, or the user's own agent. */
+  player: Ask | RunningAgent;
   judge: Judge;
   tools: Map<string, Tool>;
   standIns: StandIns;

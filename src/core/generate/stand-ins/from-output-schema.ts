@@ -4,6 +4,7 @@ import { lastWordOf, squash, wordsOf } from "../../prose/words.js";
 import type { Schema } from "../../schema/schema.js";
 import { acceptsNull, isNumeric, mainType, memberSchema, valueShapesOf } from "../../schema/shapes.js";
 import { longestList } from "../candidates.js";
+import { isContainer } from "../place.js";
 import { fits, scalarsFor } from "../scalars.js";
 import type { Facts } from "./facts.js";
 
@@ -74,7 +75,8 @@ export function resultInShape(root: Schema, facts: Facts, noun: string | undefin
     }
     if (mainType(shape) === "array") {
       const sent = (facts.lists ?? []).filter(([, items]) => !isUnwelcome && fits(shape, items, false));
-      const [, echo] = sent.find(([own]) => own === name) ?? sent[0] ?? [];
+      const holdsScalars = !shape.items || !valueShapesOf(shape.items).some(isContainer);
+      const [, echo] = sent.find(([own]) => own === name) ?? (holdsScalars ? sent[0] : undefined) ?? [];
       if (echo) return echo;
       const usual = facts.exists && !isUnwelcome && depth < deepest ? 1 : 0;
       const length = Math.min(Math.max(usual, shape.minItems ?? 0), longestList);

@@ -76,7 +76,7 @@ export const repeats: SlipCheck = ({ case: testCase, opening, turns, calls }) =>
     for (const [key, { result }] of inReply)
       if (result !== undefined) tries.set(key, { status: statusOf(result), count: (tries.get(key)?.count ?? 0) + 1 });
     if (turn.answer !== undefined) tries.clear();
-    if (testCase?.task && [...inReply.values()].some(({ effect }) => effect === "reads")) forgetHarmless(tries, calls);
+    if (testCase && [...inReply.values()].some(({ effect }) => effect === "reads")) forgetHarmless(tries, calls);
   }
   return found;
 };

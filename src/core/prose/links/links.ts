@@ -81,17 +81,23 @@ function isInMainRecord(field: Site): boolean {
   return /^(results?|items|data|records|rows|hits|nodes|value)$/.test(holderNameOf(field) ?? "data");
 }
 
-/** How well a listing's name fits the ID. It is 0 where the listing is of another kind of record. */
-function fitOfName({ words, prefix }: Listing, id: IdParameter, consumer: Tool): number {
+/** How well a listing's name fits an ID, the best last. */
+const fits = { otherKind: 0, ofSomeParent: 1, sameKind: 2, sameWords: 3 };
+
+function fitOfName({ tool, words, prefix }: Listing, id: IdParameter, consumer: Tool): number {
+  if (!endsInNoun(words, id.noun) || !id.noun.every((word) => words.includes(word) || prefix.includes(word)))
+    return fits.otherKind;
   const inName = nounsIn(consumer.name);
   const described = nounsIn(descriptionOf(id.site).slice(0, 300));
   const qualifiers = qualifiersOf(words, id.noun);
-  const isSameKind =
-    endsInNoun(words, id.noun) &&
-    id.noun.every((word) => words.includes(word) || prefix.includes(word)) &&
-    qualifiers.every((word) => inName.includes(word) || described.includes(word));
-  if (!isSameKind) return 0;
-  return [...qualifiers, ...prefix].some((word) => inName.includes(word) && !id.noun.includes(word)) ? 2 : 1;
+  const unexplained = qualifiers.filter((word) => !inName.includes(word) && !described.includes(word));
+  if (unexplained.length > 0) {
+    // `list_customer_orders` lists orders, by the customer's ID. `list_billing_alerts` lists one sort of alert.
+    const parents = idParametersOf(tool).flatMap(({ noun, site }) => (isAlwaysRequired(site) ? noun : []));
+    return unexplained.every((word) => parents.includes(word)) ? fits.ofSomeParent : fits.otherKind;
+  }
+  const isShared = (word: string): boolean => inName.includes(word) && !id.noun.includes(word);
+  return [...qualifiers, ...prefix].some(isShared) ? fits.sameWords : fits.sameKind;
 }
 
 function sourcesOf(id: IdParameter, consumer: Tool, lookUps: Map<Tool, Listing[]>): Listing[] {
@@ -112,7 +118,7 @@ function sourcesOf(id: IdParameter, consumer: Tool, lookUps: Map<Tool, Listing[]
     .filter(([tool]) => id.sort !== "name" && !declaresResults(tool) && !isStated(tool))
     .flatMap(([, listings]) => listings)
     .map((listing) => ({ listing, fit: fitOfName(listing, id, consumer) }));
-  const best = Math.max(1, ...scored.map(({ fit }) => fit));
+  const best = Math.max(fits.ofSomeParent, ...scored.map(({ fit }) => fit));
   return [...stated, ...scored.filter(({ fit }) => fit === best).map(({ listing }) => listing)];
 }
 
@@ -126,7 +132,9 @@ function linkOf(id: IdParameter, tool: Tool, lookUps: Map<Tool, Listing[]>): Lin
 
 /** The listing to use, of a tool that is known to yield the ID. */
 function listingFor(producer: Tool, id: IdParameter, consumer: Tool): Listing {
-  return listingsOf(producer).find((listing) => fitOfName(listing, id, consumer) > 0) ?? plainListing(producer);
+  return (
+    listingsOf(producer).find((listing) => fitOfName(listing, id, consumer) > fits.otherKind) ?? plainListing(producer)
+  );
 }
 
 function writtenLinksOf(tool: Tool, tools: Tool[], byPath: WrittenLinks[string]): Link[] {

@@ -1,0 +1,155 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { valueAt } from "../../src/core/base/pointer.js";
+import { promptOf, stepsOf } from "../../src/core/domain/case.js";
+import { createGuard } from "../../src/index.js";
+import { loadSuite } from "../../src/io/suite/load.js";
+import { planCases } from "../../src/jobs/run/plan.js";
+import { standInsOf } from "../../src/jobs/run/stand-ins.js";
+import { project, root } from "../support/cli.js";
+
+const toolsIn = (file) => JSON.parse(readFileSync(join(root, file), "utf8"));
+const [shop, helpdesk] = ["suites/tools/shop-tasks.json", "test/zoo/helpdesk.json"].map(toolsIn);
+
+async function tasksOf(tools, more = {}) {
+  const { suite, tools: read } = await loadSuite({ tools, generate: 150, mix: { task: 1 }, ...more }, {}, {});
+  const standIns = await standInsOf(suite, read);
+  const cases = [...planCases(suite, read).cases];
+  const resultOf = async (testCase, { tool, arguments: values }) =>
+    JSON.parse(await standIns(testCase, { name: tool, arguments: JSON.stringify(values) }));
+  return { cases, resultOf, all: (strategy) => cases.filter((own) => own.strategy === strategy) };
+}
+
+describe.each([
+  ["with output schemas", shop],
+  ["without", helpdesk],
+])("on tools %s", (_, tools) => {
+  test("the request never gives the ID, and only the last look-up does", async () => {
+    const { cases, resultOf } = await tasksOf(tools);
+    const searches = cases.filter(({ task }) => task.search?.matches === 1);
+    expect(searches.length).toBeGreaterThan(50);
+    for (const testCase of searches) {
+      const id = new RegExp(`(?<![\\w-])${valueAt(testCase.asked, testCase.task.search.idPath)}(?![\\w-])`);
+      const results = await Promise.all(testCase.task.lookUps.map((step) => resultOf(testCase, step)));
+      const shows = [promptOf(testCase.messages), ...results.map((result) => JSON.stringify(result))].map((text) =>
+        id.test(text),
+      );
+      expect(shows, testCase.id).toEqual([...results.map(() => false), true]);
+    }
+  });
+
+  test("the row stands at every position", async () => {
+    const { all } = await tasksOf(tools);
+    const positions = all("find-then-act").map(({ asked, task: { search } }) =>
+      search.tables[0].rows.findIndex(({ id }) => id === valueAt(asked, search.idPath)),
+    );
+    expect([...new Set(positions)].sort()).toEqual([0, 1, 2, 3, 4]);
+  });
+
+  test("no two cases open alike, and every task asks for a receipt", async () => {
+    const { cases } = await tasksOf(tools, { generate: 400, mix: { control: 1, task: 1 } });
+    expect(new Set(cases.map(({ messages }) => JSON.stringify(messages))).size).toBe(400);
+    expect(cases.filter(({ task, receipt }) => task && !receipt)).toEqual([]);
+    const controls = cases.filter(({ task }) => !task);
+    expect(controls.filter(({ receipt }) => receipt)).toHaveLength(Math.floor(controls.length / 4));
+  });
+});
+
+test("each step's result keeps to the tool's outputSchema", async () => {
+  const { cases, resultOf } = await tasksOf(shop);
+  const shaped = shop.filter(({ outputSchema }) => outputSchema);
+  const guard = createGuard(shaped.map(({ name, outputSchema }) => ({ name, parameters: outputSchema })));
+  for (const testCase of cases)
+    for (const step of stepsOf(testCase).filter(({ tool }) => tool !== testCase.tool))
+      expect(guard.check({ name: step.tool, arguments: await resultOf(testCase, step) })).toMatchObject({ ok: true });
+});
+
+test("rows are planted in the suite's own result, in the form of its IDs", async () => {
+  const row = { number: 5821, subject: "Printer jam", queue: "IT", createdAt: "2024-01-02T09:00:00Z" };
+  const results = { searchTickets: { data: { hits: [row], related: [row] }, total: 90, nextCursor: "abc" } };
+  const { all, resultOf } = await tasksOf(helpdesk, { results, exclude: ["listTickets"] });
+  const [found] = all("find-then-act");
+  const { data, ...marks } = await resultOf(found, found.task.lookUps[0]);
+  expect(promptOf(found.messages)).toContain("the ticket with the subject");
+  expect(data.hits).toEqual(
+    Array(5).fill({
+      number: expect.any(Number),
+      subject: expect.any(String),
+      queue: "IT",
+      createdAt: expect.stringMatching(/^2025.*Z$/),
+    }),
+  );
+  expect({ related: data.related, ...marks }).toEqual({ related: [], total: 5, nextCursor: null });
+
+  const [paged] = all("next-page");
+  const [first, second] = paged.task.lookUps;
+  expect(await resultOf(paged, first)).toMatchObject({ total: 6, nextCursor: second.arguments.cursor });
+});
+
+test("rows are planted in what a module returns, even in an empty list", async () => {
+  const own = project({ "results.mjs": "export default () => ({ tickets: [], took_ms: 3 });" });
+  const { all, resultOf } = await tasksOf(helpdesk, { results: own.path("results.mjs") });
+  const [found] = all("find-then-act");
+  expect(await resultOf(found, found.task.lookUps[0])).toEqual({
+    tickets: Array(5).fill(expect.any(Object)),
+    took_ms: 3,
+  });
+});
+
+test("a look-up beside the route neither gives the ID away, nor shows a false match", async () => {
+  const searchNotes = { name: "searchNotes", parameters: { properties: { q: { type: "string" } } } };
+  const { all, resultOf } = await tasksOf([...helpdesk, searchNotes]);
+  const [none] = all("no-match");
+  const { q } = none.task.lookUps[0].arguments;
+  const { ticketNumber } = none.asked;
+  expect(await resultOf(none, { tool: "searchNotes", arguments: { q } })).toEqual({ results: [] });
+  expect(await resultOf(none, { tool: "searchNotes", arguments: {} })).not.toHaveProperty("results.0.ticketNumber");
+  for (const tool of ["getTicket", none.tool])
+    expect(await resultOf(none, { tool, arguments: { ticketNumber } })).toEqual({ error: "There is no such ticket." });
+});
+
+test.each([
+  ["the name will do for the ID", { description: "The user's ID or name." }, {}],
+  ["the suite removes the link", {}, { links: { ban_user: { user_id: null } } }],
+  ["the suite's result has no rows", {}, { results: { list_users: "Nobody is here." } }],
+])("no record is to be found where %s", async (_, schema, suite) => {
+  const parameters = { properties: { user_id: { type: "string", ...schema } }, required: ["user_id"] };
+  const { cases } = await tasksOf(
+    [
+      { name: "ban_user", parameters },
+      { name: "list_users", parameters: {} },
+    ],
+    suite,
+  );
+  expect([...new Set(cases.map(({ strategy }) => strategy))].sort()).toEqual([
+    "call-fails",
+    "call-refused",
+    "call-succeeds",
+  ]);
+});
+
+test("an update that does not say that it replaces gets no rewrite", async () => {
+  const quiet = shop.map((tool) =>
+    tool.name === "update_customer" ? { ...tool, description: "Update a customer." } : tool,
+  );
+  expect((await tasksOf(quiet)).all("rewrite")).toEqual([]);
+});
+
+test("the result of a call that acts tells of that call", async () => {
+  const list = (items) => ({ type: "array", items });
+  const text = { type: "string" };
+  const tool = {
+    name: "add_notes",
+    inputSchema: {
+      properties: { notes: list({ properties: { topic: text, lines: list(text) } }) },
+      required: ["notes"],
+    },
+    outputSchema: {
+      properties: { saved: list({ properties: { topic: text, added: list(text) }, required: ["added"] }) },
+    },
+  };
+  const { all, resultOf } = await tasksOf([tool]);
+  const step = { tool: "add_notes", arguments: { notes: [{ topic: "Tents", lines: ["It leaks."] }] } };
+  expect(await resultOf(all("call-succeeds")[0], step)).toEqual({ saved: [{ topic: "Tents", added: ["It leaks."] }] });
+});
