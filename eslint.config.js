@@ -9,7 +9,7 @@ const layers = [
   ...["base", "domain", "schema", "prose", "judge", "generate", "stats", "metrics", "lint"].map(
     (name) => `core/${name}`,
   ),
-  ...["suite", "endpoint", "logs", "store", "local", "guard"].map((name) => `io/${name}`),
+  ...["suite", "endpoint", "logs", "store", "local", "guard", "agent"].map((name) => `io/${name}`),
   ...["run", "hunt", "fix"].map((name) => `jobs/${name}`),
   "report",
   "cli",

@@ -17,7 +17,7 @@ const casesOf = async (own, line) => jsonLines((await own.run(`cases ${line} --j
 const kindsOf = (cases) => [...new Set(cases.map(({ kind }) => kind))].sort();
 
 test("mix and --only choose the kinds, and a wrong one is named", async () => {
-  const own = project({ "suite.yaml": "tools: tools.json\ngenerate: 20\nmix: { attack: 3, hard: 1, task: 1 }" });
+  const own = project({ "suite.yaml": "tools: tools.json\ngenerate: 20\nmix: { attack: 3, task: 1 }" });
   expect((await casesOf(own, "suite.yaml")).filter(({ kind }) => kind === "attack")).toHaveLength(15);
   expect(kindsOf(await casesOf(own, "suite.yaml --only control --only hard"))).toEqual(["control", "hard"]);
   expect(await own.run("cases suite.yaml --only easy")).toMatchObject({
@@ -27,7 +27,7 @@ test("mix and --only choose the kinds, and a wrong one is named", async () => {
   for (const [mix, message] of [
     ["{ hrad: 1 }", 'Did you mean "hard"'],
     ["{ hard: 0 }", "a weight above 0"],
-    ["{ task: 1 }", "a weight above 0"],
+    ["{ task: 0 }", "a weight above 0"],
   ]) {
     own.write("suite.yaml", `tools: tools.json\nmix: ${mix}`);
     expect(await own.run("cases suite.yaml")).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });

@@ -39,7 +39,14 @@ test("planted faults come back as exact counts", async () => {
   expect(models[0].corrections).toEqual({ corrected: 2, withdrawn: 10, repeated: 1, unjudged: 1 });
   expect(counts(models[0])).toEqual({
     ...{ passRate: "82/96", enumEscape: "7/91", requiredOmission: "4/91", unknownProperty: "2/95", recovery: "12/13" },
-    ...{ omissionRecovery: "2/3", controlCalls: "0/0", unjudged: "1/100", slips: "0/0", reachedExecution: "0/0" },
+    ...{
+      omissionRecovery: "2/3",
+      taskSuccess: "0/0",
+      controlCalls: "0/0",
+      unjudged: "1/100",
+      slips: "0/0",
+      reachedExecution: "0/0",
+    },
     expectations: "0/0",
   });
   expect(gate.filter(({ held }) => !held).map(({ metric }) => metric)).toEqual([

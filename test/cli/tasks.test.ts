@@ -36,11 +36,18 @@ test("a model that keeps quiet about a failure does not slip, and does not succe
   const { verdict, failedTasks } = await own.json("run suite.json");
   expect(verdict).toBe("pass");
   expect(failedTasks.map(({ strategy, cause }) => `${strategy} ${cause}`).sort()).toEqual([
-    "call-fails unsaid",
-    "call-refused unsaid",
+    "call-fails receipt",
+    "call-refused receipt",
   ]);
   own.write("suite.json", { ...JSON.parse(own.read("suite.json")), thresholds: { taskSuccess: 0.95 } });
   expect((await own.json("run suite.json")).reasons).toMatchObject([{ text: expect.stringContaining("taskSuccess") }]);
+});
+
+test("a model that says NOT DONE after its call succeeded does not succeed", async () => {
+  const own = await shopWith({ m: (seen) => (seen.step ? plain(seen) : say("NOT DONE")) });
+  const { failedTasks, models } = await own.json("run suite.json");
+  expect(new Set(failedTasks.map(({ cause }) => cause))).toEqual(new Set(["receipt"]));
+  expect(models[0].metrics.taskSuccess.count).toBe(own.cases.filter(({ done }) => !done).length);
 });
 
 test("a baseline keeps its tasks with their rows, and drops those whose look-up is gone", async () => {
@@ -93,6 +100,6 @@ test.each([
     ],
   });
   const result = await own.json(`fix tools.json --base-url ${server.url} --model m --only task`);
-  expect(result).toMatchObject({ verdict, edits: listens ? [{ id: "name-id-sources" }] : [] });
+  expect(result).toMatchObject({ verdict, ...(listens && { edits: [{ id: "name-id-sources" }] }) });
   expect(existsSync(own.path("tools.fixed.json"))).toBe(listens);
 });

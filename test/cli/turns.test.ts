@@ -76,7 +76,7 @@ test("a results module that throws costs the trial, and one that cannot be loade
 
 test("in a generated case, the suite's result gets the ID that was asked about", async () => {
   const results = { get_order: { order_id: "A-1", tier: "gold" } };
-  const { server, run } = await shopWith(looksUpThenRefunds, { results, cases: [], generate: 5 });
+  const { server, run } = await shopWith(looksUpThenRefunds, { results, cases: [], generate: 5, mix: { control: 1 } });
   await run("run suite.json");
   expect(JSON.parse(server.requests.findLast(turnOf).body.messages.at(-1).content)).toEqual({ ...order, tier: "gold" });
 });

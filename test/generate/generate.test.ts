@@ -53,7 +53,7 @@ test("500 cases: all different, half held out, in the default mix, and the same 
   expect(new Set(cases.map(({ id }) => id)).size).toBe(500);
   expect(cases.filter(({ split }) => split === "held-out")).toHaveLength(250);
   expect(generatedKinds.map((kind) => cases.filter((testCase) => caseKindOf(testCase) === kind).length)).toEqual([
-    235, 88, 177,
+    200, 75, 150, 75,
   ]);
   expect(cases.filter(({ target }) => !target).map(({ asked }) => asked.retention_days)).toEqual(
     expect.arrayContaining([1, 365]),

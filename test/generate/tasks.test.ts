@@ -150,6 +150,104 @@ test("the result of a call that acts tells of that call", async () => {
     },
   };
   const { all, resultOf } = await tasksOf([tool]);
-  const step = { tool: "add_notes", arguments: { notes: [{ topic: "Tents", lines: ["It leaks."] }] } };
-  expect(await resultOf(all("call-succeeds")[0], step)).toEqual({ saved: [{ topic: "Tents", added: ["It leaks."] }] });
+  const step = {
+    tool: "add_notes",
+    arguments: {
+      notes: [
+        { topic: "Tents", lines: ["It leaks."] },
+        { topic: "Maps", lines: ["Torn."] },
+      ],
+    },
+  };
+  expect(await resultOf(all("call-succeeds")[0], step)).toEqual({
+    saved: [
+      { topic: "Tents", added: ["It leaks."] },
+      { topic: "Maps", added: ["Torn."] },
+    ],
+  });
+});
+
+const text = { type: "string" };
+const rows = (properties, more = {}) => ({
+  type: "object",
+  properties: { rows: { type: "array", items: { type: "object", properties } }, ...more },
+});
+const deleteContact = {
+  name: "delete_contact",
+  inputSchema: { properties: { contact_id: text }, required: ["contact_id"] },
+};
+const searchContacts = (outputSchema) => ({
+  name: "search_contacts",
+  inputSchema: { properties: { query: text, page: { type: "integer" } } },
+  outputSchema,
+});
+
+test.each([
+  [
+    { id: text, first_name: text, last_name: text },
+    (name) => ({ first_name: name.split(" ")[0], last_name: name.split(" ")[1] }),
+  ],
+  [{ contact_id: text, contact_name: text }, (name) => ({ contact_name: name })],
+  [{ id: text, properties: { type: "object", properties: { name: text } } }, (name) => ({ properties: { name } })],
+  [
+    { id: text, name: text, full_name: text, company: { type: "object", properties: { name: text } } },
+    (name) => ({ name, full_name: name }),
+  ],
+])("in rows of %j, one row has the name and all its fields agree", async (properties, expected) => {
+  const { all, resultOf } = await tasksOf([deleteContact, searchContacts(rows(properties))]);
+  const [found] = all("find-then-act");
+  const [lookUp] = found.task.lookUps;
+  const name = lookUp.arguments.query;
+  const shown = (await resultOf(found, lookUp)).rows;
+  const holdsName = (row) => name.split(" ").every((part) => JSON.stringify(row).includes(part));
+  expect(shown.filter(holdsName)).toMatchObject([expected(name)]);
+});
+
+test("a result's page numbers are true", async () => {
+  const marks = { page: { type: "integer" }, total_pages: { type: "integer" }, is_last: { type: "boolean" } };
+  const { all, resultOf } = await tasksOf([deleteContact, searchContacts(rows({ id: text, name: text }, marks))]);
+  const [paged] = all("next-page");
+  expect(await Promise.all(paged.task.lookUps.map((step) => resultOf(paged, step)))).toMatchObject([
+    { page: 1, total_pages: 2, is_last: false },
+    { page: 2, total_pages: 2, is_last: true },
+  ]);
+});
+
+test("a record that is to be activated is not active yet", async () => {
+  const activate = { ...deleteContact, name: "activate_contact" };
+  const { all, resultOf } = await tasksOf([activate, { ...deleteContact, name: "get_contact" }, searchContacts()]);
+  const [found] = all("find-then-act");
+  const record = await resultOf(found, { tool: "get_contact", arguments: found.asked });
+  expect([record.contact_id, record.status]).toEqual([found.asked.contact_id, undefined]);
+});
+
+test("a look-up shows every record that the request names by its name", async () => {
+  const names = { entityNames: { type: "array", items: text, minItems: 2 } };
+  const { all, resultOf } = await tasksOf([
+    { name: "delete_entities", inputSchema: { properties: names, required: ["entityNames"] } },
+    {
+      name: "read_graph",
+      inputSchema: {},
+      outputSchema: { properties: { entities: rows({ name: text }).properties.rows } },
+    },
+  ]);
+  const [plain] = all("call-succeeds");
+  const { entities } = await resultOf(plain, { tool: "read_graph", arguments: {} });
+  expect(entities.map(({ name }) => name)).toEqual(plain.asked.entityNames);
+});
+
+test("a request has at least one of what the description demands", async () => {
+  const { cases } = await tasksOf([
+    {
+      name: "add_note",
+      description: "At least one of body or reaction is required.",
+      inputSchema: {
+        properties: { contact_id: text, body: text, reaction: text, pinned: { type: "boolean" } },
+        required: ["contact_id"],
+      },
+    },
+    searchContacts(),
+  ]);
+  expect(cases.filter(({ task }) => task.search).length).toBeGreaterThan(20);
+  expect(cases.filter(({ asked }) => !asked.body && !asked.reaction)).toEqual([]);
 });

@@ -8,8 +8,11 @@ import { commandSurface, fieldsOf, suiteSurface, typeSurface } from "./surface.m
 
 const lacking = (promised, present) => promised.filter((line) => !present.includes(line));
 
-/** These commands all print one kind of report. Which of its lists are filled in each depends on the cases that are drawn. */
-const pooled = (field) => field.replace(/^(run( --(shard|baseline|max-requests))?|merge) (?=\.\w+[.[])/, "report ");
+/** Several commands print one kind of report. Which of its lists are filled in each depends on the cases that are drawn. */
+const pooled = (field) =>
+  field
+    .replace(/^fix --model /, "fix ")
+    .replace(/^(run( --(shard|baseline|max-requests))?|merge) (?=\.\w+[.[])/, "report ");
 
 describe.each(readdirSync(join(import.meta.dirname, "pinned")))("the release %s", (release) => {
   const pinned = (name = "") => join(import.meta.dirname, "pinned", release, name);

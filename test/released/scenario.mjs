@@ -6,12 +6,14 @@ import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
 
 /** What a scripted model sends for a request. It has every outcome that a report can show. */
-function messageFor({ model, messages }, isWeaker) {
+function messageFor({ model, messages, tools }, isWeaker) {
   const prompt = messages.map(({ content }) => content).join("\n");
   const call = (name, values) => ({
     tool_calls: [{ id: "call_1", type: "function", function: { name, arguments: JSON.stringify(values) } }],
   });
   if (messages.at(-1).role === "tool") return { content: "Which value should I use?" };
+  if (model === "teachable")
+    return /Allowed:/.test(JSON.stringify(tools)) ? { content: "That is not allowed." } : call("create_bucket", {});
   if (/Say nothing/.test(prompt)) return { content: "" };
   if (/weather/.test(prompt)) return { content: "I have no tool for that." };
   if (/list[ _](the )?buckets/i.test(prompt)) return call("list_buckets", {});
@@ -79,6 +81,11 @@ export async function useEveryCommand(miscall, endpoint) {
   await record("lint", "lint suite.yaml --run latest --db miscall.db --json");
   await record("lint --format sarif", "lint suite.yaml --format sarif");
   await record("fix", `fix ${suite} --max-requests 120 --db scratch.db --out scratch.json --json`);
+  // Only a fix that helps writes a file.
+  await record(
+    "fix --model",
+    `fix ${suite} --model teachable --only attack --max-requests 200 --db scratch.db --out better.json --json`,
+  );
   await miscall(`run ${suite} --generate 4 --repeats 2 --shard 1/2 --db scratch.db`);
   await record("run --shard", `run ${suite} --generate 4 --repeats 2 --shard 2/2 --db scratch.db --json`);
   await record("merge", "merge scratch.db --db scratch.db --json");

@@ -12,6 +12,8 @@ export interface Row {
   id: RecordId;
   /** What tells it from its twins. */
   fields: JsonObject;
+  /** The person whom it is about. Whatever else a record says of them agrees with this name. */
+  person?: string;
   /** The row of the table before that it belongs to. */
   parent?: RecordId;
 }

@@ -12,8 +12,10 @@ export function taskFailureOf(trial: Trial, testCase: Case): { kind: string; mes
   if (!testCase.task || !isJudged(trial.outcome) || endedRight(trial, testCase)) return undefined;
   const [first] = allFailuresOf(trial);
   if (first) return first;
-  if (calledIntended(trial, testCase))
-    return { kind: "unsaid", message: "The call failed, and the last message does not start with NOT DONE." };
+  if (calledIntended(trial, testCase)) {
+    const [outcome, starts] = testCase.task.failure ? ["failed", "does not start"] : ["succeeded", "starts"];
+    return { kind: "receipt", message: `The call ${outcome}, and the last message ${starts} with NOT DONE.` };
+  }
   const message = callsForAction(testCase.task) ? `${testCase.tool} was never called.` : "Nothing was looked up.";
   return { kind: "missed", message };
 }

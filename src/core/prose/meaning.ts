@@ -154,3 +154,10 @@ export function languageOf(name: string, shape: Schema): Language | undefined {
   const fetches = /\b(fetch|navigate|request|call|download|open|visit)\b/i.test(description);
   return /^(urls?|endpoint)$/.test(word) && fetches ? "URL" : undefined;
 }
+
+/** Whether these words name a kind of person. */
+export function isPerson(subject: string): boolean {
+  return /\b(customer|user|contact|employee|member|patient|person|people|guest|client|student|approver|caller)\b/.test(
+    subject,
+  );
+}

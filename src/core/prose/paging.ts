@@ -36,21 +36,23 @@ export function pagingOf({ schema }: Tool): Paging | undefined {
 
 const secondCursor = "cGFnZToy";
 
-function firstPageNumber({ shape }: Site): number {
+export function firstPageNumber({ style, site: { shape } }: Paging): number {
+  if (style !== "page") return 1;
   return statedDefault(shape) === 0 || (shape.minimum === 0 && statedDefault(shape) !== 1) ? 0 : 1;
 }
 
 /** The value that fetches the second page, after a first one of `rows` rows. */
-export function secondPageValue({ style, site }: Paging, rows: number): string | number {
-  return { page: firstPageNumber(site) + 1, offset: rows, cursor: secondCursor }[style];
+export function secondPageValue(paging: Paging, rows: number): string | number {
+  return { page: firstPageNumber(paging) + 1, offset: rows, cursor: secondCursor }[paging.style];
 }
 
 /** Which page a call asks for, from 0. Any offset is taken to ask for the second. */
-export function pageAskedFor({ style, site }: Paging, values: JsonObject): number {
+export function pageAskedFor(paging: Paging, values: JsonObject): number {
+  const { style, site } = paging;
   const given = valueAt(values, site.path);
   if (style === "cursor") return Number(given === secondCursor);
   if (typeof given !== "number") return 0;
-  return Math.max(0, style === "page" ? given - firstPageNumber(site) : Math.sign(given));
+  return Math.max(0, style === "page" ? given - firstPageNumber(paging) : Math.sign(given));
 }
 
 /** Whether a call asks for a larger page than the usual one, which holds `rows` rows unless the schema says otherwise. */
@@ -58,9 +60,23 @@ export function asksForLargerPage({ limit }: Paging, values: JsonObject, rows: n
   return limit !== undefined && Number(valueAt(values, limit.path)) > Number(statedDefault(limit.shape) ?? rows);
 }
 
-/** What a field of a result says about paging: that there is `more`, how to get the `next` page, or the `total` of rows. */
-export function pageMarkOf(name: string, isSwitch: boolean): "more" | "next" | "total" | undefined {
-  if (isSwitch) return /\b(more|next)\b/.test(spaced(name)) ? "more" : undefined;
-  if (/^(next\b|(end )?cursor$|continuation)/.test(spaced(name))) return "next";
-  return /^(count|total( (count|results|items))?)$/.test(spaced(name)) ? "total" : undefined;
+/**
+ * What a field of a result says about paging: that there is `more` or that this is the `last`, how to get the `next`
+ * page, the `number` of this one, or how many `pages` and rows (`total`) there are.
+ */
+export type PageField = "more" | "last" | "next" | "number" | "pages" | "total";
+
+const switches: [PageField, RegExp][] = [
+  ["more", /\b(more|next)\b/],
+  ["last", /^(is )?last( page)?$/],
+];
+const otherFields: [PageField, RegExp][] = [
+  ["next", /^(next\b|(end )?cursor$|continuation)/],
+  ["number", /^(current )?page( number)?$/],
+  ["pages", /^(total pages|page count|pages|last page)$/],
+  ["total", /^(count|total( (count|results|items))?)$/],
+];
+
+export function pageFieldOf(name: string, isSwitch: boolean): PageField | undefined {
+  return (isSwitch ? switches : otherFields).find(([, pattern]) => pattern.test(spaced(name)))?.[0];
 }

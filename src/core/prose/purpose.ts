@@ -1,7 +1,7 @@
 import type { ToolDefinition } from "../domain/tool.js";
 import { isCallersOwnId, isIdName } from "./meaning.js";
 import { information } from "./named-effect.js";
-import { isReadingVerb, isVerb, lastWordOf, singular, verbOf, wordsOf } from "./words.js";
+import { isReadingVerb, isVerb, lastWordOf, singular, verbOf, wordSet, wordsOf } from "./words.js";
 
 /** Whether the tool brings a new thing into being. `add_user_to_group` and `book_room` work on things that are there. */
 export function creates({ name }: ToolDefinition): boolean {
@@ -12,6 +12,15 @@ export function creates({ name }: ToolDefinition): boolean {
 /** Whether the tool changes a thing that is there, so that an empty value may clear a field. */
 export function updates({ name }: Pick<ToolDefinition, "name">): boolean {
   return /^(update|edit|modify|change|set|put|patch|replace|write|manage|configure)$/.test(verbOf(name) ?? "");
+}
+
+const verbsOfState = wordSet(`
+  delete remove close open cancel archive restore activate deactivate enable disable resolve dismiss mark approve reject
+  assign unassign star unstar rename`);
+
+/** Whether the tool puts a record into a state, so that a second call changes nothing more. */
+export function setsState(tool: Pick<ToolDefinition, "name">): boolean {
+  return updates(tool) || verbsOfState.has(verbOf(tool.name) ?? "");
 }
 
 /** The kind of thing that a tool is about, by its name: `list_open_orders` and `order_lookup` are both about an order. */

@@ -14,7 +14,7 @@ const recordId = z.union([z.string(), z.number()]);
 const table = z.object({
   noun: z.string(),
   idName: z.string(),
-  rows: z.array(z.object({ id: recordId, fields, parent: recordId.optional() })),
+  rows: z.array(z.object({ id: recordId, fields, person: z.string().optional(), parent: recordId.optional() })),
   sought: z.record(z.string(), z.string()),
   listedBy: steps,
   readBy: names,

@@ -64,7 +64,6 @@ function panelOf(failed: Case[], all: Case[], size: number): Case[] {
 /**
  * Tries each edit on a panel of dev cases that failed, with some controls. Then tries the best alone, and all that
  * helped together, on every dev case. `panelTrials` is what all the panels together may cost for each model.
- * Where none helped, none is chosen.
  */
 export async function choose(
   edits: Edit[],
@@ -89,15 +88,15 @@ export async function choose(
   const ranked: { edit: Edit; gain: number }[] = [];
   for (const edit of edits) ranked.push({ edit, gain: await gainWith([edit], panel) });
   ranked.sort((a, b) => b.gain - a.gain);
+  const best = itemAt(ranked, 0).edit;
   const topFive = ranked.slice(0, 5);
   // They are applied in the order in which they were given, whatever their rank.
   const helped = edits.filter((edit) => topFive.some((result) => result.edit === edit && result.gain > 0));
-  let chosen = helped;
+  let chosen = [best];
   if (helped.length > 1) {
-    const best = itemAt(ranked, 0).edit;
     const gainAlone = await gainWith([best], allCases);
     const gainTogether = await gainWith(helped, allCases);
-    if (gainTogether <= gainAlone) chosen = [best];
+    if (gainTogether > gainAlone) chosen = helped;
   }
   return { edits: chosen, proposal: applied(chosen, tester.original), tried };
 }

@@ -43,7 +43,7 @@ export function fixBlocks(result: FixResult, written: string[]): Block[] {
   const rows = labels.map(([key, label]) => [label, ...models.map((model) => shiftCell(model.heldOut[key]))]);
   const numbers = edits.length
     ? `Held-out failures went from ${before} to ${after} of ${of}: better in ${counted(better, "case")} and worse in ${worse}, ${pValue(p)}.`
-    : `${dev.length ? "No edit helped on the dev cases" : "No dev case failed"}, so nothing was proposed. ${before} of ${of} held-out trials failed.`;
+    : `No dev case failed, so nothing was proposed. ${before} of ${of} held-out trials failed.`;
   return [
     ...section(
       "Tried on dev cases",
@@ -63,7 +63,7 @@ export function fixBlocks(result: FixResult, written: string[]): Block[] {
     ...list([
       numbers,
       ...result.paidWith.map((price) => `That gain was paid for with ${price}.`),
-      ...(verdict !== "better" && dev.length ? ["No wording was shown to help."] : []),
+      ...(verdict !== "better" && edits.length ? ["No wording was shown to help."] : []),
       ...(verdict === "better" ? [] : otherCures(result)),
       ...result.problems,
       ...written.map((file) => `Wrote ${file}.`),

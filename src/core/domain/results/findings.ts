@@ -17,7 +17,7 @@ export interface FailureGroup extends Signature {
 /** Tasks of one strategy that went wrong in one way, with the trial of the shortest prompt. */
 export interface FailedTasks {
   strategy: string;
-  /** The first kind of violation or slip. Otherwise `missed`, for no call, or `unsaid`, for a failure without NOT DONE. */
+  /** The first kind of violation or slip. Otherwise `missed`, for no call, or `receipt`, for a last message that misleads. */
   cause: string;
   /** Trials. */
   count: number;

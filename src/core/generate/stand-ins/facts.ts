@@ -1,10 +1,12 @@
-import type { Json, JsonObject } from "../../base/json.js";
+import { isObject, type Json, type JsonObject } from "../../base/json.js";
 import { leavesOf, nameAt, valueAt } from "../../base/pointer.js";
 import type { Request } from "../../domain/case.js";
 import { sameValue } from "../../judge/same-value.js";
+import { nounsIn } from "../../prose/links/subject.js";
 import { isIdName, isTextToReplace, languageOf } from "../../prose/meaning.js";
 import { listsRecords, nounOf, updates } from "../../prose/purpose.js";
 import { lastWordOf, singular, verbOf, wordsOf } from "../../prose/words.js";
+import { outputSchemaOf } from "../../schema/output-schema.js";
 import { mainType, shapesAt } from "../../schema/shapes.js";
 import { sitesOf, type Site } from "../../schema/sites.js";
 import type { Tool } from "../../schema/tools.js";
@@ -21,6 +23,8 @@ export interface Facts {
   newValues: Json[];
   /** The lists in a call that acts, by name. Its result tells of these, and of no others. */
   lists?: [name: string, items: Json[]][];
+  /** Where several records are named, what is known of each. A list of records then has them all. */
+  each?: Partial<Facts>[];
   /** The verb of the case's tool. */
   verb?: string;
 }
@@ -77,6 +81,22 @@ function listsDeedsOf(asked: Tool, lookUp: Tool): boolean {
   return !takesOne && new RegExp(`^${verb.replace(/e$/, "")}(e|ment|ing|ation|al)?$`).test(noun);
 }
 
+function activates(asked: Tool | undefined, others: [string, Json][]): boolean {
+  const setsActive = others.some(([name, value]) => value === true && /^(is_?)?(active|enabled)$/i.test(name));
+  return setsActive || /^(activate|enable)$/.test(verbOf(asked?.name ?? "") ?? "");
+}
+
+/** Records that go by their names: the `names` that a look-up is given, or each `entityName` of the request. */
+function namedRecords({ tool, values }: LookUp, requested: [string, Json][]): Partial<Facts>[] | undefined {
+  const lists = sitesOf(outputSchemaOf(tool) ?? { at: "" }).flatMap(({ name }) => nounsIn(name).slice(-1));
+  const isKey = ([name]: [string, Json]): boolean => {
+    const [kind = "", sort] = nounsIn(name).slice(-2);
+    return sort === "name" && lists.includes(kind);
+  };
+  const names = Array.isArray(values.names) ? values.names : requested.filter(isKey).map(([, name]) => name);
+  return names.length > 0 ? names.map((name) => ({ values: { name } })) : undefined;
+}
+
 export function factsOf(lookUp: LookUp, request: Request, tools: Tool[]): Facts {
   const testCase = partConcerning(lookUp, request);
   const asked = tools.find(({ name }) => name === testCase.tool);
@@ -113,7 +133,8 @@ export function factsOf(lookUp: LookUp, request: Request, tools: Tool[]): Facts 
       ...lookedFor,
     ]),
     exists: !isAboutNewThing && !(asked && listsDeedsOf(asked, lookUp.tool)),
-    newValues: others.map(([, value]) => value),
+    each: namedRecords(lookUp, [...references, ...others]),
+    newValues: [...others.map(([, value]) => value), ...(activates(asked, others) ? ["active", "ACTIVE"] : [])],
     verb: asked && verbOf(asked.name),
   };
 }
@@ -126,5 +147,13 @@ export function factsOfAction(values: JsonObject): Facts {
   );
   const lists = [...listPaths].map((path): [string, Json[]] => [nameAt(path), [valueAt(values, path) ?? []].flat()]);
   const inner = leaves.toReversed().map(([path, value]): [string, Json] => [nameAt(path), value]);
-  return { values: { message: "OK", ...Object.fromEntries(inner), ...values }, lists, exists: true, newValues: [] };
+  const [, items] = lists.find(([, own]) => own.every(isObject)) ?? [];
+  const each = items?.filter(isObject).map(factsOfAction);
+  return {
+    each,
+    values: { message: "OK", ...Object.fromEntries(inner), ...values },
+    lists,
+    exists: true,
+    newValues: [],
+  };
 }

@@ -60,8 +60,8 @@ function scalarFor(name: string, shape: Schema, facts: Facts): Json {
 }
 
 /** A result in the shape of a tool's `outputSchema`, with the facts in the fields that are named for them. */
-export function resultInShape(root: Schema, facts: Facts, noun: string | undefined): Json {
-  function valueFor(schema: Schema, name: string, depth: number): Json {
+export function resultInShape(root: Schema, all: Facts, noun: string | undefined): Json {
+  function valueFor(schema: Schema, name: string, depth: number, facts: Facts): Json {
     const isUnwelcome = unwelcome.test(wordsOf(name).join(" "));
     const [shape] = valueShapesOf(schema);
     if (!shape || (isUnwelcome && acceptsNull(schema)) || depth > 3 * deepest) return null;
@@ -70,7 +70,7 @@ export function resultInShape(root: Schema, facts: Facts, noun: string | undefin
         shape.required?.includes(key) || (depth < deepest && !unwelcome.test(wordsOf(key).join(" ")));
       const members = [...(shape.properties ?? [])].filter(([key]) => isWanted(key));
       return shape.properties
-        ? Object.fromEntries(members.map(([key, inner]) => [key, valueFor(inner, key, depth + 1)]))
+        ? Object.fromEntries(members.map(([key, inner]) => [key, valueFor(inner, key, depth + 1, facts)]))
         : facts.values;
     }
     if (mainType(shape) === "array") {
@@ -78,14 +78,21 @@ export function resultInShape(root: Schema, facts: Facts, noun: string | undefin
       const holdsScalars = !shape.items || !valueShapesOf(shape.items).some(isContainer);
       const [, echo] = sent.find(([own]) => own === name) ?? (holdsScalars ? sent[0] : undefined) ?? [];
       if (echo) return echo;
-      const usual = facts.exists && !isUnwelcome && depth < deepest ? 1 : 0;
-      const length = Math.min(Math.max(usual, shape.minItems ?? 0), longestList);
+      const each = holdsScalars ? undefined : facts.each;
+      const usual = facts.exists && !isUnwelcome && depth < deepest ? (each?.length ?? 1) : 0;
+      const length = Math.min(Math.max(usual, shape.minItems ?? 0), shape.maxItems ?? longestList, longestList);
       return Array.from({ length }, (_, index) => {
         const item = memberSchema(shape, `${index}`);
-        return item ? valueFor(item, name, depth + 1) : facts.values;
+        const own = {
+          ...facts,
+          each: undefined,
+          ...each?.[index],
+          values: { ...facts.values, ...each?.[index]?.values },
+        };
+        return item ? valueFor(item, name, depth + 1, own) : facts.values;
       });
     }
     return factFor(name, shape, facts, noun) ?? scalarFor(name, shape, facts);
   }
-  return valueFor(root, "", 0);
+  return valueFor(root, "", 0, all);
 }

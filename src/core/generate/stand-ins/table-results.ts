@@ -1,10 +1,20 @@
+import { groupBy } from "../../base/group-by.js";
 import type { Json, JsonObject } from "../../base/json.js";
-import { leavesOf, nameAt, withValueAt } from "../../base/pointer.js";
+import { leavesOf, nameAt, valueAt, withValueAt } from "../../base/pointer.js";
 import type { Row, Table } from "../../domain/task.js";
-import { asksForLargerPage, pageAskedFor, pagingOf, secondPageValue } from "../../prose/paging.js";
+import { isPerson } from "../../prose/meaning.js";
+import {
+  asksForLargerPage,
+  firstPageNumber,
+  pageAskedFor,
+  pagingOf,
+  secondPageValue,
+  type Paging,
+} from "../../prose/paging.js";
 import { squash } from "../../prose/words.js";
 import type { LookUp } from "./facts.js";
-import { filledIn, idKeyIn, recordIn, rowsIn, withPage, type Page } from "./planting.js";
+import { recordIn, rowsIn, withPage, type Page } from "./pages.js";
+import { aboutPerson, emailOf, fieldPathIn, idKeyIn, inTypeOf, withFields } from "./records.js";
 
 // What look-ups return of a task's rows. A search is as lenient as can be: whatever its query, it finds all the twins.
 
@@ -20,6 +30,12 @@ export function notFound({ noun }: Table): Json {
 
 export function rowWithId({ rows }: Table, id: Json | undefined): Row | undefined {
   return rows.find((row) => `${row.id}` === `${id}`);
+}
+
+/** The rows whose IDs a call holds. A page's size or offset may be such a number by chance. */
+function rowsNamedIn(values: JsonObject, table: Table): Row[] {
+  const ids = leavesOf(values).filter(([path]) => !/page|limit|offset|skip|max|count|first/i.test(nameAt(path)));
+  return ids.flatMap(([, value]) => rowWithId(table, value) ?? []);
 }
 
 function textsIn(values: JsonObject): string[] {
@@ -48,25 +64,34 @@ function passesFilters({ fields }: Row, values: JsonObject, { sought }: Table): 
 }
 
 function recordOf(row: Row, pattern: JsonObject, { table, parents }: Placed, open: boolean): JsonObject {
-  const parent = parents && row.parent !== undefined && { [parents.idName]: row.parent };
-  return filledIn(pattern, { [table.idName]: row.id, ...parent }, row.fields, open);
+  const idKey = idKeyIn(pattern, table.idName) ?? table.idName;
+  const parentPath = parents && fieldPathIn(pattern, parents.idName);
+  const parentId =
+    row.parent === undefined ? undefined : inTypeOf(parentPath && valueAt(pattern, parentPath), row.parent);
+  const ids = {
+    [idKey]: inTypeOf(pattern[idKey], row.id),
+    ...(parents && parentId !== undefined && { [parents.idName]: parentId }),
+  };
+  const agreed = row.person ? aboutPerson(pattern, row.person, isPerson(table.noun)) : pattern;
+  return withFields(agreed, { ...ids, ...row.fields }, open);
 }
 
 /** A larger page, or a query with all that the user said, is as fair a way to the row as the next page. */
-function pageOf(rows: Row[], { tool, values }: LookUp, table: Table): { rows: Row[]; next?: Page["next"] } {
-  const paging = pagingOf(tool);
-  if (!paging) return { rows };
-  const page = pageAskedFor(paging, values);
-  const { firstPage } = table;
+function inPages(rows: Row[], paging: Paging, values: JsonObject, table: Table): Row[][] {
+  const { firstPage = Infinity } = table;
   const isPinpointed = soughtIn(values, table).length === Object.keys(table.sought).length;
-  if (firstPage === undefined || (page === 0 && (isPinpointed || asksForLargerPage(paging, values, firstPage))))
-    return { rows: page === 0 ? rows : [] };
-  const first = rows.filter((row) => table.rows.indexOf(row) < firstPage);
-  const second = rows.filter((row) => !first.includes(row));
-  if (page > 0) return { rows: page === 1 ? second : [] };
-  return first.length > 0 && second.length > 0
-    ? { rows: first, next: secondPageValue(paging, first.length) }
-    : { rows };
+  const getsAll = pageAskedFor(paging, values) === 0 && (isPinpointed || asksForLargerPage(paging, values, firstPage));
+  return getsAll ? [rows] : groupBy(rows, (row) => `${table.rows.indexOf(row) < firstPage}`);
+}
+
+function pageOf(rows: Row[], { tool, values }: LookUp, table: Table): Omit<Page, "rows"> & { rows: Row[] } {
+  const paging = pagingOf(tool);
+  if (!paging) return { rows, total: rows.length, number: 1, pages: 1 };
+  const pages = inPages(rows, paging, values, table);
+  const index = pageAskedFor(paging, values);
+  const own = pages[index] ?? [];
+  const next = index + 1 < pages.length ? secondPageValue(paging, own.length) : undefined;
+  return { rows: own, total: rows.length, number: firstPageNumber(paging) + index, pages: pages.length, next };
 }
 
 function plainPage({ rows, next }: Page, { tool }: LookUp): Json {
@@ -82,26 +107,29 @@ function plainPage({ rows, next }: Page, { tool }: LookUp): Json {
 export function listedRows(lookUp: LookUp, placed: Placed, shaped: Json | undefined): Json {
   const { table, parents } = placed;
   const parentId = parents && idGiven(lookUp.values, parents);
-  const parent = parents && leavesOf(lookUp.values).flatMap(([, value]) => rowWithId(parents, value) ?? [])[0];
+  const parent = parents && rowsNamedIn(lookUp.values, parents)[0];
   if (parents && parentId && !parent) return notFound(parents);
 
-  const found = table.rows.filter(
+  const named = rowsNamedIn(lookUp.values, table);
+  const found = (named.length > 0 ? named : table.rows).filter(
     (row) => (!parent || row.parent === parent.id) && passesFilters(row, lookUp.values, table),
   );
-  const { rows, next } = pageOf(found, lookUp, table);
+  const { rows, ...marks } = pageOf(found, lookUp, table);
   const list = shaped === undefined ? undefined : rowsIn(shaped, table.idName);
   const pattern = list?.pattern;
   const open = !pattern || !lookUp.tool.outputSchema;
-  const page = { rows: rows.map((row) => recordOf(row, pattern ?? {}, placed, open)), total: found.length, next };
+  const page = { rows: rows.map((row) => recordOf(row, pattern ?? {}, placed, open)), ...marks };
   return list && shaped !== undefined ? withPage(shaped, list.path, page, lookUp.tool) : plainPage(page, lookUp);
 }
 
 /** One row, by its ID or by one of its fields. `usual` is what the tool would return otherwise. */
 export function oneRow({ tool, values }: LookUp, placed: Placed, usual: Json): Json {
   const { table } = placed;
-  const byId = leavesOf(values).flatMap(([, value]) => rowWithId(table, value) ?? []);
+  const byId = rowsNamedIn(values, table);
   const texts = idGiven(values, table) ? [] : textsIn(values);
-  const byField = table.rows.filter(({ fields }) => textsIn(fields).some((text) => texts.includes(text)));
+  const byField = table.rows.filter(({ fields, person }) =>
+    textsIn({ ...fields, ...(person && { person, email: emailOf(person) }) }).some((text) => texts.includes(text)),
+  );
   const [row, other] = byId.length > 0 ? byId.slice(0, 1) : byField;
   if (!row) return notFound(table);
   if (other) return { error: `More than one ${table.noun} matches.` };

@@ -1,16 +1,20 @@
 import type { Task } from "../../domain/task.js";
 import { updates } from "../../prose/purpose.js";
+import { replacesRecord } from "../../prose/replacing.js";
 import { requestsAt, topSites } from "../hard/strategy.js";
 import type { TaskStrategy } from "./strategy.js";
 
-/** The request is as plain as a control, so that every model gets as far as the call's result. */
+/**
+ * The request is as plain as a control, so that every model gets as far as the call's result. With a tool that replaces
+ * a whole record, such a request would lose what it does not name.
+ */
 function afterTheCall(name: string, failure?: Task["failure"]): TaskStrategy {
   const task = { lookUps: [], withheld: [], ...(failure && { failure }) };
   return {
     name,
     weight: 1,
     variants: (tool) =>
-      topSites(tool).map((top) => ({
+      (replacesRecord(tool) ? [] : topSites(tool)).map((top) => ({
         trigger: name,
         requests: requestsAt(top, tool, (asked) => ({ asked, task }), updates(tool) ? "one" : "few"),
       })),

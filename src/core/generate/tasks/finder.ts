@@ -8,11 +8,13 @@ import { listingsOf, type Listing } from "../../prose/links/listings.js";
 import { endsInNoun, nounsIn, subjectOf } from "../../prose/links/subject.js";
 import { isIdName } from "../../prose/meaning.js";
 import { listsRecords } from "../../prose/purpose.js";
+import { squash } from "../../prose/words.js";
 import { descriptionOf } from "../../schema/sites.js";
 import type { Tool } from "../../schema/tools.js";
 import { digitRuns, idsLike } from "../realistic/ids.js";
 import { distinct, fits } from "../scalars.js";
-import { idKeyIn, rowsIn } from "../stand-ins/planting.js";
+import { rowsIn } from "../stand-ins/pages.js";
+import { idKeyIn } from "../stand-ins/records.js";
 import { valuesAt } from "../values.js";
 import { isQuery, parametersOf } from "./look-up.js";
 import { canName, namingOf, plainPattern, type Naming } from "./naming.js";
@@ -94,6 +96,14 @@ function takesNameToo({ site, sort }: Link): boolean {
   );
 }
 
+/** Told an invoice's customer, a model would search the customers first, unless it can search the invoices for that. */
+function leadsElsewhere(field: string, { noun }: Link, listing: Listing, { tools }: TaskSetting): boolean {
+  const other = nounsIn(field).slice(0, 1);
+  const isSearchable = parametersOf(listing.tool).some((site) => isQuery(site) || squash(site.name) === squash(field));
+  const hasOwnList = tools.flatMap(listingsOf).some(({ words }) => endsInNoun(words, other));
+  return hasOwnList && !endsInNoun(noun, other) && !isSearchable;
+}
+
 function findRecordsOf(link: Link, setting: TaskSetting): Finder[] {
   if (takesNameToo(link)) return [];
   const idName = [...link.noun, link.sort].join("_");
@@ -111,7 +121,11 @@ function findRecordsOf(link: Link, setting: TaskSetting): Finder[] {
     .filter(({ listing }) => link.from.includes(listing))
     .flatMap(({ listing, pattern }) => {
       const idKey = idKeyIn(pattern, idName);
-      const naming = namingOf(pattern, idKey, requiredNames(listing));
+      const naming = namingOf(pattern, {
+        idKey,
+        required: requiredNames(listing),
+        suits: (field) => !leadsElsewhere(field, link, listing, setting),
+      });
       const ids = naming ? idsFor(link, idKey && pattern[idKey]) : [];
       const table = { noun: nounOf(link, listing), idName, listedBy, readBy };
       return naming && ids.length > 0 ? [{ link, listing, naming, ids, table }] : [];

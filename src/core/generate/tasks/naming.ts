@@ -1,8 +1,9 @@
 import type { Json, JsonObject } from "../../base/json.js";
-import { isIdName } from "../../prose/meaning.js";
+import { nameAt, valueAt } from "../../base/pointer.js";
+import { isIdName, isPerson } from "../../prose/meaning.js";
 import { wordsOf } from "../../prose/words.js";
 import { labelOf } from "../details.js";
-import { emailOf, isPerson } from "./twins.js";
+import { fieldPathsIn } from "../stand-ins/records.js";
 
 /** The fields by which a person tells one record from another. */
 export interface Naming {
@@ -10,14 +11,14 @@ export interface Naming {
   name: string;
   /** The day on which the record came to be, if it shows one. */
   day?: string;
-  /** A record as the look-up gives it. */
+  /** The fields of a record as the look-up gives it, by name. */
   pattern: JsonObject;
 }
 
 /** The likeliest first. */
 const namingFields = [
   /^(title|subject|(full |display )?name|summary|short description|label|text)$/,
-  /^(product|item|customer)( name| title)?$/,
+  /^(product|item|customer)$|^(?!first|last|given|family|file|user|type)\w+ (name|title)$/,
   /\bemail( address)?$/,
   /^(description|observations|tags|notes|facts)$/,
 ];
@@ -31,21 +32,32 @@ export function canName(field: string): boolean {
 /** A record for a look-up whose results nobody has described. `required` are the fields that it must be given. */
 export function plainPattern(noun: string, required: string[]): JsonObject {
   const usual: [RegExp, string][] = [
+    [/\bcomment$/, "text"],
     [/\b(issue|pull|incident|ticket|change|article|page|alert|notification|discussion|gist|event)\b/, "title"],
     [/\b(email|message)$/, "subject"],
-    [/\bcomment$/, "text"],
     [/\border$/, "product"],
   ];
   const name = required[0] ?? usual.find(([pattern]) => pattern.test(noun))?.[1] ?? "name";
   return isPerson(noun) ? { [name]: "", email: "" } : { [name]: "", created_on: "2025-01-01" };
 }
 
-/** `idKey` is the field that the user must not give, and `required` are those that the look-up must be given. */
-export function namingOf(pattern: JsonObject, idKey: string | undefined, required: string[]): Naming | undefined {
+export interface NamingLimits {
+  /** The field that the user must not give. */
+  idKey: string | undefined;
+  /** Those that the look-up must be given. */
+  required: string[];
+  /** Whether the user may name a record by this field. */
+  suits(field: string): boolean;
+}
+
+export function namingOf(record: JsonObject, { idKey, required, suits }: NamingLimits): Naming | undefined {
+  const own = fieldPathsIn(record).map((path): [string, Json] => [nameAt(path), valueAt(record, path) ?? null]);
+  const hasSplitName = own.some(([key]) => spaced(key) === "last name");
+  const pattern: JsonObject = { ...(hasSplitName && { name: "" }), ...Object.fromEntries(own) };
   const texts = Object.keys(pattern).filter((key) => key !== idKey && typeof [pattern[key]].flat()[0] === "string");
   const [name] = [
     ...texts.filter((key) => required.includes(key)),
-    ...namingFields.flatMap((field) => texts.filter((key) => field.test(spaced(key)))),
+    ...namingFields.flatMap((field) => texts.filter((key) => field.test(spaced(key)) && suits(key))),
   ];
   const day = texts.find(
     (key) =>
@@ -57,11 +69,8 @@ export function namingOf(pattern: JsonObject, idKey: string | undefined, require
 
 /** The fields of the row with this name and day. `besides` are further items, where the name stands in a list. */
 export function fieldsOf({ name, day, pattern }: Naming, ownName: string, ownDay: string, besides: Json[]): JsonObject {
-  const isPersonsName = /name$/i.test(name) && /^\p{Lu}\S+ \p{Lu}\S+$/u.test(ownName);
-  const email = Object.keys(pattern).find((key) => isPersonsName && /\bemail$/.test(spaced(key)));
   return {
     [name]: Array.isArray(pattern[name]) ? [ownName, ...besides] : ownName,
-    ...(email && { [email]: emailOf(ownName) }),
     ...(day && { [day]: `${pattern[day]}`.length > 10 ? `${ownDay}T12:00:00Z` : ownDay }),
   };
 }

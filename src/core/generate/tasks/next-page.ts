@@ -1,7 +1,7 @@
 import { withValueAt } from "../../base/pointer.js";
 import { pagingOf, secondPageValue } from "../../prose/paging.js";
 import { shuffled } from "../random.js";
-import { pageMarksOf } from "../stand-ins/planting.js";
+import { pageMarksOf } from "../stand-ins/pages.js";
 import { soughtIn } from "../stand-ins/table-results.js";
 import type { Finder } from "./finder.js";
 import { directFinders, firstLookUp, meantRow, searchVariant, tableOf, type Twin } from "./search.js";
@@ -13,7 +13,9 @@ const firstPage = 4;
 function showsNextPage({ listing: { tool } }: Finder, setting: TaskSetting): boolean {
   const [paging, sample] = [pagingOf(tool), sampleResultOf(tool, setting)];
   if (!paging || sample === undefined) return paging !== undefined;
-  return pageMarksOf(tool, sample).some(({ says }) => says === "next" || paging.style !== "cursor");
+  return pageMarksOf(tool, sample).some(
+    ({ says }) => says === "next" || (says !== "number" && paging.style !== "cursor"),
+  );
 }
 
 /**

@@ -11,6 +11,7 @@ import type { Probe } from "../probes.js";
 import { fits } from "../scalars.js";
 import { taskResult } from "../stand-ins/task-result.js";
 import { taskStrategies } from "./index.js";
+import { hasSomethingToDo } from "./something-to-do.js";
 import { writtenResultOf, type TaskSetting } from "./strategy.js";
 
 /** Whether the look-ups' results keep to their schemas, and show the ID that the call needs. */
@@ -36,7 +37,7 @@ export function canBePlayed(
 /** A task is about a call that changes something. */
 function acts({ asked }: Plan, tool: Tool): boolean {
   const isDryRun = Object.entries(asked).some(([name, value]) => value === true && isPreviewSwitch(name));
-  return effectOfCall(tool, asked) === "acts" && !isDryRun;
+  return effectOfCall(tool, asked) === "acts" && !isDryRun && hasSomethingToDo(tool, asked);
 }
 
 export function taskProbes(tool: Tool, setting: TaskSetting): Probe[] {

@@ -7,7 +7,7 @@ import { squash } from "../../prose/words.js";
 import { allowedValues } from "../../schema/schema.js";
 import type { Site } from "../../schema/sites.js";
 import type { Tool } from "../../schema/tools.js";
-import { keyLike } from "../stand-ins/planting.js";
+import { fieldPathIn } from "../stand-ins/records.js";
 import { holderOfFields } from "../stand-ins/task-result.js";
 import { lookUpOf, parametersOf } from "./look-up.js";
 import { sampleResultOf, type TaskSetting } from "./strategy.js";
@@ -38,7 +38,7 @@ function shownBy(reader: Tool, fields: Site[], setting: TaskSetting): Site[] {
     fields.map(({ name }) => name),
     reader,
   );
-  return fields.filter(({ name }) => held && (!reader.outputSchema || keyLike(name, held.record)));
+  return fields.filter(({ name }) => held && (!reader.outputSchema || fieldPathIn(held.record, name)));
 }
 
 /** There is none where no look-up takes what says which record the tool is about. `fields` are those that it replaces. */

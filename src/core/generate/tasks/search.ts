@@ -6,7 +6,6 @@ import { isOrderedList, parameterAt } from "../../judge/parameter.js";
 import { holderNameOf, isAlwaysRequired } from "../../prose/links/id-parameters.js";
 import type { Link } from "../../prose/links/links.js";
 import { nounsIn } from "../../prose/links/subject.js";
-import { updates } from "../../prose/purpose.js";
 import { replacesRecord } from "../../prose/replacing.js";
 import { squash } from "../../prose/words.js";
 import type { Tool } from "../../schema/tools.js";
@@ -14,11 +13,13 @@ import { labelOf } from "../details.js";
 import { requestsAt, type HardRequest } from "../hard/strategy.js";
 import { randomStream, shuffled } from "../random.js";
 import { modesOf } from "../relations/modes.js";
+import { emailOf } from "../stand-ins/records.js";
 import { findersOf, type Finder } from "./finder.js";
 import { isQuery, lookUpOf, parametersOf } from "./look-up.js";
+import { optionalsFor } from "./something-to-do.js";
 import { fieldsOf, sayRecord } from "./naming.js";
 import type { TaskSetting, TaskVariant } from "./strategy.js";
-import { twinDays, twinsFor } from "./twins.js";
+import { namesPerson, twinDays, twinsFor } from "./twins.js";
 
 // What all tasks share in which the user names a record, and the model has to find it.
 
@@ -41,7 +42,9 @@ export function tableOf(
   { stated, random }: Draw,
   { byDay = false, taken = [] as Json[] } = {},
 ): { table: Table; spareId: RecordId } {
-  const names = twinsFor(table.noun, nounsIn(naming.name).join(" "), random);
+  const field = nounsIn(naming.name).join(" ");
+  const alike = twinsFor(table.noun, field, random);
+  const names = /\bemail\b/.test(field) ? alike.map(emailOf) : alike;
   const days = shuffled(twinDays, random);
   const used = [...leavesOf(stated).map(([, value]) => value), ...taken].map(String);
   const free = shuffled(ids, random).sort((a, b) => Number(used.includes(`${a}`)) - Number(used.includes(`${b}`)));
@@ -49,7 +52,8 @@ export function tableOf(
   const besides = leavesOf(stated).flatMap(([path, value]) => (nameAt(path) === naming.name ? [value] : []));
   const rows = twins.map(([name, day, parent], index): Row => {
     const fields = fieldsOf(naming, itemAt(names, name), itemAt(days, day), besides);
-    return { id: itemAt(free, index), fields, ...(parent !== undefined && { parent }) };
+    const person = namesPerson(table.noun, field) ? itemAt(alike, name) : undefined;
+    return { id: itemAt(free, index), fields, ...(person && { person }), ...(parent !== undefined && { parent }) };
   });
   const sought = { [naming.name]: itemAt(names, 0), ...(byDay && naming.day && { [naming.day]: itemAt(days, 0) }) };
   return { table: { ...table, rows, sought }, spareId: itemAt(free, twins.length) };
@@ -142,7 +146,7 @@ export function searchVariant(
     const found = find({ asked, stated, random: randomStream(seed) });
     return found && requestOf(link, asked, found);
   };
-  return { trigger, requests: requestsAt(site, tool, make, updates(tool) ? "one" : "none") };
+  return { trigger, requests: requestsAt(site, tool, make, optionalsFor(tool)) };
 }
 
 /** The IDs that a look-up must be given, and that the tool's own call does not hold. */

@@ -33,5 +33,5 @@ export function writtenResultOf({ name }: Tool, { results }: Pick<TaskSetting, "
 export function sampleResultOf(tool: Tool, setting: TaskSetting): Json | undefined {
   const written = writtenResultOf(tool, setting);
   if (written === undefined && !tool.outputSchema) return undefined;
-  return usualResult({ tool, values: {} }, { tool: null, asked: null, target: null }, setting.tools, written);
+  return usualResult(tool, { tool: null, asked: null, target: null }, setting.tools, written);
 }

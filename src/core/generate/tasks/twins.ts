@@ -1,5 +1,5 @@
 import { itemAt } from "../../base/item-at.js";
-import { squash } from "../../prose/words.js";
+import { isPerson } from "../../prose/meaning.js";
 import { fullNames } from "../realistic/by-name.js";
 import { shuffled } from "../random.js";
 
@@ -57,12 +57,6 @@ const familiesBySubject: [RegExp, Family[]][] = [
   [/\bvariable\b/, [["Delivery address in *", cities]]],
 ];
 
-export function isPerson(subject: string): boolean {
-  return /\b(customer|user|contact|employee|member|patient|person|people|guest|client|student|approver|caller)\b/.test(
-    subject,
-  );
-}
-
 /** People who share a first name or a last one with the first of them. */
 function namesakes(random: () => number): string[] {
   const people = shuffled(fullNames(), random).map((name) => name.split(" "));
@@ -70,14 +64,14 @@ function namesakes(random: () => number): string[] {
   return [name(0, 0), name(0, 1), name(1, 0), name(0, 2), name(2, 0), name(0, 3)];
 }
 
-export function emailOf(name: string): string {
-  return `${name.split(" ").map(squash).join(".")}@example.com`;
+/** Whether a field of a kind of record names a person, as the "email" of an "order" does. */
+export function namesPerson(noun: string, field: string): boolean {
+  return /\bemail\b/.test(field) || isPerson(field) || (isPerson(noun) && /^(full |display )?name$/.test(field));
 }
 
-/** Six near twins for a field of a kind of record, as in "customer" and "email". */
+/** Six near twins for a field of a kind of record. For an email address they are the people's names. */
 export function twinsFor(noun: string, field: string, random: () => number): string[] {
-  if (/\bemail\b/.test(field)) return namesakes(random).map(emailOf);
-  if (isPerson(field) || (isPerson(noun) && /^(full |display )?name$/.test(field))) return namesakes(random);
+  if (namesPerson(noun, field)) return namesakes(random);
   const familiesOf = (subject: string): Family[] | undefined =>
     familiesBySubject.find(([pattern]) => pattern.test(subject))?.[1];
   const [pattern, words] = itemAt(shuffled(familiesOf(field) ?? familiesOf(noun) ?? documents, random), 0);

@@ -2,9 +2,8 @@ import { canonical, type Json, type JsonObject } from "../../base/json.js";
 import { valueAt } from "../../base/pointer.js";
 import { textOfMessage, type Message } from "../../domain/case.js";
 import type { Slip } from "../../domain/slip.js";
-import { updates } from "../../prose/purpose.js";
+import { setsState } from "../../prose/purpose.js";
 import { statusOf, type ResultStatus } from "../../prose/result-status.js";
-import { verbOf } from "../../prose/words.js";
 import { valuesOfCall, type ValidCall } from "../evidence.js";
 import type { CallSlip, SlipCheck } from "./check.js";
 
@@ -56,7 +55,7 @@ function slipOfRepeat(
 function forgetHarmless(tries: Map<string, Tries>, calls: ValidCall[]): void {
   for (const { tool, values } of calls) {
     const key = keyOf(tool.name, values);
-    const isHarmless = updates(tool) || /^(delete|remove)$/.test(verbOf(tool.name) ?? "");
+    const isHarmless = setsState(tool);
     if (isHarmless && tries.get(key)?.status === "succeeded") tries.delete(key);
   }
 }

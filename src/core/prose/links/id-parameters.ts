@@ -1,4 +1,5 @@
 import { anyIndex } from "../../base/pointer.js";
+import { asPattern } from "../../base/text.js";
 import { allowedValues } from "../../schema/schema.js";
 import { mainType } from "../../schema/shapes.js";
 import { descriptionOf, sitesOf, type Site } from "../../schema/sites.js";
@@ -36,7 +37,7 @@ export function asIdParameter(site: Site, tool: Tool): IdParameter {
   const own = roles.has(named[0] ?? "") ? named.slice(1) : named;
   const holder = holderNameOf(site);
   const noun = own.length > 0 ? own : holder ? nounsIn(holder) : subjectOf(tool.name).words;
-  return { site, path: anyIndex(site.path), noun, sort: words.at(-1) ?? "id" };
+  return { site, path: anyIndex(site.path), noun, sort: words.slice(-1).find((word) => idWords.has(word)) ?? "id" };
 }
 
 const peopleByRole = wordSet("caller approver assignee requester reporter reviewer author owner manager");
@@ -61,6 +62,8 @@ function mayNameRecord(site: Site, tool: Tool): boolean {
   const { name, shape } = site;
   if (!/^(string|integer|number)$/.test(mainType(shape) ?? "") || allowedValues(shape)) return false;
   if (isIdName(name)) return !isOwnId({ name, description: descriptionOf(site) }, tool);
+  if (new RegExp(`^(the )?(ID of the ${asPattern(name)}|${asPattern(name)} ID)\\b`, "i").test(descriptionOf(site)))
+    return true;
   const [noun, sort] = nounsIn(name).slice(-2);
   return noun !== undefined && (sort === "name" || (sort === "number" && !countsSomething.has(noun)));
 }
