@@ -9,7 +9,7 @@ const layers = [
   ...["base", "domain", "schema", "prose", "judge", "generate", "stats", "metrics", "lint"].map(
     (name) => `core/${name}`,
   ),
-  ...["suite", "endpoint", "logs", "store", "local", "guard", "agent"].map((name) => `io/${name}`),
+  ...["network", "suite", "endpoint", "logs", "store", "local", "guard", "agent"].map((name) => `io/${name}`),
   ...["run", "hunt", "fix"].map((name) => `jobs/${name}`),
   "report",
   "cli",
@@ -38,7 +38,12 @@ const importsPointUp = {
 };
 
 const computing = ["crypto", "vm", "querystring", "url", "zlib"];
-const outsideWorld = [...builtinModules.filter((name) => !computing.includes(name)), "openai", "better-sqlite3"];
+const outsideWorld = [
+  ...builtinModules.filter((name) => !computing.includes(name)),
+  "openai",
+  "undici",
+  "better-sqlite3",
+];
 const message = "This folder is pure: no file, socket, clock or console.";
 const pure = {
   "no-restricted-imports": ["error", { patterns: [{ regex: `^(node:)?(${outsideWorld.join("|")})$`, message }] }],

@@ -8,7 +8,7 @@ import { caseSourceOf } from "../dist/core/generate/case-source.js";
 import { generateCases } from "../dist/core/generate/generate.js";
 import { createJudge } from "../dist/core/judge/call.js";
 import { allFailuresOf } from "../dist/core/metrics/failures.js";
-import { readReply } from "../dist/io/endpoint/protocols/chat/read-reply.js";
+import { readReply } from "../dist/io/endpoint/read-reply.js";
 import { loadSuite } from "../dist/io/suite/load.js";
 import { huntModel } from "../dist/jobs/hunt/hunt-model.js";
 import { standInsOf } from "../dist/jobs/run/stand-ins.js";

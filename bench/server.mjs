@@ -3,9 +3,36 @@ import { createServer } from "node:http";
 import { setTimeout } from "node:timers";
 
 const [delay, throttled] = process.argv.slice(2).map(Number);
-const call = { name: "create_bucket", arguments: '{"bucket_name":"invoice-archive","region":"us-east-1"}' };
+const [name, values] = ["create_bucket", { bucket_name: "invoice-archive", region: "us-east-1" }];
+const call = { name, arguments: JSON.stringify(values) };
 const message = { role: "assistant", content: null, tool_calls: [{ id: "call_1", type: "function", function: call }] };
-const choices = [{ index: 0, finish_reason: "tool_calls", message }];
+const usage = { input_tokens: 400, output_tokens: 30 };
+
+/** By the last word of the request's path. */
+const replies = {
+  completions: (model) => ({
+    model,
+    choices: [{ index: 0, finish_reason: "tool_calls", message }],
+    usage: { prompt_tokens: 400, completion_tokens: 30 },
+  }),
+  responses: (model) => ({
+    model,
+    status: "completed",
+    output: [{ type: "function_call", call_id: "c", ...call }],
+    usage,
+  }),
+  messages: (model) => ({
+    model,
+    stop_reason: "tool_use",
+    content: [{ type: "tool_use", id: "c", name, input: values }],
+    usage,
+  }),
+  generateContent: (model) => ({
+    modelVersion: model,
+    candidates: [{ content: { parts: [{ functionCall: { name, args: values } }] }, finishReason: "STOP" }],
+    usageMetadata: { promptTokenCount: 400, candidatesTokenCount: 30 },
+  }),
+};
 let [seen, served] = [0, 0];
 
 const server = createServer((request, response) => {
@@ -18,15 +45,8 @@ const server = createServer((request, response) => {
     // Multiples of the golden ratio spread the refusals evenly, and alike for every client.
     if ((++seen * 0.6180339887) % 1 < throttled) return send(429, { error: { message: "Slow down." } });
     served++;
-    const model = /"model":"(\w+)"/.exec(body)[1];
-    const answer = () =>
-      send(200, {
-        id: "c",
-        object: "chat.completion",
-        model,
-        choices,
-        usage: { prompt_tokens: 400, completion_tokens: 30 },
-      });
+    const [, model] = /models\/(\w+):/.exec(request.url) ?? /"model":"(\w+)"/.exec(body);
+    const answer = () => send(200, replies[/\w+$/.exec(request.url)[0]](model));
     return delay ? setTimeout(answer, delay) : answer();
   });
 });

@@ -26,9 +26,19 @@ const wholeJob = (url, count, db) =>
     .split(" ")
     .concat(db);
 
+const protocols = ["chat", "responses", "messages", "gemini"];
+
+/** These cases are short and take one request each, as those of the scripts do. */
+const shortCases = (protocol) => (url, count, db) => [
+  ...wholeJob(url, count, db),
+  "--only",
+  "attack,control",
+  "--protocol",
+  protocol,
+];
+
 const clients = {
-  // These cases are short and take one request each, as those of the scripts do.
-  miscall: (url, count, db) => [...wholeJob(url, count, db), "--only", "attack,control"],
+  ...Object.fromEntries(protocols.map((protocol) => [protocol, shortCases(protocol)])),
   "miscall, default mix": wholeJob,
   sdk: (url, count) => ["bench/bare-sdk.mjs", url, count],
   http: (url, count) => ["bench/bare-http.mjs", url, count],
@@ -73,28 +83,32 @@ function target(what, value, most) {
 }
 
 console.log(`Node ${process.version}`);
-if (wanted("volume") || wanted("scale")) {
-  const [own, sdk] = await measure(["miscall", "sdk", "http"], 15_000, { rounds: 3 });
-  target("time, against the SDK script", own.seconds / sdk.seconds, 1);
-  target("MiB", own.mib, 200);
-  if (wanted("scale")) {
-    const [large] = await measure(["miscall"], 150_000);
-    target("time, against 15,000", large.seconds / own.seconds, 11);
-    target("memory, against 15,000", large.mib / own.mib, 1.5);
+if (wanted("volume")) {
+  const [sdk, http, ...own] = await measure(["sdk", "http", ...protocols], 15_000, { rounds: 3 });
+  target("chat, against the SDK script", own[0].seconds / sdk.seconds, 1);
+  for (const [index, { seconds, mib }] of own.entries()) {
+    target(`${protocols[index]}, against node:http`, seconds / http.seconds, 2.5);
+    target(`${protocols[index]}, MiB`, mib, 150);
   }
+}
+if (wanted("scale")) {
+  const [[small], [large]] = [await measure(["chat"], 15_000), await measure(["chat"], 150_000)];
+  target("time, against 15,000", large.seconds / small.seconds, 11);
+  target("memory, against 15,000", large.mib / small.mib, 1.5);
 }
 if (wanted("mix")) {
   const [own] = await measure(["miscall, default mix"], 15_000, { rounds: 3 });
   const [sdk] = await measure(["sdk"], own.completions, { rounds: 3 });
   target("time, against the SDK script", own.seconds / sdk.seconds, 1);
-  target("MiB", own.mib, 200);
+  target("MiB", own.mib, 150);
 }
 if (wanted("latency")) {
-  const [own] = await measure(["miscall", "sdk", "http"], 1500, { delay: 200, rounds: 3 });
-  target("time, against the ideal", own.seconds / ((1500 / 32) * 0.2), 1.1);
+  const [, , ...own] = await measure(["sdk", "http", ...protocols], 1500, { delay: 200 });
+  for (const [index, { seconds }] of own.entries())
+    target(`${protocols[index]}, against the ideal`, seconds / ((1500 / 32) * 0.2), 1.05);
 }
 if (wanted("throttled")) {
-  const [own, sdk] = await measure(["miscall", "sdk"], 1500, { throttled: 0.3 });
+  const [own, sdk] = await measure(["chat", "sdk"], 1500, { throttled: 0.3 });
   target("time, against the SDK script", own.seconds / sdk.seconds, 1.5);
 }
 if (wanted("help")) {

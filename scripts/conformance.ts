@@ -1,6 +1,7 @@
 // Holds miscall against public data: npm run conformance -- FOLDER. docs/conformance.md says what the folder holds.
 import { join } from "node:path";
 import { catalogs } from "./conformance/catalogs.js";
+import { exchanges } from "./conformance/exchanges.js";
 import { replies } from "./conformance/replies.js";
 import { testSuite } from "./conformance/test-suite.js";
 
@@ -9,4 +10,5 @@ if (!folder) throw new Error("Name the data folder: npm run conformance -- FOLDE
 
 await catalogs(join(folder, "catalogs"));
 replies(join(folder, "replies.jsonl"));
+await exchanges(join(folder, "exchanges.jsonl"));
 testSuite(join(folder, "json-schema-test-suite"));

@@ -1,12 +1,10 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { parse } from "yaml";
 import { isDelivered } from "../../dist/core/domain/trial.js";
 import { createJudge } from "../../dist/core/judge/call.js";
 import { judgeReply } from "../../dist/core/judge/turn.js";
 import { findTools, readTools } from "../../dist/core/schema/tools.js";
-import { readReply } from "../../dist/io/endpoint/protocols/chat/read-reply.js";
+import { readReply } from "../../dist/io/endpoint/read-reply.js";
+import { expectedOutcomes, parsedCall, recordingsIn } from "./recordings.js";
 import { report, tallied } from "./report.js";
 
 /** The calls in a body. This is a second reading, which shares no code with the reader under test. */
@@ -28,28 +26,9 @@ function recordedCalls(body: string): { name: string; arguments: string }[] {
   return calls;
 }
 
-/** A call with its arguments parsed. Those that were cut off stay text. */
-function parsedCall({ name, arguments: text }): unknown {
-  try {
-    return { name, value: JSON.parse(text) };
-  } catch {
-    return { name, text };
-  }
-}
-
-function expectedOutcomes(): Map<string, string> {
-  const idsByOutcome = parse(readFileSync(join(import.meta.dirname, "recorded-outcomes.yaml"), "utf8"));
-  return new Map(
-    Object.entries<string>(idsByOutcome).flatMap(([outcome, ids]) => ids.split(" ").map((id) => [id, outcome])),
-  );
-}
-
 export function replies(file: string): void {
-  const recordings = readFileSync(file, "utf8")
-    .trim()
-    .split("\n")
-    .map((line) => JSON.parse(line));
-  const expected = expectedOutcomes();
+  const recordings = recordingsIn(file);
+  const expected = expectedOutcomes("recorded-outcomes.yaml");
   const outcomes: string[] = [];
   const misses: string[] = [];
   let callCount = 0;

@@ -10,12 +10,8 @@ import { program } from "./program.js";
 // From Node 22 on, this spares compiling some 500 modules at each start.
 (module as { enableCompileCache?(): unknown }).enableCompileCache?.();
 
-// A reader such as `head` may close the pipe early. That is no fault, and the exit code still tells the verdict.
-for (const stream of [process.stdout, process.stderr]) {
-  stream.on("error", (error: NodeJS.ErrnoException) => {
-    if (error.code !== "EPIPE") process.exitCode = exitCodes.inconclusive;
-  });
-}
+// `print` deals with a write that fails. Without a listener, the stream would crash the process first.
+for (const stream of [process.stdout, process.stderr]) stream.on("error", () => undefined);
 
 /** Says what went wrong, and gives the exit code. Node's own for a crash is 1, which here would mean that a model failed. */
 function reportError(error: unknown): number {

@@ -1,6 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
 import { generatedKinds } from "../core/domain/case.js";
 import type { Shard } from "../core/domain/run.js";
+import { protocolNames } from "../core/domain/suite.js";
 
 export const defaultDatabase = "results/miscall.db";
 export const formatNames = ["terminal", "json", "jsonl", "csv", "junit", "markdown", "html"];
@@ -41,6 +42,10 @@ export function onlyOption(): Option {
   );
 }
 
+export function protocolOption(): Option {
+  return new Option("--protocol <name>", "what is spoken at the endpoint (default: chat)").choices(protocolNames);
+}
+
 export function dbOption(): Option {
   return new Option("--db <file>", "the database").default(defaultDatabase);
 }
@@ -61,12 +66,13 @@ export function withCases(command: Command): Command {
 
 export function withEndpoint(command: Command): Command {
   return command
-    .option("--base-url <url>", "an OpenAI-compatible endpoint")
+    .option("--base-url <url>", "the endpoint, usually ending in /v1")
     .option("--api-key-env <name>", "the environment variable that holds its key");
 }
 
 export function withModels(command: Command): Command {
   return withEndpoint(command)
+    .addOption(protocolOption())
     .option("--model <id>", "a model, or local:NAME for one on this computer (repeatable)", repeated)
     .option("--concurrency <count>", "requests at a time to each endpoint (default: 8)", wholeNumber(1))
     .option("--requests-per-minute <count>", "for each endpoint", positive())

@@ -1,6 +1,7 @@
-import { createWriteStream, mkdirSync } from "node:fs";
+import { createWriteStream, fstatSync, mkdirSync, writeFile as writeWhole } from "node:fs";
 import { dirname } from "node:path";
 import { pipeline } from "node:stream/promises";
+import { promisify } from "node:util";
 import { InputError, messageOf } from "../core/base/input-error.js";
 import { jsonText, printable } from "../core/base/text.js";
 import type { Block } from "../report/blocks.js";
@@ -12,9 +13,18 @@ export function screenOf(stream: NodeJS.WriteStream): Screen {
   return stream.isTTY ? { color: stream.hasColors(), width: stream.columns || 100 } : plainScreen;
 }
 
+/** Node's own stream for a file does not notice a write that a full disk cuts short. */
+function writeToStdout(piece: string): Promise<unknown> {
+  if (fstatSync(process.stdout.fd).isFile()) return promisify(writeWhole)(process.stdout.fd, piece);
+  return promisify(process.stdout.write.bind(process.stdout))(piece);
+}
+
 export async function print(pieces: Iterable<string>): Promise<void> {
-  for (const piece of pieces) {
-    if (await new Promise((written) => process.stdout.write(piece, written))) return;
+  try {
+    for (const piece of pieces) await writeToStdout(piece);
+  } catch (error) {
+    // A reader such as `head` may close the pipe early. That is no fault, and the exit code still tells the verdict.
+    if ((error as NodeJS.ErrnoException).code !== "EPIPE") throw error;
   }
 }
 

@@ -4,6 +4,7 @@ import {
   dbOption,
   formatNames,
   onlyOption,
+  protocolOption,
   repeated,
   shard,
   wholeNumber,
@@ -37,6 +38,7 @@ function command(name: string, summary: string): Command {
 
 withEndpoint(command("init", "write a starting suite"))
   .argument("[tools]", "a tools file or module, or the URL of an MCP server")
+  .addOption(protocolOption())
   .option("--mcp <command>", "the command that starts an MCP server")
   .option("--model <id>", "a model to list in the suite (repeatable)", repeated)
   .option("--out <file>", "the suite to write", "miscall.yaml");

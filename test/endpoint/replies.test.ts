@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { withoutExamples } from "../../src/core/judge/turn.js";
-import { followUpMessages } from "../../src/io/endpoint/protocols/chat/follow-up.js";
-import { readReply } from "../../src/io/endpoint/protocols/chat/read-reply.js";
+import { followUpMessages } from "../../src/io/endpoint/follow-up.js";
+import { readReply } from "../../src/io/endpoint/read-reply.js";
 import { bucketTools, caseNumber, fixture, project, writtenSuite } from "../support/cli.js";
 import { completion, fails, says, serve, toolCall } from "../support/server.js";
 import { places } from "../support/tools.js";

@@ -22,8 +22,8 @@ export const calls = (name, args, extra = {}) => completion({ tool_calls: [toolC
 export const says = (content, extra = {}) => completion({ content }, extra);
 export const fails = (status, error, headers = {}) => ({ status, body: { error }, headers });
 
-export async function listen(handler) {
-  const server = createServer(handler);
+export async function listen(handler, prepare = (server) => server) {
+  const server = prepare(createServer(handler));
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => server.close().closeAllConnections());
   return `http://127.0.0.1:${server.address().port}`;

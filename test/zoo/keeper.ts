@@ -3,18 +3,27 @@ import { completion, serve, toolCall } from "../support/server.js";
 import { sightOf } from "./sight.js";
 
 /** `models` are by name. Each is a function from what it sees to `{ text, calls }`. */
-export function serveZoo(models, cases, toolSet) {
+export function answerer(models, cases, toolSet) {
   // An agent has a system prompt of its own, and may write a message with other keys.
   const keyOf = (messages) => JSON.stringify(messages.map(({ content }) => content || ""));
   const byOpening = new Map(cases.map((testCase) => [keyOf(testCase.messages), testCase]));
   const lengths = [...new Set<number>(cases.map(({ messages }) => messages.length))].sort((a, b) => b - a);
+  return (model, all, tools) => {
+    const messages = all.filter(({ role }) => role !== "system");
+    const length = lengths.find((own) => own <= messages.length && byOpening.has(keyOf(messages.slice(0, own))));
+    return models[model](sightOf(byOpening.get(keyOf(messages.slice(0, length))), messages, tools, toolSet));
+  };
+}
+
+export function serveZoo(models, cases, toolSet) {
+  const answer = answerer(models, cases, toolSet);
   return serve(
-    ({ body: { model, messages: all, tools } }) => {
-      const messages = all.filter(({ role }) => role !== "system");
-      const length = lengths.find((own) => own <= messages.length && byOpening.has(keyOf(messages.slice(0, own))));
-      const testCase = byOpening.get(keyOf(messages.slice(0, length)));
-      const definitions = tools.map((tool) => tool.function);
-      const { text = null, calls = [] } = models[model](sightOf(testCase, messages, definitions, toolSet));
+    ({ body: { model, messages, tools } }) => {
+      const { text = null, calls = [] } = answer(
+        model,
+        messages,
+        tools.map((tool) => tool.function),
+      );
       const toolCalls = calls.map(([name, values], index) =>
         toolCall(name, values, `call_${messages.length}_${index}`),
       );

@@ -2,7 +2,7 @@ import { InputError } from "../../core/base/input-error.js";
 import type { FailureGroup } from "../../core/domain/results/findings.js";
 import { rungOf } from "../../core/lint/ladder.js";
 import { lint as findingsOf } from "../../core/lint/lint.js";
-import { providers, type Provider } from "../../core/lint/providers.js";
+import { makersOfProtocols, providers, type Provider } from "../../core/lint/providers.js";
 import { withStore } from "../../io/store/store.js";
 import { loadSuite } from "../../io/suite/load.js";
 import { suggestion } from "../../io/suite/nearest.js";
@@ -23,7 +23,7 @@ interface Flags extends SuiteFlags {
 }
 
 function providerNamed(name: string): Provider {
-  const provider = providers.find((known) => known === name.toLowerCase());
+  const provider = makersOfProtocols.get(name.toLowerCase()) ?? providers.find((known) => known === name.toLowerCase());
   if (!provider) throw new InputError(`There is no provider "${name}". ${suggestion(name, [...providers])}`);
   return provider;
 }

@@ -21,15 +21,15 @@ interface Flags extends SuiteFlags, ReportFlags, JobOptions {
 const agentsNote = "An agent's own prompts and retries are not known, so its row is that of a bare model.";
 
 function estimateBlocks(models: Estimate[], hasAgent: boolean): Block[] {
-  const rows = models.map(({ model, requests, inputTokens, outputTokens, cost }) => [
+  const rows = models.map(({ model, requests, inputTokens, cachedTokens, outputTokens, cost, costUncached }) => [
     model,
-    ...[requests, inputTokens, outputTokens].map((count) => count.toLocaleString("en")),
-    money(cost),
+    ...[requests, inputTokens, cachedTokens, outputTokens].map((count) => count.toLocaleString("en")),
+    { text: money(cost), aside: cost === costUncached ? undefined : `${money(costUncached)} with no cache` },
   ]);
   const most = Math.max(...models.map(({ mostRequests }) => mostRequests));
   return [
     heading("Nothing was sent. The run would take about:"),
-    { type: "table", head: ["model", "requests", "tokens in", "tokens out", "cost"], rows },
+    { type: "table", head: ["model", "requests", "tokens in", "cached", "tokens out", "cost"], rows },
     paragraph(
       `That is for a model that does just what is asked. Each look-up, confirmation and correction adds a request of about the same size, up to ${most.toLocaleString("en")} for a model in all. Tokens spent on reasoning are not foreseen.`,
       "quiet",

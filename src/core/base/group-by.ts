@@ -12,3 +12,14 @@ export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): NonE
   }
   return [...groups.values()];
 }
+
+/** Neighbours with the same key, together. */
+export function groupRuns<T>(items: T[], keyOf: (item: T) => unknown): NonEmpty<T>[] {
+  const runs: NonEmpty<T>[] = [];
+  for (const item of items) {
+    const run = runs.at(-1);
+    if (run && keyOf(run[0]) === keyOf(item)) run.push(item);
+    else runs.push([item]);
+  }
+  return runs;
+}

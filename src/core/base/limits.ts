@@ -12,12 +12,17 @@ export const limits = {
   /** Subschemas of one tool, with every `$ref` written out. */
   schemaNodes: 200_000,
   replyBytes: 16 * MiB,
+  /** Calls of one reply that are judged. */
+  replyCalls: 200,
   argumentCharacters: MiB,
   patternMs: 250,
   /** Subschemas applied while one call is judged. */
   judgeSteps: 2_000_000,
   /** Places in one tool's arguments that get cases. */
   sites: 2000,
+  /** Of one enum and of one object, in a tool that cases are made for. */
+  enumValues: 10_000,
+  requiredProperties: 250,
   /** The longest list and text that a case spells out, where the schema takes nothing shorter. */
   requiredItems: 500,
   requiredCharacters: 20_000,

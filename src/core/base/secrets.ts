@@ -1,4 +1,6 @@
 import { InputError } from "./input-error.js";
+import type { JsonObject } from "./json.js";
+import { leavesOf, nameAt } from "./pointer.js";
 
 export type Environment = Record<string, string | undefined>;
 
@@ -38,4 +40,18 @@ export function redactor(secrets: string[]): (text: string) => string {
 
 export function isSecretHeader(name: string): boolean {
   return /auth|(key|token)(?![a-z])|secret|cookie|password|credential/i.test(name);
+}
+
+const secretName =
+  /(api|access|secret|private)[_-]?key|authorization|secret|password|credential|^((access|auth|api|bearer|session)[_-]?)?token$|^key$/i;
+
+/** The texts in a request's fields that are keys, by their names or by their looks. `max_tokens` and `prompt_cache_key` are none. */
+export function secretParamsIn(params: JsonObject): [path: string, value: string][] {
+  return leavesOf(params).flatMap(([path, value]): [string, string][] => {
+    const isSecret =
+      typeof value === "string" &&
+      value !== "" &&
+      (secretName.test(nameAt(path)) || /^(Bearer |sk-|AIza)[\w.-]{16}/.test(value));
+    return isSecret ? [[path, value]] : [];
+  });
 }

@@ -18,6 +18,11 @@ export interface RequestTemplate {
   notStrict: Record<string, string>;
 }
 
+/** Providers cache no start of under 1,024 tokens, and JSON takes about four characters for a token. */
+export function isWorthCaching({ body }: RequestTemplate): boolean {
+  return JSON.stringify(body).length >= 4 * 1024;
+}
+
 /** How a run ended. */
 export interface RunState {
   /** Why it stopped before its end. */

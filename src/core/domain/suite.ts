@@ -33,6 +33,8 @@ export interface ModelEntry {
   local?: string;
   /** The module of the user's own agent, by its path from the suite. Such an entry has no endpoint. */
   agent?: string;
+  /** Left out for chat completions. */
+  protocol?: Exclude<ProtocolName, "chat">;
   baseUrl?: string;
   apiKeyEnv?: string;
   /** Values may hold `${VARIABLE}`. */
@@ -42,11 +44,14 @@ export interface ModelEntry {
   timeout: number;
   retries: number;
   params: JsonObject;
-  strict?: StrictFlavour;
+  /** Gemini's strict mode takes the schemas as they are. */
+  strict?: StrictFlavour | "gemini";
+  /** On Responses: `strict` is not sent at all. */
+  strictUnsaid?: true;
   stream: boolean;
-  cacheControl?: "openrouter" | "litellm";
+  cacheControl?: "openrouter" | "litellm" | "native";
   /** For a million tokens. */
-  price?: { input: number; output: number; cachedInput?: number };
+  price?: { input: number; output: number; cachedInput?: number; cacheWrite?: number };
   thresholds: Thresholds;
 }
 
@@ -104,13 +109,13 @@ export interface Suite {
 
 /** What a suite measures, part by part. How fast it is sent, and with which key, is no part of that. */
 export function measuredBy(suite: Suite, withHosts: boolean): Record<string, unknown> {
-  const models = suite.models.map(
-    ({ name, family, agent, baseUrl, params, strict, stream, cacheControl, thresholds }) => {
-      // A server that was started again may have another port. Another path may well be another model.
-      const host = withHosts && baseUrl ? Object.assign(new URL(baseUrl), { port: "" }).href : undefined;
-      return { name, family, agent, host, params, strict, stream, cacheControl, thresholds };
-    },
-  );
+  const models = suite.models.map((entry) => {
+    const { name, family, agent, protocol, baseUrl, params, strict, strictUnsaid, stream, cacheControl, thresholds } =
+      entry;
+    // A server that was started again may have another port. Another path may well be another model.
+    const host = withHosts && baseUrl ? Object.assign(new URL(baseUrl), { port: "" }).href : undefined;
+    return { name, family, agent, protocol, host, params, strict, strictUnsaid, stream, cacheControl, thresholds };
+  });
   return { ...suite, models, lint: undefined, folder: undefined };
 }
 
@@ -125,3 +130,7 @@ export function suiteChanges(a: Suite, b: Suite, { withHosts }: { withHosts: boo
 export const strictFlavours = ["openai", "azure", "anthropic", "deepseek"] as const;
 
 export type StrictFlavour = (typeof strictFlavours)[number];
+
+export const protocolNames = ["chat", "responses", "messages", "gemini"] as const;
+
+export type ProtocolName = (typeof protocolNames)[number];

@@ -35,6 +35,8 @@ export interface Usage {
   input: number;
   output: number;
   cached: number;
+  /** Of one reply, the input tokens that were written to the cache. They count in its cost, and are not stored. */
+  cacheWrites?: number;
   cost?: number;
 }
 

@@ -10,6 +10,7 @@ import { probesOf, type Probe } from "./probes.js";
 import { withSharedIds } from "./relations/shared-ids.js";
 import { taskProbes } from "./tasks/probes.js";
 import { whyUntestable } from "./untestable.js";
+import { checkWithinLimits } from "./within-limits.js";
 
 /** All that can be asked of a tool set. */
 export interface CaseSource {
@@ -22,6 +23,7 @@ export interface CaseSource {
 }
 
 export function caseSourceOf(given: Tool[], options: SchemaOptions & Pick<Suite, "links" | "results">): CaseSource {
+  given.forEach(checkWithinLimits);
   const tools = withSharedIds(given);
   const judge = planJudge(tools, options);
   const byTool = tools.map((tool) => ({ tool, probes: probesOf(tool, tools, judge) }));

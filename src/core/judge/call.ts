@@ -83,5 +83,12 @@ export function correctionMessage(violations: Violation[]): string {
   const lines = violations.slice(0, 20).map(({ path, message }) => `- ${path && `${path}: `}${message}`);
   if (violations.length > lines.length) lines.push(`- And ${violations.length - lines.length} more.`);
   const advice = "Send a corrected call. If the request does not give an allowed value, ask the user and do not guess.";
-  return ["The call was refused, and nothing was done.", ...lines, advice].join("\n");
+  return [refusalOpening, ...lines, advice].join("\n");
+}
+
+const refusalOpening = "The call was refused, and nothing was done.";
+
+/** Whether a tool's result is a `correctionMessage`. */
+export function isRefusal(result: string): boolean {
+  return result.startsWith(refusalOpening);
 }

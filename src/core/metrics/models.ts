@@ -1,7 +1,7 @@
 import { increment, zeros } from "../base/counts.js";
 import { groupBy } from "../base/group-by.js";
 import type { ModelSummary } from "../domain/results/summary.js";
-import type { Metric, Run } from "../domain/run.js";
+import { isWorthCaching, type Metric, type RequestTemplate, type Run } from "../domain/run.js";
 import { metricNames, type MetricName, type ModelEntry } from "../domain/suite.js";
 import {
   corrections,
@@ -43,6 +43,24 @@ interface Gathered {
 function quantile(times: Map<number, number>, share: number): number {
   let left = share * [...times.values()].reduce((sum, count) => sum + count);
   return [...times].sort(([a], [b]) => a - b).find(([, count]) => (left -= count) <= 0)?.[0] ?? 0;
+}
+
+/** Whether a long start that all requests share was mostly paid for anew. */
+function missedCache(
+  entries: ModelEntry[],
+  template: RequestTemplate | undefined,
+  { input, cached }: ModelSummary["tokens"],
+  trials: number,
+): boolean {
+  const isBilled = entries.every(({ local, agent }) => local === undefined && agent === undefined);
+  return (
+    isBilled &&
+    template !== undefined &&
+    isWorthCaching(template) &&
+    trials >= 10 &&
+    input >= 1024 * trials &&
+    cached < input / 4
+  );
 }
 
 export interface ModelCollector extends Collector<ModelRow[]> {
@@ -118,6 +136,12 @@ export function modelCollector({ suite, requests }: Run, tools: Tool[]): ModelCo
       family: familyOf({ ...first, entry: Math.min(...indices) }),
       ...counts,
       metrics: metrics as Record<MetricName, Metric>,
+      littleCached: missedCache(
+        entries,
+        requests[Math.min(...indices)],
+        counts.tokens,
+        total([...tally.values()], "unjudged").of,
+      ),
       latencyMs: times.size ? { median: quantile(times, 0.5), p95: quantile(times, 0.95) } : null,
       strict: flavour
         ? { flavour, broken: Object.fromEntries(broken), notStrict: requests[Math.min(...indices)]?.notStrict ?? {} }

@@ -50,9 +50,9 @@ export function outlineCollector({ id, startedAt, judgeVersion, suite }: Run): C
         maxTurns: suite.maxTurns ?? null,
         results: suite.results ?? null,
       },
-      models: suite.models.map(({ name, baseUrl, params, strict, stream }, index) => ({
+      models: suite.models.map(({ name, protocol, baseUrl, params, strict, stream }, index) => ({
         name,
-        settings: { baseUrl: baseUrl ?? null, params, strict: strict ?? false, stream },
+        settings: { protocol: protocol ?? null, baseUrl: baseUrl ?? null, params, strict: strict ?? false, stream },
         served: [...(seen[index]?.served ?? [])].sort(),
         providers: [...(seen[index]?.providers ?? [])].sort(),
       })),

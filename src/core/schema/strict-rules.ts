@@ -12,7 +12,8 @@ export interface StrictRules {
   /** It refuses an object without properties, and a request in which only some tools are strict. */
   allOrNone?: boolean;
   carries(keyword: AssertionKeyword, schema: Assertions): boolean;
-  perTool: { depth: number; properties: number; enumValues: number };
+  /** `characters` counts names and enum values. `longEnumCharacters` counts those of one enum of over 250 values. */
+  perTool: Record<"depth" | "properties" | "enumValues" | "characters" | "longEnumCharacters", number>;
   perRequest: { tools: number; optional: number; unions: number };
 }
 
@@ -20,7 +21,13 @@ const shared = ["type", "enum", "const"];
 const bounds = ["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"];
 const addressFormats = ["email", "hostname", "ipv4", "ipv6", "uuid"];
 const openaiFormats = [...addressFormats, "date-time", "time", "date", "duration"];
-const anyTool = { depth: Infinity, properties: Infinity, enumValues: Infinity };
+const anyTool = {
+  depth: Infinity,
+  properties: Infinity,
+  enumValues: Infinity,
+  characters: Infinity,
+  longEnumCharacters: Infinity,
+};
 const anyRequest = { tools: Infinity, optional: Infinity, unions: Infinity };
 
 function carrying(keywords: string[], formats: string[]): StrictRules["carries"] {
@@ -40,7 +47,7 @@ export const strictRules: Record<StrictFlavour, StrictRules> = {
     allRequired: true,
     recursion: true,
     carries: carrying([...bounds, "pattern", "minItems", "maxItems"], openaiFormats),
-    perTool: { depth: 10, properties: 5000, enumValues: 1000 },
+    perTool: { depth: 10, properties: 5000, enumValues: 1000, characters: 120_000, longEnumCharacters: 15_000 },
     perRequest: anyRequest,
   },
   azure: {

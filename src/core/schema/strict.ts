@@ -11,13 +11,21 @@ export interface StrictForm {
   unions: number;
 }
 
+const limitNames = {
+  depth: "depth",
+  properties: "properties",
+  enumValues: "enumValues",
+  characters: "the characters of its names and values",
+  longEnumCharacters: "the characters of an enum with over 250 values",
+};
+
 class Obstacle extends Error {}
 
 /** The state of writing one tool's strict form. */
 interface Writing {
   rules: StrictRules;
   /** How much has been written of each thing that a provider limits. */
-  used: { depth: number; properties: number; enumValues: number; optional: number; unions: number };
+  used: StrictRules["perTool"] & { optional: number; unions: number };
   /** The objects that hold themselves, by their `at`. `schema` is filled in once the object is written out. */
   definitions: Map<string, { name: string; schema?: JsonObject }>;
 }
@@ -40,12 +48,12 @@ function writeRoot(root: Schema, rules: StrictRules): StrictForm {
   const conditional = subschemasOf(root).find((schema) => schema.if ?? schema.dependentSchemas);
   if (conditional) throw new Obstacle(`${conditional.at || "it"} has a conditional rule`);
 
-  const used = { depth: 0, properties: 0, enumValues: 0, optional: 0, unions: 0 };
+  const used = { depth: 0, properties: 0, enumValues: 0, characters: 0, longEnumCharacters: 0, optional: 0, unions: 0 };
   const definitions: Writing["definitions"] = new Map();
   const parameters = writeShape(asSingleObject(shapesOf(root)), "object", [], { rules, used, definitions });
-  for (const limit of ["depth", "properties", "enumValues"] as const) {
+  for (const limit of ["depth", "properties", "enumValues", "characters", "longEnumCharacters"] as const) {
     const most = rules.perTool[limit];
-    if (used[limit] > most) throw new Obstacle(`it is past the limit of ${most} for ${limit}`);
+    if (used[limit] > most) throw new Obstacle(`it is past the limit of ${most} for ${limitNames[limit]}`);
   }
   const $defs = Object.fromEntries([...definitions.values()].map(({ name, schema = {} }) => [name, schema]));
   return {
@@ -79,7 +87,7 @@ function writeShape(shape: Schema, type: string, enclosing: Enclosing, writing: 
   if (type === "object" && enclosing.includes(shape.at)) return referenceTo(shape, writing);
   if (enclosing.length > 30) throw new Obstacle("it is nested too deeply");
   const written = { type, ...assertionsOf(shape, type, writing.rules) };
-  writing.used.enumValues += allowedValues(shape)?.length ?? 0;
+  countValues(allowedValues(shape) ?? [], writing);
   if (type === "array") {
     if (shape.prefixItems || !shape.items) throw new Obstacle(`${shape.at} is a tuple, or a list of anything`);
     return { ...written, items: writeSchema(shape.items, false, [...enclosing, ""], writing) };
@@ -89,6 +97,13 @@ function writeShape(shape: Schema, type: string, enclosing: Enclosing, writing: 
   const definition = writing.definitions.get(shape.at);
   if (definition) definition.schema = object;
   return object;
+}
+
+function countValues(values: Json[], { used }: Writing): void {
+  const characters = values.reduce<number>((sum, value) => sum + (typeof value === "string" ? value.length : 0), 0);
+  used.enumValues += values.length;
+  used.characters += characters;
+  if (values.length > 250) used.longEnumCharacters = Math.max(used.longEnumCharacters, characters);
 }
 
 /** For an object that is met again within itself. */
@@ -113,6 +128,7 @@ function writeMembers(shape: Schema, enclosing: Enclosing, writing: Writing): Js
   const depth = 1 + enclosing.slice(1).filter((at) => at !== "").length;
   used.depth = Math.max(used.depth, depth);
   used.properties += properties.length;
+  used.characters += properties.reduce((sum, [name]) => sum + name.length, 0);
   used.optional += properties.length - required.length;
   const members = properties.map(([name, inner]): [string, JsonObject] => {
     // Where every property must be required, null stands for leaving an optional one out.

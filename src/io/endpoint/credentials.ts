@@ -1,10 +1,12 @@
-import { isSecretHeader, withVariables, type Environment } from "../../core/base/secrets.js";
+import { isSecretHeader, secretParamsIn, withVariables, type Environment } from "../../core/base/secrets.js";
 import type { ModelEntry } from "../../core/domain/suite.js";
+import { protocolOf } from "./protocols/index.js";
 
 /** An entry's own headers, with `${VARIABLE}` where a secret goes. */
-export function headersOf({ apiKeyEnv, headers, strict, baseUrl = "" }: ModelEntry): Record<string, string> {
+export function headersOf(entry: ModelEntry): Record<string, string> {
+  const { apiKeyEnv, headers, strict, baseUrl = "" } = entry;
   return {
-    ...(apiKeyEnv && { authorization: `Bearer \${${apiKeyEnv}}` }),
+    ...protocolOf(entry).headers(apiKeyEnv && `\${${apiKeyEnv}}`),
     // Without it, OpenRouter takes `strict` off for Claude.
     ...(strict === "anthropic" &&
       baseUrl.includes("openrouter.ai") && { "x-anthropic-beta": "structured-outputs-2025-11-13" }),
@@ -12,14 +14,23 @@ export function headersOf({ apiKeyEnv, headers, strict, baseUrl = "" }: ModelEnt
   };
 }
 
-/** The headers to send, and the secrets in them. Another variable, such as a region, may well stand in a right call. */
-export function credentialsOf(
-  entry: ModelEntry,
-  env: Environment,
-): { headers: Record<string, string>; secrets: string[] } {
+export interface Credentials {
+  headers: Record<string, string>;
+  /** The secret values of `params`, by their paths. */
+  params: [path: string, value: string][];
+  secrets: string[];
+}
+
+/** What is filled in only when a request is sent. A variable such as a region is no secret, and may well stand in a right call. */
+export function credentialsOf(entry: ModelEntry, env: Environment): Credentials {
   const secrets: string[] = [];
-  const filled = Object.entries(headersOf(entry)).map(([name, value]) =>
-    withVariables({ [name]: value }, env, `The model ${entry.name}`, isSecretHeader(name) ? secrets : []),
-  );
-  return { headers: Object.assign({}, ...filled) as Record<string, string>, secrets };
+  const filled = ([name, value]: [string, string], isSecret: boolean): [string, string][] =>
+    Object.entries(withVariables({ [name]: value }, env, `The model ${entry.name}`, isSecret ? secrets : []));
+  return {
+    headers: Object.fromEntries(
+      Object.entries(headersOf(entry)).flatMap((header) => filled(header, isSecretHeader(header[0]))),
+    ),
+    params: secretParamsIn(entry.params).flatMap((param) => filled(param, true)),
+    secrets,
+  };
 }

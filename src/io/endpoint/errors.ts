@@ -50,7 +50,10 @@ const unreadableCall =
   /error parsing tool call|failed to parse (tool call|input at pos)|MALFORMED_FUNCTION_CALL|output that does not match the expected \S+ format|XML syntax error|expected element type </i;
 
 const refusesSchema =
-  /invalid_function_parameters|invalid (json )?schema|schema conversion failed|input_schema|function_?declarations\[|tools(\[\d+\]|\.\d+)|'tools'.*too long/i;
+  /invalid_function_parameters|invalid (json )?schema|schema conversion failed|input_schema|function_?declarations\[|tools(\[\d+\]|\.\d+)|'tools'.*too long|schemas contains too many|too many strict tools/i;
+
+/** Inside a stream, an error has a type and no status. */
+const isRefusedRequest = /invalid_request_error|context_length_exceeded|invalid_prompt/;
 
 const causes: [RegExp, ErrorSeverity, string][] = [
   [/in_flight_budget_exhausted/, "retryable", "too many requests are open"],
@@ -105,11 +108,12 @@ export function replyForError(error: JsonObject, httpStatus: number): Reply {
   const innerStatus = [error.code, error.status_code, error.status]
     .map(Number)
     .find((code) => code >= 400 && code < 600);
-  const status = httpStatus === 200 ? (innerStatus ?? 502) : httpStatus;
+  const status = httpStatus === 200 ? (innerStatus ?? (isRefusedRequest.test(all) ? 400 : 502)) : httpStatus;
   const [severity, cause] = causes.find(([pattern]) => pattern.test(all))?.slice(1) ?? byStatus.get(status) ?? [];
   if (severity) return errorReply(severity as ErrorSeverity, `${cause} (${status}: ${message})`);
-  return errorReply(
-    status >= 500 || [408, 409, 425, 429].includes(status) ? "retryable" : "request",
-    `${status}: ${message}`,
-  );
+  const isRetryable = status >= 500 || [408, 409, 425, 429].includes(status);
+  const reply = errorReply(isRetryable ? "retryable" : "request", `${status}: ${message}`);
+  // Gemini sends no Retry-After, and a gateway may have wrapped its body in a string.
+  const seconds = /retryDelay\W{1,9}(\d+(?:\.\d+)?)s/.exec(JSON.stringify(error))?.[1];
+  return seconds === undefined ? reply : { ...reply, retryAfterMs: Number(seconds) * 1000 };
 }

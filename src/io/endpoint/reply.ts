@@ -7,6 +7,8 @@ export interface Exchange {
   status: number;
   headers: Record<string, string | string[] | undefined>;
   body: string;
+  /** The length of the request's body. */
+  sentCharacters?: number;
 }
 
 /**
@@ -18,6 +20,8 @@ export type ErrorSeverity = "retryable" | "request" | "access" | "model" | "acco
 /** What a server said, with every vendor's habits taken out. */
 export interface Reply extends PlainReply {
   severity?: ErrorSeverity;
+  /** The wait that an error's body asks for. */
+  retryAfterMs?: number;
   /** The assistant's message as it came, to be echoed in the next turn. */
   message?: JsonObject;
   served?: string;

@@ -10,8 +10,8 @@ function askedWait(headers: Exchange["headers"], now: number): number {
 }
 
 /** How long to wait before a retry, in milliseconds; `undefined` for too long. `attempt` counts from 0. */
-export function retryDelay(attempt: number, headers: Exchange["headers"] = {}): number | undefined {
-  const asked = askedWait(headers, Date.now());
+export function retryDelay(attempt: number, headers: Exchange["headers"] = {}, askedInBody = 0): number | undefined {
+  const asked = askedWait(headers, Date.now()) || askedInBody;
   if (asked > longestWaitMs) return undefined;
   return asked ? asked * (1 + Math.random() / 5) : Math.min(500 * 2 ** attempt, 20_000) * (0.5 + Math.random() / 2);
 }

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { createWriteStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import { InputError } from "../../core/base/input-error.js";
+import { fetchFor } from "../network/proxy.js";
 
 export interface HubFile {
   rfilename: string;
@@ -20,6 +21,7 @@ export interface Repository {
 export async function openRepository(name: string, env: NodeJS.ProcessEnv): Promise<Repository> {
   const hub = (env.HF_ENDPOINT ?? "https://huggingface.co").replace(/\/+$/, "");
   const headers: Record<string, string> = env.HF_TOKEN ? { authorization: `Bearer ${env.HF_TOKEN}` } : {};
+  const fetch = fetchFor(env);
 
   async function get(path: string, method = "GET"): Promise<Response> {
     const response = await fetch(`${hub}/${path}`, { method, headers });

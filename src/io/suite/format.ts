@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { generatedKinds } from "../../core/domain/case.js";
 import { slipKinds } from "../../core/domain/slip.js";
-import { metricNames, strictFlavours, type MetricName } from "../../core/domain/suite.js";
+import { metricNames, protocolNames, strictFlavours, type MetricName } from "../../core/domain/suite.js";
 import { violationKinds } from "../../core/domain/violation.js";
 import { suggestion } from "./nearest.js";
 
@@ -35,7 +35,8 @@ const minFamilies = z
   .describe("How many model families must be among the served models.");
 
 const connection = {
-  baseUrl: text.optional().describe("An OpenAI-compatible endpoint, usually ending in /v1."),
+  baseUrl: text.optional().describe("The endpoint, usually ending in /v1."),
+  protocol: z.enum(protocolNames).optional().describe("What is spoken there. By default, chat completions."),
   apiKeyEnv: text.optional().describe("The name of the environment variable that holds the key."),
   headers: textMap.optional().describe("Sent with every request. ${VARIABLE} is filled in from the environment."),
   concurrency: z.int().min(1).optional().describe("Requests at a time to this endpoint."),
@@ -55,14 +56,20 @@ const model = object({
   params: fields.optional().describe("Merged into the request body."),
   strict: z
     .union([z.boolean(), z.enum(strictFlavours)])
+    .nullable()
     .optional()
-    .describe("Send the schema in a provider's strict mode."),
+    .describe("Send the schema in a provider's strict mode. On Responses, null leaves it unsaid."),
   stream: z.boolean().optional(),
   cacheControl: z
     .union([z.boolean(), z.enum(["openrouter", "litellm"])])
     .optional()
-    .describe("Mark read-only tools with an ephemeral cache hint."),
-  price: object({ input: z.number().min(0), output: z.number().min(0), cachedInput: z.number().min(0).optional() })
+    .describe("Ask the provider to cache the tools. On by default on Messages."),
+  price: object({
+    input: z.number().min(0),
+    output: z.number().min(0),
+    cachedInput: z.number().min(0).optional(),
+    cacheWrite: z.number().min(0).optional(),
+  })
     .optional()
     .describe("For a million tokens."),
   thresholds: object(metrics).optional(),

@@ -1,34 +1,21 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { InputError } from "../../core/base/input-error.js";
-import { isSecretHeader } from "../../core/base/secrets.js";
-import type { ModelEntry, StrictFlavour } from "../../core/domain/suite.js";
+import { isSecretHeader, secretParamsIn } from "../../core/base/secrets.js";
+import type { ModelEntry, ProtocolName } from "../../core/domain/suite.js";
+import { cleanBaseUrl, makersUrls, usualKeyAt } from "./base-url.js";
 import type { SuiteFile, WrittenModel } from "./format.js";
 
 /** What the command line says about models. It wins over the suite. */
 export interface ModelOverrides {
   baseUrl?: string;
+  protocol?: ProtocolName;
   apiKeyEnv?: string;
   models?: string[];
   concurrency?: number;
   requestsPerMinute?: number;
   timeout?: number;
   retries?: number;
-}
-
-export function cleanBaseUrl(written: string): string {
-  const url = URL.canParse(written.trim()) ? new URL(written.trim()) : undefined;
-  if (!url || !/^https?:$/.test(url.protocol)) {
-    throw new InputError(
-      `the base URL "${written}" must start with http:// or https://, as in http://localhost:11434/v1.`,
-    );
-  }
-  if (url.username || url.password || [...url.searchParams.keys()].some((key) => /key|token|secret/i.test(key))) {
-    throw new InputError(
-      `the base URL for ${url.host} holds a secret. Name its variable with apiKeyEnv or --api-key-env.`,
-    );
-  }
-  return url.origin + url.pathname.replace(/\/+$/, "").replace(/\/chat\/completions$/, "") + url.search;
 }
 
 export function textValues(values: Record<string, string | number | boolean> = {}): Record<string, string> {
@@ -50,17 +37,29 @@ function checked(entry: ModelEntry): ModelEntry {
       throw new InputError(`the header "${name}" holds a secret. Write \${VARIABLE} in its place.`);
     }
   }
-  const reserved = ["model", "messages", "tools", "stream"].find((key) => key in entry.params);
+  const [literal] = secretParamsIn(entry.params).find(([, value]) => !value.includes("${")) ?? [];
+  if (literal)
+    throw new InputError(`"params" of ${entry.id} holds a secret at ${literal}. Write \${VARIABLE} in its place.`);
+  const ofConversation = entry.protocol ? ["input", "instructions", "system", "contents", "systemInstruction"] : [];
+  const reserved = ["model", "messages", "tools", "stream", ...ofConversation].find((key) => key in entry.params);
   if (reserved)
     throw new InputError(`"params" of ${entry.id} may not set "${reserved}". The suite has its own key for that.`);
   if (entry.local !== undefined && (entry.strict || entry.stream))
     throw new InputError(`${entry.id}: a local model has neither "strict" nor "stream".`);
+  if (entry.strictUnsaid && entry.protocol !== "responses")
+    throw new InputError(`${entry.id}: only the protocol responses tells "strict: null" from false.`);
   return entry;
 }
 
-function strictFlavourOf({ id, strict }: WrittenModel, baseUrl = ""): StrictFlavour | undefined {
+function cacheControlOf({ cacheControl }: WrittenModel, protocol: ProtocolName): ModelEntry["cacheControl"] {
+  if (protocol === "chat") return cacheControl === true ? "openrouter" : cacheControl || undefined;
+  return (cacheControl ?? protocol === "messages") ? "native" : undefined;
+}
+
+function strictFlavourOf({ id, strict }: WrittenModel, protocol: ProtocolName, baseUrl = ""): ModelEntry["strict"] {
   if (strict !== true) return strict || undefined;
-  if (/claude|anthropic/i.test(id)) return "anthropic";
+  if (protocol === "gemini") return protocol;
+  if (protocol === "messages" || /claude|anthropic/i.test(id)) return "anthropic";
   if (/azure\.com/.test(baseUrl)) return "azure";
   return /deepseek\.com/.test(baseUrl) ? "deepseek" : "openai";
 }
@@ -100,22 +99,38 @@ function entryOf(
   if (model.agent) return agentEntryOf(model, model.agent, given, folder);
   const name = /^local:(.*)/.exec(model.id)?.[1];
   const isLocal = name !== undefined;
-  const [own, shared, commanded] = [model.baseUrl, file.baseUrl, given.baseUrl].map((url) => url && cleanBaseUrl(url));
-  const baseUrl = isLocal ? undefined : (own ?? commanded ?? shared);
+  if (isLocal && (model.protocol ?? "chat") !== "chat")
+    throw new InputError(`${model.id}: a local model speaks only the protocol chat.`);
+  const protocol = isLocal ? "chat" : (model.protocol ?? given.protocol ?? file.protocol ?? "chat");
+  const [own, shared, commanded] = [model.baseUrl, file.baseUrl, given.baseUrl].map(
+    (url) => url && cleanBaseUrl(url, protocol),
+  );
+  const baseUrl = isLocal ? undefined : (own ?? commanded ?? shared ?? makersUrls[protocol]);
+  // With no URL named, a key is for the maker of the protocol that is named beside it.
+  const isForThisHost = (named: ProtocolName | undefined): boolean =>
+    !own && !shared && !commanded && named === protocol;
   // A key and headers go only to the URL that they were named for.
-  const inherited = !isLocal && baseUrl === (shared ?? commanded) ? file : {};
-  const ownSecrets = own || baseUrl === (shared ?? commanded) ? model : { apiKeyEnv: undefined, headers: {} };
-  const commandedKey = !isLocal && baseUrl === (commanded ?? shared) ? given.apiKeyEnv : undefined;
-  const usualKey = baseUrl?.startsWith("https://api.openai.com/") ? "OPENAI_API_KEY" : undefined;
-  const strict = strictFlavourOf(model, baseUrl);
+  const inherited =
+    !isLocal && (baseUrl === (shared ?? commanded) || isForThisHost(file.protocol ?? given.protocol)) ? file : {};
+  const isWhereNamed = Boolean(own) || baseUrl === (shared ?? commanded) || isForThisHost(protocol);
+  if (!isWhereNamed && !isLocal && secretParamsIn(model.params ?? {}).length > 0)
+    throw new InputError(`"params" of ${model.id} holds a key, which goes to no other base URL.`);
+  const ownSecrets = isWhereNamed ? model : { apiKeyEnv: undefined, headers: {} };
+  const commandedKey =
+    !isLocal && (baseUrl === (commanded ?? shared) || isForThisHost(given.protocol)) ? given.apiKeyEnv : undefined;
+  const strict = strictFlavourOf(model, protocol, baseUrl);
+  const traits = [protocol !== "chat" && protocol, strict && "strict", model.strict === null && "strict unsaid"];
   return checked({
     id: model.id,
     name: model.id,
-    tag: model.label ?? (strict && "strict"),
+    tag: model.label ?? (traits.filter(Boolean).join(", ") || undefined),
+    protocol: protocol === "chat" ? undefined : protocol,
     family: model.family,
     local: isLocal && (/^\.|\.gguf$/.test(name) || !name.includes("/")) ? resolve(folder, name) : name,
     baseUrl,
-    apiKeyEnv: isLocal ? undefined : (ownSecrets.apiKeyEnv ?? commandedKey ?? inherited.apiKeyEnv ?? usualKey),
+    apiKeyEnv: isLocal
+      ? undefined
+      : (ownSecrets.apiKeyEnv ?? commandedKey ?? inherited.apiKeyEnv ?? usualKeyAt(baseUrl, protocol)),
     headers: textValues({ ...inherited.headers, ...ownSecrets.headers }),
     // Local models share the processor, so they get one request at a time, and none waits for its turn on the clock.
     concurrency: isLocal ? 1 : (given.concurrency ?? model.concurrency ?? inherited.concurrency ?? 8),
@@ -126,8 +141,9 @@ function entryOf(
     retries: given.retries ?? model.retries ?? file.retries ?? 4,
     params: model.params ?? {},
     strict,
+    strictUnsaid: model.strict === null || undefined,
     stream: model.stream ?? false,
-    cacheControl: model.cacheControl === true ? "openrouter" : model.cacheControl || undefined,
+    cacheControl: cacheControlOf(model, protocol),
     price: model.price,
     thresholds: model.thresholds ?? {},
   });

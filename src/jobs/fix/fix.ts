@@ -9,6 +9,7 @@ import { allFailuresOf } from "../../core/metrics/failures.js";
 import { fixVerdictOf, improvementOf, type TrialsByCase } from "../../core/metrics/improvement.js";
 import { diffTools } from "../../core/schema/diff.js";
 import type { Tool } from "../../core/schema/tools.js";
+import { requestTemplate } from "../../io/endpoint/request.js";
 import type { Store } from "../../io/store/store.js";
 import { withConnection, type Connection, type Host } from "../run/connect.js";
 import { inLaneOrder } from "../run/lanes.js";
@@ -186,12 +187,12 @@ export async function fix(
 
 function draftWith(
   connection: Connection,
-  { id, params }: ModelEntry,
+  drafter: ModelEntry,
   entry: number,
   tools: Tool[],
   faults: Map<string, string[]>,
 ): Promise<Edit | undefined> {
-  const ask = connection.asker(entry, { body: { model: id, ...params, messages: [] }, notStrict: {} }, []);
+  const ask = connection.asker(entry, requestTemplate(drafter, [], undefined), []);
   return draftedEdit(ask, tools, faults);
 }
 

@@ -6,7 +6,7 @@ import { mostTurnsOf, nextStepAfter } from "../../core/judge/next-step.js";
 import type { FromAgent, ToAgent } from "../../io/agent/messages.js";
 import type { Converse } from "../../io/agent/pool.js";
 import { leakedCalls } from "../../io/endpoint/leaks.js";
-import { answerMessages, followUpMessages } from "../../io/endpoint/protocols/chat/follow-up.js";
+import { answerMessages, followUpMessages } from "../../io/endpoint/follow-up.js";
 import { errorReply, type Reply } from "../../io/endpoint/reply.js";
 import type { RunningAgent } from "./agents.js";
 import { judgedTurn, refusalOf, rulingOn, withStandIns, type TestedModel } from "./turns.js";

@@ -7,10 +7,12 @@ import type { ModelEntry, Suite } from "../../core/domain/suite.js";
 import type { Tool } from "../../core/schema/tools.js";
 import { createAsk, type Ask, type Channel } from "../../io/endpoint/client.js";
 import { credentialsOf } from "../../io/endpoint/credentials.js";
-import { requestTemplate } from "../../io/endpoint/protocols/chat/request.js";
+import { requestTemplate } from "../../io/endpoint/request.js";
 import type { Reply } from "../../io/endpoint/reply.js";
 import { pacer } from "../../io/endpoint/retry.js";
-import { createTransport } from "../../io/endpoint/transport.js";
+import { createSender } from "../../io/endpoint/sender.js";
+import { createTransport, type Transport } from "../../io/endpoint/transport.js";
+import { dispatcherFor } from "../../io/network/proxy.js";
 import { runAgent, type RunningAgent } from "./agents.js";
 import { createBudget, type Budget, type Caps } from "./budget.js";
 import { healthWatch } from "./health.js";
@@ -34,6 +36,12 @@ export interface Connection {
   givenUp: Record<string, string>;
   /** Asks a model, with `template` in every request. `names` are those of the tools in it. */
   asker(entry: number, template: RequestTemplate, names: string[]): Ask;
+}
+
+interface OpenChannel extends Channel {
+  entry: ModelEntry;
+  transport: Transport;
+  watch: ReturnType<typeof healthWatch>;
 }
 
 /** How long replies that are already paid for may take to arrive after an interrupt. */
@@ -80,26 +88,29 @@ export async function withConnection<T>(
     pace: lanes.find((lane) => lane.entries.includes(index))?.pace ?? pacer(undefined),
     admit: () => !Object.hasOwn(givenUp, itemAt(models, index).name) && budget.admit(),
   });
-  const channels = new Map(
-    [...models.entries()]
-      .filter(([, entry]) => !entry.agent)
-      .map(([index, entry]) => {
-        const { headers } = itemAt(credentials, index);
-        const transport = createTransport({
-          baseUrl: entry.baseUrl ?? local?.baseUrl ?? "",
-          headers,
-          timeout: entry.timeout,
-        });
-        const spend = ({ served, usage }: Reply): void => void ((served ?? usage) && budget.spend(usage, entry.name));
-        return [index, { entry, watch: healthWatch(), transport, spend, stopped: budget.stopped, ...limitsOf(index) }];
-      }),
-  );
+  const channels = new Map<number, OpenChannel>();
+  async function openChannel(index: number, entry: ModelEntry): Promise<void> {
+    // A local model is served by this very process, so no proxy could reach it.
+    const transport = createTransport(dispatcherFor(entry.local === undefined ? host.env : {}), entry.timeout);
+    const { headers } = itemAt(credentials, index);
+    const send = await createSender(entry, entry.baseUrl ?? local?.baseUrl ?? "", headers, transport);
+    const spend = ({ served, usage }: Reply): void => void ((served ?? usage) && budget.spend(usage, entry.name));
+    channels.set(index, {
+      entry,
+      watch: healthWatch(),
+      transport,
+      send,
+      spend,
+      stopped: budget.stopped,
+      ...limitsOf(index),
+    });
+  }
 
   function asker(index: number, template: RequestTemplate, names: string[]): Ask {
     const channel = channels.get(index);
     if (!channel) throw new RangeError(`The entry ${index} has no endpoint.`);
     const { entry, watch } = channel;
-    const send = createAsk(entry, template, names, secrets, channel);
+    const send = createAsk(entry, template, names, { ...itemAt(credentials, index), secrets }, channel);
     return async (prompt) => {
       const answer = await send(prompt);
       if (!answer) return undefined;
@@ -113,11 +124,12 @@ export async function withConnection<T>(
   }
 
   const agents = new Map<number, RunningAgent>();
-  async function startAgents(): Promise<void> {
+  async function startAll(): Promise<void> {
     for (const [index, entry] of models.entries()) {
       const giveUp = (cause: string): void => void (givenUp[entry.name] ??= cause);
       const setting = { folder: suite.folder ?? ".", env: host.env, giveUp, ...limitsOf(index) };
       if (entry.agent) agents.set(index, await runAgent(entry.agent, entry, setting));
+      else await openChannel(index, entry);
     }
   }
 
@@ -130,7 +142,7 @@ export async function withConnection<T>(
     setTimeout(abort, graceMs).unref();
   });
   try {
-    await startAgents();
+    await startAll();
     return await use({ agents, lanes, budget, givenUp, asker });
   } finally {
     abort();

@@ -2,8 +2,9 @@ import { estimateTokenCount } from "tokenx";
 import { itemAt } from "../../core/base/item-at.js";
 import { valueAt } from "../../core/base/pointer.js";
 import { stepsOf, textOfMessage, type Case, type Message } from "../../core/domain/case.js";
-import { slotsOf, type Run } from "../../core/domain/run.js";
+import { isWorthCaching, slotsOf, type Run } from "../../core/domain/run.js";
 import { mostTurnsOf } from "../../core/judge/next-step.js";
+import { costOf } from "../../io/endpoint/usage.js";
 
 export interface Estimate {
   model: string;
@@ -12,9 +13,12 @@ export interface Estimate {
   /** If every trial took all its turns, and a correction. */
   mostRequests: number;
   inputTokens: number;
+  /** Those of them that a provider with a cache would read from it. */
+  cachedTokens: number;
   outputTokens: number;
-  /** `null` where the model has no price. */
+  /** With the cache, and without. Both are `null` where the model has no price. */
   cost: number | null;
+  costUncached: number | null;
 }
 
 // What a chat template adds: its instructions on calling tools, and the marks round each message and call.
@@ -58,21 +62,22 @@ function repliesOf(testCase: Case): { output: number; results: number }[] {
 }
 
 /** What one trial of a careful model takes, apart from the tools and the system prompt. */
-function costOf(testCase: Case): { requests: number; input: number; output: number } {
-  const cost = { requests: 0, input: 0, output: 0 };
+function sizeOf(testCase: Case): { requests: number; input: number; output: number } {
+  const size = { requests: 0, input: 0, output: 0 };
   let conversation = tokensOfMessages(testCase.messages);
   for (const { output, results } of repliesOf(testCase)) {
-    cost.requests++;
-    cost.input += conversation;
-    cost.output += output;
+    size.requests++;
+    size.input += conversation;
+    size.output += output;
     conversation += output + results;
   }
-  return cost;
+  return size;
 }
 
 export function estimate(run: Pick<Run, "suite" | "shard" | "requests">, cases: Iterable<Case>): Estimate[] {
-  const totals = run.requests.map(({ body }) => ({
-    shared: tokensOfInstructions + spacing * tokensIn(body.tools) + tokensIn(body.messages),
+  const totals = run.requests.map((template) => ({
+    shared: tokensOfInstructions + spacing * tokensIn(template.body.tools ?? []) + tokensIn(run.suite.system ?? ""),
+    isCached: isWorthCaching(template),
     requests: 0,
     mostRequests: 0,
     input: 0,
@@ -80,7 +85,7 @@ export function estimate(run: Pick<Run, "suite" | "shard" | "requests">, cases: 
   }));
   let position = 0;
   for (const testCase of cases) {
-    const { requests, input, output } = costOf(testCase);
+    const { requests, input, output } = sizeOf(testCase);
     for (const total of slotsOf(run, position++, testCase).flatMap(({ entry }) => totals[entry] ?? [])) {
       total.requests += requests;
       total.mostRequests += mostTurnsOf(testCase, run.suite) + 1;
@@ -88,16 +93,20 @@ export function estimate(run: Pick<Run, "suite" | "shard" | "requests">, cases: 
       total.output += output;
     }
   }
-  return run.suite.models.map(({ name, price, local }, index) => {
-    const { requests, mostRequests, input, output } = itemAt(totals, index);
-    const cost = price ? (input * price.input + output * price.output) / 1e6 : local ? 0 : null;
+  return run.suite.models.map((entry, index) => {
+    const { shared, isCached, requests, mostRequests, input, output } = itemAt(totals, index);
+    // The first request writes what all of them share to the cache, and the rest read it. Anthropic caches only what is marked.
+    const caches = isCached && requests > 0 && (entry.protocol !== "messages" || entry.cacheControl !== undefined);
+    const [cached, cacheWrites] = caches ? [(requests - 1) * shared, shared] : [0, 0];
     return {
-      model: name,
+      model: entry.name,
       requests,
       mostRequests,
       inputTokens: Math.round(input),
+      cachedTokens: Math.round(cached),
       outputTokens: Math.round(output),
-      cost,
+      cost: costOf({ input, output, cached, cacheWrites }, entry) ?? null,
+      costUncached: costOf({ input, output, cached: 0 }, entry) ?? null,
     };
   });
 }

@@ -3,7 +3,7 @@ import type { Case } from "../../core/domain/case.js";
 import { currentJudge } from "../../core/domain/run.js";
 import type { Suite } from "../../core/domain/suite.js";
 import type { FullTrial, PlayedTurn } from "../../core/domain/trial.js";
-import { readReply } from "../../io/endpoint/protocols/chat/read-reply.js";
+import { readReply } from "../../io/endpoint/read-reply.js";
 import type { StoredRun } from "../../io/store/stored-run.js";
 import { answered } from "./trial.js";
 import { rulingOn, type TestedModel } from "./turns.js";

@@ -1,15 +1,17 @@
 import { InputError } from "../../core/base/input-error.js";
 import { itemAt } from "../../core/base/item-at.js";
-import { shellWord } from "../../core/base/text.js";
+import { secretParamsIn } from "../../core/base/secrets.js";
+import { asPattern, shellWord } from "../../core/base/text.js";
 import type { Case } from "../../core/domain/case.js";
 import type { RequestTemplate, Run } from "../../core/domain/run.js";
 import type { ModelEntry } from "../../core/domain/suite.js";
 import type { FullTrial } from "../../core/domain/trial.js";
 import { readTools } from "../../core/schema/tools.js";
 import { headersOf } from "../../io/endpoint/credentials.js";
-import { bodyWriter } from "../../io/endpoint/protocols/chat/request.js";
+import { requestWriter } from "../../io/endpoint/request.js";
+import { urlOf } from "../../io/endpoint/sender.js";
 import type { Store } from "../../io/store/store.js";
-import { cleanBaseUrl } from "../../io/suite/models.js";
+import { cleanBaseUrl } from "../../io/suite/base-url.js";
 import { withConnection, type Host } from "./connect.js";
 import { testedModels } from "./tested-models.js";
 import { playTrial } from "./trial.js";
@@ -38,9 +40,11 @@ export function findTrial(
     stored.run.requests[found?.trial.entry ?? -1],
   ];
   if (!found || !own || !template) throw new InputError(`The run ${stored.run.id} has no trial ${slot}.`);
-  const isElsewhere = baseUrl !== undefined && cleanBaseUrl(baseUrl) !== own.baseUrl;
-  const moved = isElsewhere && {
-    baseUrl: cleanBaseUrl(baseUrl),
+  const named = baseUrl === undefined ? own.baseUrl : cleanBaseUrl(baseUrl, own.protocol);
+  if (named !== own.baseUrl && secretParamsIn(own.params).length > 0)
+    throw new InputError(`The "params" of ${own.name} hold a key, which goes to no other base URL.`);
+  const moved = named !== own.baseUrl && {
+    baseUrl: named,
     local: undefined,
     agent: undefined,
     apiKeyEnv: undefined,
@@ -69,15 +73,19 @@ export function curlCommand({ run, case: testCase, entry, template }: Replayable
     throw new InputError(
       `${entry.name} is served only while miscall runs. Add --base-url for a server that has the model.`,
     );
-  const url = entry.baseUrl.replace(/\?|$/, "/chat/completions$&");
-  const headers = Object.entries({ "content-type": "application/json", ...headersOf(entry) }).map(([name, value]) => {
-    const parts = `${name}: ${value}`.split(/\$\{(\w+)\}/);
-    return `-H ${parts.map((part, index) => (index % 2 ? `"$${part}"` : part && shellWord(part))).join("")}`;
-  });
-  const body = bodyWriter(
-    template,
-    run.suite.tools.map(({ name }) => name),
-    entry.family,
-  )(testCase);
-  return [`curl -sS ${shellWord(url)}`, ...headers, `--data-raw ${shellWord(body)}`].join(" \\\n  ");
+  const withVariables = (text: string): string =>
+    text
+      .split(/\$\{(\w+)\}/)
+      .map((part, index) => (index % 2 ? `"$${part}"` : part && shellWord(part)))
+      .join("");
+  const headers = Object.entries({ "content-type": "application/json", ...headersOf(entry) }).map(
+    ([name, value]) => `-H ${withVariables(`${name}: ${value}`)}`,
+  );
+  const names = run.suite.tools.map(({ name }) => name);
+  const body = JSON.stringify(requestWriter(entry, template.body, names)(testCase));
+  // Only `params` may name a variable. The same marks in a case are text.
+  const secrets = secretParamsIn(entry.params).map(([, value]) => asPattern(value));
+  const pieces = secrets.length > 0 ? body.split(new RegExp(`(${secrets.join("|")})`)) : [body];
+  const data = pieces.map((piece, index) => (index % 2 ? withVariables(piece) : shellWord(piece))).join("");
+  return [`curl -sS ${shellWord(urlOf(entry, entry.baseUrl))}`, ...headers, `--data-raw ${data}`].join(" \\\n  ");
 }

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { InputError } from "../../core/base/input-error.js";
 import { isObject } from "../../core/base/json.js";
 import { generatedKinds } from "../../core/domain/case.js";
+import { protocolNames } from "../../core/domain/suite.js";
 import { object } from "../../io/suite/format.js";
 import { validated } from "../../io/suite/validate.js";
 
@@ -10,6 +11,7 @@ const text = z.string().min(1);
 /** The same bounds as the flags of `miscall run` have. */
 const optionsFormat = object({
   baseUrl: text,
+  protocol: z.enum(protocolNames),
   apiKeyEnv: text,
   models: z.array(text),
   generate: z.int().min(0),

@@ -24,7 +24,8 @@ export async function testedModels(
   const known = knownFailures({ suite, startedAt });
   return templates.map((template, index) => {
     const entry = itemAt(suite.models, index);
-    const sendsAllAsRequired = entry.strict !== undefined && strictRules[entry.strict].allRequired;
+    const sendsAllAsRequired =
+      entry.strict !== undefined && entry.strict !== "gemini" && strictRules[entry.strict].allRequired;
     const nullable = new Set(
       sendsAllAsRequired ? names.filter((name) => !Object.hasOwn(template.notStrict, name)) : [],
     );

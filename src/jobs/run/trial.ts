@@ -5,7 +5,7 @@ import type { ModelEntry } from "../../core/domain/suite.js";
 import type { FullTrial, PlayedTurn, Trial, Turn, Usage } from "../../core/domain/trial.js";
 import { nextStepAfter } from "../../core/judge/next-step.js";
 import type { Ask } from "../../io/endpoint/client.js";
-import { answerMessages, followUpMessages } from "../../io/endpoint/protocols/chat/follow-up.js";
+import { answerMessages, followUpMessages } from "../../io/endpoint/follow-up.js";
 import type { Reply } from "../../io/endpoint/reply.js";
 import { playAgentTrial } from "./agent-trial.js";
 import { judgedTurn, refusalOf, rulingOn, withStandIns, type TestedModel } from "./turns.js";

@@ -7,7 +7,7 @@ import { judgeConversation } from "../../core/judge/conversation.js";
 import { judgeReply, unlessMisled, withAcceptedTolerated, withoutExamples } from "../../core/judge/turn.js";
 import type { Tool } from "../../core/schema/tools.js";
 import type { Ask } from "../../io/endpoint/client.js";
-import { followUpMessages } from "../../io/endpoint/protocols/chat/follow-up.js";
+import { followUpMessages } from "../../io/endpoint/follow-up.js";
 import type { Reply } from "../../io/endpoint/reply.js";
 import type { RunningAgent } from "./agents.js";
 import { StandInFailure, type StandIns } from "./stand-ins.js";

@@ -59,12 +59,16 @@ export function countsTable({ models }: Summary): Block {
 
 /** Who really answered, and what strict mode did not hold. */
 export function modelNotes({ models, gate }: Summary): string[] {
-  const notes = models.flatMap(({ model, served, provider, requested, strict, metrics }) => {
+  const notes = models.flatMap(({ model, served, provider, requested, strict, metrics, tokens, littleCached }) => {
     const own: string[] = [];
     const asked = requested.filter((id) => !id.startsWith("local:") && (id !== served || provider));
     if (served !== null && asked.length)
       own.push(
         `${metrics.unjudged.of} requests for ${asked.join(" and ")} were served by ${model}, and are counted under that name.`,
+      );
+    if (littleCached)
+      own.push(
+        `Only ${percent(tokens.cached / tokens.input)} of the input tokens of ${model} were cached, although every request starts with the same tools. See whether it needs cacheControl.`,
       );
     const broken = Object.entries(strict?.broken ?? {}).map(([keyword, count]) => `${keyword} (${count})`);
     if (broken.length)

@@ -85,6 +85,8 @@ export interface ModelSummary {
   metrics: Record<MetricName, Metric>;
   tokens: { input: number; output: number; cached: number };
   cost: number | null;
+  /** Its requests share a start that is long enough to cache, and under a quarter of its input was read from a cache. */
+  littleCached: boolean;
   latencyMs: { median: number; p95: number } | null;
   strict: { flavour: string; broken: Record<string, number>; notStrict: Record<string, string> } | null;
 }

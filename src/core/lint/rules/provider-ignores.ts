@@ -14,7 +14,10 @@ function mayBeIgnored(keyword: AssertionKeyword, shape: Schema): boolean {
 /** A sentence on which providers ignore the keyword, if any do. */
 function gapFor(keyword: AssertionKeyword, shape: Schema, providers: Provider[]): string | undefined {
   const clauses: string[] = [];
-  const lax = providers.filter((provider) => provider !== "ollama" && !enforces(provider, keyword, shape));
+  // Google does not say what its strict mode enforces.
+  const lax = providers.filter(
+    (provider) => provider !== "ollama" && provider !== "gemini" && !enforces(provider, keyword, shape),
+  );
   if (lax.length > 0) clauses.push(`not enforced by ${lax.join(", ")}`);
   if (providers.includes("ollama") && !/Items$|Properties$/.test(keyword)) {
     clauses.push("dropped by ollama before the model sees it");

@@ -18,8 +18,19 @@ function* refusalsOf(tool: Tool, tools: Tool[]): Generator<Refusal> {
   if (/[^\w-]/.test(name)) {
     yield { by: all, what: "a name with other than letters, digits, _ and -", change: "Rename the tool." };
   }
+  if (!/^[a-z_][\w.:-]*$/i.test(name)) {
+    yield {
+      by: ["gemini"],
+      what: "a name that starts with no letter, or has other marks than _ . : -",
+      change: "Rename the tool.",
+    };
+  }
   if (name.length > 64) {
-    yield { by: name.length > 128 ? all : openai, what: "a name this long", change: "Keep it to 64 characters." };
+    yield {
+      by: name.length > 128 ? [...all, "gemini"] : openai,
+      what: "a name this long",
+      change: "Keep it to 64 characters.",
+    };
   }
   if (parameters.anyOf ?? parameters.oneOf ?? parameters.allOf) {
     yield {

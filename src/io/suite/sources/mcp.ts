@@ -8,6 +8,7 @@ import { parseArgsStringToArgv } from "string-argv";
 import { InputError, messageOf } from "../../../core/base/input-error.js";
 import type { Json } from "../../../core/base/json.js";
 import { redactor, withVariables, type Environment } from "../../../core/base/secrets.js";
+import { fetchFor } from "../../network/proxy.js";
 import type { Document } from "../document.js";
 import type { WrittenMcp } from "../format.js";
 import { textValues } from "../models.js";
@@ -54,7 +55,10 @@ export async function readMcpServer(server: WrittenMcp, folder: string, env: Env
   function connect(): Transport {
     if (server.url) {
       const HttpTransport = /\/sse\/?(\?|$)/.test(server.url) ? SSEClientTransport : StreamableHTTPClientTransport;
-      return new HttpTransport(new URL(server.url), { requestInit: { headers: headersOrEnv, redirect: "error" } });
+      return new HttpTransport(new URL(server.url), {
+        fetch: fetchFor(env),
+        requestInit: { headers: headersOrEnv, redirect: "error" },
+      });
     }
     const transport = new StdioClientTransport({
       command,

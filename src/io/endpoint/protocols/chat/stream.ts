@@ -1,23 +1,7 @@
-import { createParser } from "eventsource-parser";
-import { isObject, oversize, parseJson, type Json, type JsonObject } from "../../../../core/base/json.js";
+import { isObject, parseJson, type Json, type JsonObject } from "../../../../core/base/json.js";
 import { valueAt } from "../../../../core/base/pointer.js";
 import { errorIn } from "../../errors.js";
-
-export function isStream(body: string): boolean {
-  return /^\s*(data:|event:|error:|id:|retry:|:)/.test(body.slice(0, 200));
-}
-
-function eventsIn(body: string): string[] {
-  const events: string[] = [];
-  createParser({
-    onEvent: ({ data }) => events.push(data),
-    // llama.cpp sends its errors in a field of their own.
-    onError({ field, value = "" }) {
-      if (field === "error") events.push(`{"error":${value}}`);
-    },
-  }).feed(`${body}\n\n`);
-  return events;
-}
+import { brokenOff, eventsIn } from "../event-stream.js";
 
 /** Fields that a delta repeats whole. Every other text is a piece. */
 const wholeFields = new Set(["role", "id", "type", "format", "channel"]);
@@ -99,14 +83,8 @@ export function joinStream(body: string, names: string[]): JsonObject {
   const choice: JsonObject = {};
   const message: JsonObject = { role: "assistant" };
   const calls: OpenCall[] = [];
-  let done = false;
-  for (const event of eventsIn(body)) {
-    done ||= event.trim() === "[DONE]";
-    if (done || event.trim() === "") continue;
-    const chunk = parseJson(event);
-    if (!isObject(chunk) || oversize(chunk)) {
-      return { error: { message: "the stream holds an event that cannot be read" } };
-    }
+  const { events, saysDone } = eventsIn(body);
+  for (const { value: chunk } of events) {
     const error = errorIn(chunk, false);
     // What goes wrong after the reply has ended is not the reply's.
     if (error && choice.finish_reason === "tool_calls") break;
@@ -121,7 +99,7 @@ export function joinStream(body: string, names: string[]): JsonObject {
     append(message, rest);
     for (const delta of [deltas].flat()) if (isObject(delta)) appendCall(calls, delta, names);
   }
-  if (!done && !choice.finish_reason) return { error: { message: "the stream broke off" } };
+  if (!saysDone && !choice.finish_reason) return brokenOff;
   if (calls.length) message.tool_calls = calls.map(({ call }) => call);
   return { ...completion, choices: [{ ...choice, message }] };
 }

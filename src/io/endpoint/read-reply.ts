@@ -1,30 +1,26 @@
-import { findNodeAtLocation, parseTree } from "jsonc-parser";
-import { bigIntegersIn } from "../../../../core/base/big-integers.js";
-import { isObject, oversize, parseJson, type Json, type JsonObject } from "../../../../core/base/json.js";
-import { valueAt } from "../../../../core/base/pointer.js";
-import type { Usage } from "../../../../core/domain/trial.js";
-import type { Call } from "../../../../core/judge/call.js";
-import { errorIn, rejectedFor, replyForError } from "../../errors.js";
-import { leakedBeside, leakedCalls, leakedInThinking } from "../../leaks.js";
-import { errorReply, type Exchange, type Reply } from "../../reply.js";
+import { isObject, oversize, parseJson, type Json, type JsonObject } from "../../core/base/json.js";
+import { limits } from "../../core/base/limits.js";
+import type { ProtocolName } from "../../core/domain/suite.js";
+import type { Call } from "../../core/judge/call.js";
+import { errorIn, rejectedFor, replyForError } from "./errors.js";
+import { leakedBeside, leakedCalls, leakedInThinking } from "./leaks.js";
+import { errorReply, type Exchange, type Reply } from "./reply.js";
 import { contentOf, type Content } from "./content.js";
-import { isStream, joinStream } from "./stream.js";
+import { protocolOf } from "./protocols/index.js";
+import { countOr, objectOr, textOr } from "./protocols/loose.js";
+import { usageOf } from "./usage.js";
 
 export interface Asked {
+  protocol?: ProtocolName;
   /** The tools' names as they were sent. */
   names: string[];
   /** The request's token cap, if it has one. */
   cap?: number;
 }
 
-const objectOr = (value: Json | undefined): JsonObject => (isObject(value) ? value : {});
-const textOr = (value: unknown): string | undefined => (typeof value === "string" && value ? value : undefined);
-const countOr = (value: Json | undefined): number | undefined =>
-  typeof value === "number" && value >= 0 && value < 2 ** 50 ? value : undefined;
-
 /** Never throws. The body decides what a response is: content types and finish reasons are not to be trusted. */
 export function readReply({ status, headers, body }: Exchange, asked: Asked): Reply {
-  const parsed = isStream(body) ? joinStream(body, asked.names) : withArgumentsAsWritten(parseJson(body), body);
+  const parsed = protocolOf(asked).completionOf(body, asked.names);
   const tooLarge = oversize(parsed);
   if (tooLarge) return errorReply("request", `the reply ${tooLarge}`);
   const failed = status < 200 || status > 299;
@@ -36,11 +32,12 @@ export function readReply({ status, headers, body }: Exchange, asked: Asked): Re
     (failed ? { message: redirectOf(headers) ?? (body.slice(0, 200) || "no body") } : undefined);
   let reply: Reply;
   if (error) reply = replyForError(error, failed ? status : 200);
-  else if (choice.message !== undefined || choice.finish_reason) reply = answerOf(choice, asked, usage);
+  else if (choice.message !== undefined || choice.finish_reason)
+    reply = answerOf(choice, asked, countOr(objectOr(completion.usage).completion_tokens) ?? 0);
   else
     reply = errorReply(
       "request",
-      `the reply is not a chat completion; check the base URL (${body.slice(0, 100).replace(/\s+/g, " ")})`,
+      `the reply is not ${asked.protocol ? `of the protocol ${asked.protocol}` : "a chat completion"}; check the base URL (${body.slice(0, 100).replace(/\s+/g, " ")})`,
     );
   if (reply.kind === "error") return { ...reply, usage };
   // LiteLLM puts the alias into `model`, and names the deployment in a header.
@@ -48,39 +45,17 @@ export function readReply({ status, headers, body }: Exchange, asked: Asked): Re
     textOr(completion.provider) ??
     textOr(objectOr(error?.metadata).provider_name) ??
     textOr(headers["x-litellm-model-id"]);
-  return { ...reply, usage, served: textOr(completion.model), provider };
-}
-
-/** Some servers send arguments as an object. Where parsing has rounded an integer in one, its text is taken instead. */
-function withArgumentsAsWritten(completion: Json | undefined, body: string): Json | undefined {
-  const entries = valueAt(completion, "/choices/0/message/tool_calls");
-  const isParsed = (entry: Json): boolean => isObject(valueAt(entry, "/function/arguments"));
-  if (!Array.isArray(entries) || !entries.some(isParsed) || oversize(completion) || bigIntegersIn(body).length === 0)
-    return completion;
-  const tree = parseTree(body);
-  for (const [index, entry] of entries.entries()) {
-    const node =
-      tree && findNodeAtLocation(tree, ["choices", 0, "message", "tool_calls", index, "function", "arguments"]);
-    if (node?.type === "object" && isObject(entry) && isObject(entry.function))
-      entry.function.arguments = body.slice(node.offset, node.offset + node.length);
-  }
-  return completion;
+  return {
+    ...reply,
+    calls: reply.calls.slice(0, limits.replyCalls),
+    usage,
+    served: textOr(completion.model),
+    provider,
+  };
 }
 
 function redirectOf({ location }: Exchange["headers"]): string | undefined {
   return location && `a redirect to ${String(location)}, which is not followed`;
-}
-
-function usageOf(usage: JsonObject, headers: Exchange["headers"]): Usage | undefined {
-  const cost = countOr(usage.cost) ?? countOr(Number(headers["x-litellm-response-cost"] || NaN));
-  if (usage.prompt_tokens === undefined && usage.completion_tokens === undefined && cost === undefined)
-    return undefined;
-  return {
-    input: countOr(usage.prompt_tokens) ?? 0,
-    output: countOr(usage.completion_tokens) ?? 0,
-    cached: countOr(objectOr(usage.prompt_tokens_details).cached_tokens ?? usage.prompt_cache_hit_tokens) ?? 0,
-    cost,
-  };
 }
 
 /** A message's entries of `tool_calls`, or its one call in the older form. */
@@ -96,6 +71,7 @@ function callOf(entry: JsonObject): Call {
   return {
     name: textOr(name) ?? "",
     arguments: typeof given === "string" ? given : given === undefined || given === null ? "" : JSON.stringify(given),
+    ...(entry.cut_off === true && { cutOff: true }),
   };
 }
 
@@ -104,23 +80,29 @@ function isCut({ arguments: text }: Call): boolean {
   return parseJson(text) === undefined || text === "{}";
 }
 
-function answerOf(choice: JsonObject, { names, cap }: Asked, usage: Usage | undefined): Reply {
-  const message = objectOr(choice.message);
+/** A model that is stuck may call until its token cap. Its first calls show that well enough. */
+function withinLimit(message: JsonObject): JsonObject {
+  const { tool_calls: entries } = message;
+  const isFlood = Array.isArray(entries) && entries.length > limits.replyCalls;
+  return isFlood ? { ...message, tool_calls: entries.slice(0, limits.replyCalls) } : message;
+}
+
+function answerOf(choice: JsonObject, { names, cap }: Asked, outputTokens: number): Reply {
+  const message = withinLimit(objectOr(choice.message));
   const finish = [choice.finish_reason, choice.native_finish_reason]
     .flatMap((reason) => textOr(reason) ?? [])
     .join(", ");
   const calls = callEntries(message).map(callOf);
   const content = contentOf(message);
   const text = content.prose;
-  if (calls.length === 0 && /MALFORMED_FUNCTION_CALL/i.test(finish)) return rejectedFor(finish);
+  if (calls.length === 0 && /MALFORMED_FUNCTION_CALL|UNEXPECTED_TOOL_CALL/i.test(finish)) return rejectedFor(finish);
   const brokeOff = /^error|insufficient_system_resource|^abort/.test(finish);
   // A retry would erase a whole call that came before the break.
   if (brokeOff && calls.every(isCut)) return errorReply("retryable", `the reply ended with ${finish}`);
   const filtered =
     /content_filter|safety|prohibited|blocklist|recitation|guardrail|sensitive/i.test(finish) ||
     (/refusal/.test(finish) && !text);
-  const capped =
-    /length|max_(output_|completion_)?tokens/i.test(finish) || (cap !== undefined && (usage?.output ?? 0) >= cap);
+  const capped = /length|max_(output_|completion_)?tokens/i.test(finish) || (cap !== undefined && outputTokens >= cap);
   const last = calls.at(-1);
   if (last && (capped || filtered || brokeOff) && isCut(last)) last.cutOff = true;
   if (filtered && (!last || last.cutOff))

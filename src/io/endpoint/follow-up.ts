@@ -1,8 +1,8 @@
-import { itemAt } from "../../../../core/base/item-at.js";
-import { isObject, parseJson, type JsonObject } from "../../../../core/base/json.js";
-import type { Message } from "../../../../core/domain/case.js";
-import { portableName } from "../../names.js";
-import type { Reply } from "../../reply.js";
+import { itemAt } from "../../core/base/item-at.js";
+import { isObject, parseJson, type JsonObject } from "../../core/base/json.js";
+import type { Message } from "../../core/domain/case.js";
+import { portableName } from "./names.js";
+import type { Reply } from "./reply.js";
 import { callEntries } from "./read-reply.js";
 
 /** The messages that continue a conversation after a reply, with one result for each of its calls. */

@@ -1,0 +1,29 @@
+import type { Exchange, Reply } from "./reply.js";
+
+/** JSON takes fewer characters for a token than this. A server that writes tools more tersely still needs about half. */
+const charactersPerToken = 4;
+/** No server has a smaller context. */
+const smallestContext = 2048;
+
+function isOllama({ body }: Exchange, baseUrl = ""): boolean {
+  return /:11434\b/.test(baseUrl) || body.includes("fp_ollama");
+}
+
+/** Ollama cuts a prompt to its context, which is a power of two unless someone has set another. */
+function fillsAContext(tokens: number): boolean {
+  const context = 2 ** Math.ceil(Math.log2(tokens));
+  return context >= smallestContext && context - tokens <= 8;
+}
+
+/**
+ * Ollama drops the start of a prompt that is too long, and says nothing. The model then lacks tools or history, and is
+ * not at fault. The only sign is a count of prompt tokens far below the request's size. Says so in words, if it is so.
+ */
+export function cutPromptIn(exchange: Exchange, { usage }: Reply, baseUrl: string | undefined): string | undefined {
+  const [read, sent] = [usage?.input ?? 0, Math.round((exchange.sentCharacters ?? 0) / charactersPerToken)];
+  if (read === 0 || sent < smallestContext) return undefined;
+  const isFull = fillsAContext(read);
+  const share = isOllama(exchange, baseUrl) ? (isFull ? 1 : 0.5) : isFull ? 0.7 : 0;
+  if (read >= share * sent) return undefined;
+  return `the server cut the prompt to its context length of ${read} tokens; on Ollama, raise OLLAMA_CONTEXT_LENGTH`;
+}

@@ -1,0 +1,83 @@
+import type {
+  ContentBlockParam,
+  MessageCreateParams,
+  TextBlockParam,
+  Tool,
+} from "@anthropic-ai/sdk/resources/messages";
+import type { JsonObject } from "../../../../core/base/json.js";
+import type { Message } from "../../../../core/domain/case.js";
+import type { ModelEntry } from "../../../../core/domain/suite.js";
+import { inTurns, partsOf, saidIn, systemTextsIn, valuesOf, type PartWriter, type Said } from "../conversation.js";
+import { textOr } from "../loose.js";
+import { asJson, type Protocol, type SentTool } from "../protocol.js";
+import { completionOf } from "./reply.js";
+
+/** A cap is required. This one holds the longest text that a case asks for. */
+const maxTokens = 8192;
+
+/** The tools come before the system prompt in the cache, so a mark on the last of each covers all that requests share. */
+function template({ id, stream, cacheControl }: ModelEntry, tools: SentTool[], system: string | undefined): JsonObject {
+  const mark = cacheControl && ({ type: "ephemeral" } as const);
+  const sent = tools.map(({ name, description, parameters, isStrict }, index): Tool => ({
+    name,
+    description,
+    input_schema: { ...parameters, type: "object" },
+    strict: isStrict || undefined,
+    cache_control: index === tools.length - 1 ? mark : undefined,
+  }));
+  return asJson<Omit<MessageCreateParams, "messages">>({
+    model: id,
+    max_tokens: maxTokens,
+    tools: sent.length > 0 ? sent : undefined,
+    system: system === undefined ? undefined : [{ type: "text", text: system, cache_control: mark }],
+    stream: stream || undefined,
+  });
+}
+
+const textBlock = (text: string): TextBlockParam => ({ type: "text", text });
+
+const blocks: PartWriter<ContentBlockParam> = {
+  isCall: ({ type }) => type === "tool_use",
+  isText: ({ type }) => type === "text",
+  text: textBlock,
+  call: (call, received) => ({
+    ...(received as object),
+    type: "tool_use",
+    id: call.id,
+    name: call.name,
+    input: valuesOf(call),
+  }),
+};
+
+function blocksOf(said: Said): ["user" | "assistant", ContentBlockParam[]] {
+  // A blank text draws a 400, although a model may have sent it.
+  if (said.role === "assistant")
+    return ["assistant", partsOf(said, blocks).filter((block) => block.type !== "text" || textOr(block.text)?.trim())];
+  if (said.role === "tool")
+    return [
+      "user",
+      [{ type: "tool_result", tool_use_id: said.id, content: said.text, is_error: said.isError || undefined }],
+    ];
+  return ["user", said.role === "user" ? [textBlock(said.text)] : []];
+}
+
+function request(shared: JsonObject, messages: Message[]): JsonObject {
+  const said = saidIn(messages);
+  const own = systemTextsIn(said).map((text) => asJson(textBlock(text)));
+  const turns = inTurns(said.map(blocksOf)).map(([role, content]) => ({ role, content }));
+  return {
+    ...shared,
+    ...(own.length > 0 && { system: [shared.system ?? [], own].flat() }),
+    ...asJson<Pick<MessageCreateParams, "messages">>({ messages: turns }),
+  };
+}
+
+export const messages: Protocol = {
+  path: () => "/messages",
+  headers: (key) => ({ "anthropic-version": "2023-06-01", ...(key && { "x-api-key": key }) }),
+  template,
+  toolsAt: "/tools",
+  capAt: ["/max_tokens"],
+  request,
+  completionOf,
+};

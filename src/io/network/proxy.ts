@@ -1,0 +1,31 @@
+import { Agent, EnvHttpProxyAgent, fetch, type Dispatcher } from "undici";
+import { InputError } from "../../core/base/input-error.js";
+import type { Environment } from "../../core/base/secrets.js";
+
+/** The callers keep their own time. */
+const patient = { headersTimeout: 0, bodyTimeout: 0 };
+
+function proxyIn(env: Environment, name: string): string {
+  const value = env[name.toLowerCase()] || env[name] || "";
+  const url = !value || value.includes("://") ? value : `http://${value}`;
+  // The value is not quoted, since it may hold a password.
+  if (url && !(URL.canParse(url) && /^https?:/.test(url)))
+    throw new InputError(`${name} must be an http:// or https:// URL.`);
+  return url;
+}
+
+/** Connects as `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY` say. */
+export function dispatcherFor(env: Environment): Dispatcher {
+  const [httpProxy, httpsProxy] = [proxyIn(env, "HTTP_PROXY"), proxyIn(env, "HTTPS_PROXY")];
+  if (!httpProxy && !httpsProxy) return new Agent(patient);
+  const noProxy = env.no_proxy || env.NO_PROXY || "";
+  // Many proxies tunnel only to port 443, so plain HTTP is forwarded.
+  return new EnvHttpProxyAgent({ ...patient, httpProxy, httpsProxy, noProxy, proxyTunnel: false });
+}
+
+/** Node's own `fetch` knows no proxy. */
+export function fetchFor(env: Environment): typeof globalThis.fetch {
+  const dispatcher = dispatcherFor(env);
+  const proxied: typeof fetch = (url, init) => fetch(url, { ...init, dispatcher });
+  return proxied as unknown as typeof globalThis.fetch;
+}
