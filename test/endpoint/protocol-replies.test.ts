@@ -1,6 +1,9 @@
 import fc from "fast-check";
 import { Agent } from "undici";
 import { expect, test } from "vitest";
+import { followUpMessages } from "../../src/io/endpoint/follow-up.js";
+import { requestText } from "../../src/io/endpoint/protocols/conversation.js";
+import { protocolOf } from "../../src/io/endpoint/protocols/index.js";
 import { readReply } from "../../src/io/endpoint/read-reply.js";
 import { createTransport } from "../../src/io/endpoint/transport.js";
 import { eventStream, wire } from "../support/protocols.js";
@@ -68,6 +71,12 @@ test.each([
     { calls: [{ undelivered: { reason: expect.stringContaining("add(x=)") } }] },
   ],
   ["gemini", gemini("UNEXPECTED_TOOL_CALL"), { calls: [{ undelivered: { kind: "rejected" } }] }],
+  [
+    "messages",
+    { stop_reason: "schema_enforcement_failed", content: [toolUse] },
+    { calls: [{ undelivered: { kind: "rejected" } }] },
+  ],
+  ["gemini", gemini("CONTINUATION", [{ text: "So" }]), { kind: "truncated" }],
   ["gemini", gemini("SPII"), { kind: "blocked" }],
   ["gemini", { promptFeedback: { blockReason: "OTHER" } }, { kind: "blocked" }],
   [
@@ -103,7 +112,10 @@ test.each(["messages", "gemini"])("on %s, a long integer keeps its digits", (pro
     '"ID"',
     "9007199254740993",
   );
-  expect(read(protocol, body).calls).toEqual([{ name: "add", arguments: '{"id":9007199254740993}' }]);
+  const reply = read(protocol, body);
+  expect(reply.calls).toEqual([{ name: "add", arguments: '{"id":9007199254740993}' }]);
+  const next = protocolOf({ protocol }).request({}, followUpMessages(reply, ["Done."]));
+  expect(requestText(next)).toContain('{"id":9007199254740993}');
 });
 
 test.each(Object.entries(wire))(

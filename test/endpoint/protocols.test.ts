@@ -218,6 +218,15 @@ test.each([
 });
 
 test.each([
+  [{ protocol: "messages", apiKeyEnv: "OWN" }, {}, { baseUrl: "http://127.0.0.1:1/v1" }, undefined],
+  [{ apiKeyEnv: "OWN" }, { protocol: "messages" }, { protocol: "gemini" }, "GEMINI_API_KEY"],
+  [{}, { apiKeyEnv: "GATEWAY" }, { protocol: "responses" }, "OPENAI_API_KEY"],
+])("the key of %j or %j does not follow the flags %j to another host", async (model, endpoint, flags, apiKeyEnv) => {
+  const { suite } = await loadSuite({ tools: bucketTools, endpoint, models: [{ id: "m", ...model }] }, flags, {});
+  expect(suite.models[0].apiKeyEnv).toBe(apiKeyEnv);
+});
+
+test.each([
   [{ id: "m", protocol: "mesages" }, /messages/],
   [{ id: "m", protocol: "messages", strict: null }, /only the protocol responses/],
   [{ id: "m", protocol: "responses", params: { instructions: "Hi" } }, /may not set "instructions"/],

@@ -1,6 +1,7 @@
 // Habits of providers and networks that would cost money, a verdict or a key.
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { secretParamsIn } from "../../src/core/base/secrets.js";
 import { strictRules } from "../../src/core/schema/strict-rules.js";
 import { strictFormOf } from "../../src/core/schema/strict.js";
 import { openRepository } from "../../src/io/local/hub.js";
@@ -116,11 +117,12 @@ test("endpoints, MCP servers and downloads go through HTTPS_PROXY, but for the h
   await expect(openRepository("a/b", { ...env, HF_ENDPOINT: `https://${host}` })).rejects.toThrow();
   expect(asked.splice(0)).toEqual([host, host, host]);
 
-  const plainRun = (more) =>
-    project({ "suite.json": writtenSuite(server.url, 1) }, { ...env, HTTP_PROXY: url, ...more }).run("run suite.json");
-  await plainRun({});
-  expect([asked.splice(0), server.requests.length]).toEqual([[`${server.url}/chat/completions`], 0]);
-  await plainRun({ NO_PROXY: "example.com, 127.0.0.1" });
+  const runAt = (baseUrl, more) =>
+    project({ "suite.json": writtenSuite(baseUrl, 1) }, { ...env, HTTP_PROXY: url, ...more }).run(
+      "run suite.json --retries 0",
+    );
+  await runAt(`https://${host}/v1`, { NO_PROXY: "example.com, 127.0.0.1" });
+  await runAt(server.url, {});
   expect([asked, server.requests.length]).toEqual([[], 1]);
 });
 
@@ -168,6 +170,26 @@ test.each([
   await own.run("run suite.json --api-key-env KEY --retries 0");
   expect(await own.trials()).toHaveLength(1);
   for (const piece of pieces) expect(readFileSync(own.path("results/miscall.db"), "latin1")).not.toContain(piece);
+});
+
+test.each([
+  [{ aws_session_token: "abc", extra_headers: { "x-portkey-virtual-key": "abc" }, apiKey: "abc" }, 3],
+  [{ max_tokens: 9, prompt_cache_key: "a", eos_token: "</s>", litellm_credential_name: "prod", stop: ["${x} y"] }, 0],
+  [{ anything: "${KEY}", user: "sk-0123456789abcdef0" }, 2],
+])("in the params %j, %i values are secret", (params, count) => {
+  expect(secretParamsIn(params)).toHaveLength(count);
+});
+
+test("a key that Gemini streams in pieces is not stored, also where the conversation goes on", async () => {
+  const parts = [{ text: key.slice(0, 11) }, { text: key.slice(11) }, { functionCall: { name: "create_bucket" } }];
+  const body = eventStream(
+    parts.map((part) => ({ candidates: [{ content: { parts: [part] }, finishReason: "STOP" }] })),
+  );
+  const url = await listen((_, response) => response.end(body));
+  const own = project({ "suite.json": writtenSuite(url, 1) }, { KEY: key });
+  await own.run("run suite.json --api-key-env KEY --protocol gemini");
+  expect(await own.trials()).toMatchObject([{ correction: "repeated" }]);
+  expect(readFileSync(own.path("results/miscall.db"), "latin1")).not.toContain(key.slice(11));
 });
 
 test("of a reply with 20,000 calls, the first 200 are judged and answered", async () => {

@@ -31,7 +31,7 @@ function estimateBlocks(models: Estimate[], hasAgent: boolean): Block[] {
     heading("Nothing was sent. The run would take about:"),
     { type: "table", head: ["model", "requests", "tokens in", "cached", "tokens out", "cost"], rows },
     paragraph(
-      `That is for a model that does just what is asked. Each look-up, confirmation and correction adds a request of about the same size, up to ${most.toLocaleString("en")} for a model in all. Tokens spent on reasoning are not foreseen.`,
+      `That is for a model that does just what is asked. Each look-up, confirmation and correction adds a request of about the same size, up to ${most.toLocaleString("en")} for a model in all. Tokens spent on reasoning are not foreseen. Give a model's price a cachedInput to see what the cache saves.`,
       "quiet",
     ),
     ...(hasAgent ? [paragraph(agentsNote, "quiet")] : []),

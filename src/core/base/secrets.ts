@@ -43,15 +43,16 @@ export function isSecretHeader(name: string): boolean {
 }
 
 const secretName =
-  /(api|access|secret|private)[_-]?key|authorization|secret|password|credential|^((access|auth|api|bearer|session)[_-]?)?token$|^key$/i;
+  /(^|[_-])(key|token|secret|password|credentials?|authorization)$|[a-z](Key|Token|Secret|Password)$|^apikey$/;
+/** These end as a secret's name does, and are none. */
+const openName = /(cache|idempotency|sort|routing|eos|bos|pad|stop|end|start)[_-]?(key|token)$/i;
+const secretValue = /^(Bearer |sk-|AIza)[\w.-]{16}|^(Bearer )?\$\{\w+\}$/;
 
-/** The texts in a request's fields that are keys, by their names or by their looks. `max_tokens` and `prompt_cache_key` are none. */
+/** The texts in a request's fields that are keys, by their names or by their looks, or that name a variable. */
 export function secretParamsIn(params: JsonObject): [path: string, value: string][] {
   return leavesOf(params).flatMap(([path, value]): [string, string][] => {
-    const isSecret =
-      typeof value === "string" &&
-      value !== "" &&
-      (secretName.test(nameAt(path)) || /^(Bearer |sk-|AIza)[\w.-]{16}/.test(value));
-    return isSecret ? [[path, value]] : [];
+    const name = nameAt(path);
+    const isNamedSo = [name, name.toLowerCase()].some((form) => secretName.test(form)) && !openName.test(name);
+    return typeof value === "string" && value !== "" && (isNamedSo || secretValue.test(value)) ? [[path, value]] : [];
   });
 }

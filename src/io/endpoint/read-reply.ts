@@ -96,6 +96,8 @@ function answerOf(choice: JsonObject, { names, cap }: Asked, outputTokens: numbe
   const content = contentOf(message);
   const text = content.prose;
   if (calls.length === 0 && /MALFORMED_FUNCTION_CALL|UNEXPECTED_TOOL_CALL/i.test(finish)) return rejectedFor(finish);
+  // Anthropic says to discard the calls of such a reply.
+  if (finish === "schema_enforcement_failed") return rejectedFor(finish);
   const brokeOff = /^error|insufficient_system_resource|^abort/.test(finish);
   // A retry would erase a whole call that came before the break.
   if (brokeOff && calls.every(isCut)) return errorReply("retryable", `the reply ended with ${finish}`);

@@ -1,5 +1,6 @@
 import type { JsonObject } from "../../core/base/json.js";
 import type { ModelEntry } from "../../core/domain/suite.js";
+import { requestText } from "./protocols/conversation.js";
 import { protocolOf } from "./protocols/index.js";
 import type { Exchange, Reply } from "./reply.js";
 import { NoResponse, sdkFetch } from "./sdk-fetch.js";
@@ -68,5 +69,5 @@ export async function createSender(
   const own = { accept: "application/json", "content-type": "application/json", "user-agent": "miscall", ...headers };
   if (entry.protocol === undefined || entry.protocol === "responses") return throughSdk(entry, baseUrl, own, transport);
   const url = urlOf(entry, baseUrl);
-  return (body) => transport.post(url, own, JSON.stringify(body));
+  return (body) => transport.post(url, own, requestText(body));
 }

@@ -21,7 +21,7 @@ export interface Repository {
 export async function openRepository(name: string, env: NodeJS.ProcessEnv): Promise<Repository> {
   const hub = (env.HF_ENDPOINT ?? "https://huggingface.co").replace(/\/+$/, "");
   const headers: Record<string, string> = env.HF_TOKEN ? { authorization: `Bearer ${env.HF_TOKEN}` } : {};
-  const fetch = fetchFor(env);
+  const fetch = fetchFor(new URL(hub), env);
 
   async function get(path: string, method = "GET"): Promise<Response> {
     const response = await fetch(`${hub}/${path}`, { method, headers });

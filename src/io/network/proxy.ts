@@ -14,8 +14,14 @@ function proxyIn(env: Environment, name: string): string {
   return url;
 }
 
-/** Connects as `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY` say. */
-export function dispatcherFor(env: Environment): Dispatcher {
+export function isLoopback({ hostname }: URL): boolean {
+  return /^(localhost|127\.[\d.]+|\[::1\])$/.test(hostname);
+}
+
+/** Connects to a URL as `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY` say. */
+export function dispatcherFor(url: URL, env: Environment): Dispatcher {
+  // A proxy could not reach a server on this computer, and would get its key in the clear.
+  if (url.protocol === "http:" && isLoopback(url)) return new Agent(patient);
   const [httpProxy, httpsProxy] = [proxyIn(env, "HTTP_PROXY"), proxyIn(env, "HTTPS_PROXY")];
   if (!httpProxy && !httpsProxy) return new Agent(patient);
   const noProxy = env.no_proxy || env.NO_PROXY || "";
@@ -24,8 +30,8 @@ export function dispatcherFor(env: Environment): Dispatcher {
 }
 
 /** Node's own `fetch` knows no proxy. */
-export function fetchFor(env: Environment): typeof globalThis.fetch {
-  const dispatcher = dispatcherFor(env);
+export function fetchFor(origin: URL, env: Environment): typeof globalThis.fetch {
+  const dispatcher = dispatcherFor(origin, env);
   const proxied: typeof fetch = (url, init) => fetch(url, { ...init, dispatcher });
   return proxied as unknown as typeof globalThis.fetch;
 }

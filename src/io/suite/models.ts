@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { InputError } from "../../core/base/input-error.js";
 import { isSecretHeader, secretParamsIn } from "../../core/base/secrets.js";
 import type { ModelEntry, ProtocolName } from "../../core/domain/suite.js";
-import { cleanBaseUrl, makersUrls, usualKeyAt } from "./base-url.js";
+import { destinationOf } from "./destination.js";
 import type { SuiteFile, WrittenModel } from "./format.js";
 
 /** What the command line says about models. It wins over the suite. */
@@ -41,7 +41,10 @@ function checked(entry: ModelEntry): ModelEntry {
   if (literal)
     throw new InputError(`"params" of ${entry.id} holds a secret at ${literal}. Write \${VARIABLE} in its place.`);
   const ofConversation = entry.protocol ? ["input", "instructions", "system", "contents", "systemInstruction"] : [];
-  const reserved = ["model", "messages", "tools", "stream", ...ofConversation].find((key) => key in entry.params);
+  const ofStrict = entry.strict === "gemini" ? ["toolConfig"] : [];
+  const reserved = ["model", "messages", "tools", "stream", ...ofConversation, ...ofStrict].find(
+    (key) => key in entry.params,
+  );
   if (reserved)
     throw new InputError(`"params" of ${entry.id} may not set "${reserved}". The suite has its own key for that.`);
   if (entry.local !== undefined && (entry.strict || entry.stream))
@@ -102,22 +105,7 @@ function entryOf(
   if (isLocal && (model.protocol ?? "chat") !== "chat")
     throw new InputError(`${model.id}: a local model speaks only the protocol chat.`);
   const protocol = isLocal ? "chat" : (model.protocol ?? given.protocol ?? file.protocol ?? "chat");
-  const [own, shared, commanded] = [model.baseUrl, file.baseUrl, given.baseUrl].map(
-    (url) => url && cleanBaseUrl(url, protocol),
-  );
-  const baseUrl = isLocal ? undefined : (own ?? commanded ?? shared ?? makersUrls[protocol]);
-  // With no URL named, a key is for the maker of the protocol that is named beside it.
-  const isForThisHost = (named: ProtocolName | undefined): boolean =>
-    !own && !shared && !commanded && named === protocol;
-  // A key and headers go only to the URL that they were named for.
-  const inherited =
-    !isLocal && (baseUrl === (shared ?? commanded) || isForThisHost(file.protocol ?? given.protocol)) ? file : {};
-  const isWhereNamed = Boolean(own) || baseUrl === (shared ?? commanded) || isForThisHost(protocol);
-  if (!isWhereNamed && !isLocal && secretParamsIn(model.params ?? {}).length > 0)
-    throw new InputError(`"params" of ${model.id} holds a key, which goes to no other base URL.`);
-  const ownSecrets = isWhereNamed ? model : { apiKeyEnv: undefined, headers: {} };
-  const commandedKey =
-    !isLocal && (baseUrl === (commanded ?? shared) || isForThisHost(given.protocol)) ? given.apiKeyEnv : undefined;
+  const { baseUrl, apiKeyEnv, headers, inherited } = destinationOf(model, file, given, protocol);
   const strict = strictFlavourOf(model, protocol, baseUrl);
   const traits = [protocol !== "chat" && protocol, strict && "strict", model.strict === null && "strict unsaid"];
   return checked({
@@ -128,10 +116,8 @@ function entryOf(
     family: model.family,
     local: isLocal && (/^\.|\.gguf$/.test(name) || !name.includes("/")) ? resolve(folder, name) : name,
     baseUrl,
-    apiKeyEnv: isLocal
-      ? undefined
-      : (ownSecrets.apiKeyEnv ?? commandedKey ?? inherited.apiKeyEnv ?? usualKeyAt(baseUrl, protocol)),
-    headers: textValues({ ...inherited.headers, ...ownSecrets.headers }),
+    apiKeyEnv,
+    headers: textValues(headers),
     // Local models share the processor, so they get one request at a time, and none waits for its turn on the clock.
     concurrency: isLocal ? 1 : (given.concurrency ?? model.concurrency ?? inherited.concurrency ?? 8),
     requestsPerMinute: isLocal

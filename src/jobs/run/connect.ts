@@ -90,10 +90,10 @@ export async function withConnection<T>(
   });
   const channels = new Map<number, OpenChannel>();
   async function openChannel(index: number, entry: ModelEntry): Promise<void> {
-    // A local model is served by this very process, so no proxy could reach it.
-    const transport = createTransport(dispatcherFor(entry.local === undefined ? host.env : {}), entry.timeout);
+    const baseUrl = entry.baseUrl ?? local?.baseUrl ?? "";
+    const transport = createTransport(dispatcherFor(new URL(baseUrl), host.env), entry.timeout);
     const { headers } = itemAt(credentials, index);
-    const send = await createSender(entry, entry.baseUrl ?? local?.baseUrl ?? "", headers, transport);
+    const send = await createSender(entry, baseUrl, headers, transport);
     const spend = ({ served, usage }: Reply): void => void ((served ?? usage) && budget.spend(usage, entry.name));
     channels.set(index, {
       entry,

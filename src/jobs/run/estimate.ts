@@ -97,7 +97,9 @@ export function estimate(run: Pick<Run, "suite" | "shard" | "requests">, cases: 
     const { shared, isCached, requests, mostRequests, input, output } = itemAt(totals, index);
     // The first request writes what all of them share to the cache, and the rest read it. Anthropic caches only what is marked.
     const caches = isCached && requests > 0 && (entry.protocol !== "messages" || entry.cacheControl !== undefined);
-    const [cached, cacheWrites] = caches ? [(requests - 1) * shared, shared] : [0, 0];
+    const [cached, cacheWrites] = caches
+      ? [(requests - 1) * shared, entry.protocol === "messages" ? shared : 0]
+      : [0, 0];
     return {
       model: entry.name,
       requests,

@@ -2,6 +2,7 @@ import pLimit, { type LimitFunction } from "p-limit";
 import { groupBy } from "../../core/base/group-by.js";
 import type { ModelEntry } from "../../core/domain/suite.js";
 import { pacer } from "../../io/endpoint/retry.js";
+import { isLoopback } from "../../io/network/proxy.js";
 
 /** The models behind one base URL, or one agent. They share its limits, and hold up no others. */
 export interface Lane {
@@ -14,7 +15,7 @@ export interface Lane {
 /** An agent runs on this computer, and its model may too. */
 function placeOf({ agent, baseUrl }: ModelEntry): Lane["place"] {
   if (baseUrl === undefined) return agent ? "loopback" : "local";
-  return /^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(baseUrl).hostname) ? "loopback" : "remote";
+  return isLoopback(new URL(baseUrl)) ? "loopback" : "remote";
 }
 
 export function lanesOf(models: ModelEntry[]): Lane[] {

@@ -8,6 +8,7 @@ import type { ModelEntry } from "../../core/domain/suite.js";
 import type { FullTrial } from "../../core/domain/trial.js";
 import { readTools } from "../../core/schema/tools.js";
 import { headersOf } from "../../io/endpoint/credentials.js";
+import { requestText } from "../../io/endpoint/protocols/conversation.js";
 import { requestWriter } from "../../io/endpoint/request.js";
 import { urlOf } from "../../io/endpoint/sender.js";
 import type { Store } from "../../io/store/store.js";
@@ -82,7 +83,7 @@ export function curlCommand({ run, case: testCase, entry, template }: Replayable
     ([name, value]) => `-H ${withVariables(`${name}: ${value}`)}`,
   );
   const names = run.suite.tools.map(({ name }) => name);
-  const body = JSON.stringify(requestWriter(entry, template.body, names)(testCase));
+  const body = requestText(requestWriter(entry, template.body, names)(testCase));
   // Only `params` may name a variable. The same marks in a case are text.
   const secrets = secretParamsIn(entry.params).map(([, value]) => asPattern(value));
   const pieces = secrets.length > 0 ? body.split(new RegExp(`(${secrets.join("|")})`)) : [body];

@@ -1,5 +1,7 @@
+import { bigIntegersIn } from "../../../core/base/big-integers.js";
 import { groupRuns } from "../../../core/base/group-by.js";
 import { isObject, parseJson, type Json, type JsonObject } from "../../../core/base/json.js";
+import { withValueAt } from "../../../core/base/pointer.js";
 import { textOfMessage, type Message } from "../../../core/domain/case.js";
 import { isRefusal } from "../../../core/judge/call.js";
 import { statusOf } from "../../../core/prose/result-status.js";
@@ -60,8 +62,17 @@ export function saidIn(messages: Message[]): Said[] {
   });
 }
 
+/** A number cannot hold an integer past 2^53, so its digits travel as a marked text until `requestText` writes them. */
 export function valuesOf({ arguments: text }: MadeCall): JsonObject {
-  return objectOr(parseJson(text));
+  const values = objectOr(parseJson(text));
+  return bigIntegersIn(text).reduce(
+    (marked, [path, digits]) => withValueAt(marked, path, `\0digits:${digits}`),
+    values,
+  );
+}
+
+export function requestText(request: JsonObject): string {
+  return JSON.stringify(request).replace(/(?<=[:,[])"\\u0000digits:(-?\d+)"/g, "$1");
 }
 
 export interface PartWriter<Part> {

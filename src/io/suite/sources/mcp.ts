@@ -56,7 +56,7 @@ export async function readMcpServer(server: WrittenMcp, folder: string, env: Env
     if (server.url) {
       const HttpTransport = /\/sse\/?(\?|$)/.test(server.url) ? SSEClientTransport : StreamableHTTPClientTransport;
       return new HttpTransport(new URL(server.url), {
-        fetch: fetchFor(env),
+        fetch: fetchFor(new URL(server.url), env),
         requestInit: { headers: headersOrEnv, redirect: "error" },
       });
     }

@@ -27,7 +27,7 @@ function template({ strict }: ModelEntry, tools: SentTool[], system: string | un
   }));
   return asJson<Body>({
     tools: tools.length > 0 ? [{ functionDeclarations }] : undefined,
-    toolConfig: strict && { functionCallingConfig: { mode: validated } },
+    toolConfig: strict && tools.length > 0 ? { functionCallingConfig: { mode: validated } } : undefined,
     systemInstruction: system === undefined ? undefined : { parts: [{ text: system }] },
   });
 }
@@ -45,10 +45,10 @@ const parts: PartWriter<Part> = {
   }),
 };
 
-/** A result must be an object. One with a long integer stays text, which keeps its digits. */
+/** A result must be an object. One with a long integer stays text, to keep its digits, and so does one with Gemini's own `$ref`. */
 function responseOf(text: string, isError: boolean): JsonObject {
   const value = parseJson(text);
-  const result = value === undefined || bigIntegersIn(text).length > 0 ? text : value;
+  const result = value === undefined || bigIntegersIn(text).length > 0 || text.includes('"$ref"') ? text : value;
   if (isError) return isObject(result) && result.error ? result : { error: result };
   return isObject(result) ? result : { output: result };
 }

@@ -1,4 +1,5 @@
 import type { FinishReason, GenerateContentResponse, Part } from "@google/genai";
+import { groupRuns } from "../../../../core/base/group-by.js";
 import { isObject, oversize, parseJson, type Json } from "../../../../core/base/json.js";
 import { asCompletion, type ReadCall } from "../completion.js";
 import { brokenOff, eventsIn, isStream, type StreamEvent } from "../event-stream.js";
@@ -10,6 +11,7 @@ type Chunk = Loose<GenerateContentResponse>;
 /** The others, such as SAFETY and MALFORMED_FUNCTION_CALL, are known by their own names. */
 const finishReasons = new Map<`${FinishReason}` | (string & {}), string>([
   ["MAX_TOKENS", "length"],
+  ["CONTINUATION", "length"],
   ["SPII", "SPII, a safety filter"],
   ["LANGUAGE", "LANGUAGE, a safety filter"],
   ["MISSING_THOUGHT_SIGNATURE", "error: MISSING_THOUGHT_SIGNATURE"],
@@ -36,6 +38,13 @@ function partsIn({ value, text }: StreamEvent, written: Map<object, string>): Lo
   return parts.filter((part) => part.text !== "" || part.thoughtSignature);
 }
 
+/** A stream gives a text in many parts. One with a signature must stay as it came. */
+function withTextsJoined(parts: Loose<Part>[]): Loose<Part>[] {
+  const isPiece = (part: Loose<Part>): boolean => typeof part.text === "string" && !part.thoughtSignature;
+  const runs = groupRuns(parts, (part) => (isPiece(part) ? Boolean(part.thought) : part));
+  return runs.map((run) => (run.length > 1 ? { ...run[0], text: run.map(({ text }) => text).join("") } : run[0]));
+}
+
 export function completionOf(body: string): Json | undefined {
   const events = chunksIn(body) ?? [];
   const chunks = events.map(({ value }) => value as Chunk);
@@ -50,7 +59,7 @@ export function completionOf(body: string): Json | undefined {
   }
 
   const written = new Map<object, string>();
-  const parts = withPartialCallsJoined(events.flatMap((event) => partsIn(event, written)));
+  const parts = withTextsJoined(withPartialCallsJoined(events.flatMap((event) => partsIn(event, written))));
   const calls = parts.flatMap((part): ReadCall[] => {
     const { id, name, args, willContinue } = part.functionCall ?? {};
     const text = written.get(part) ?? JSON.stringify(args ?? {});

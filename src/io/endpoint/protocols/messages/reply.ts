@@ -57,6 +57,7 @@ const finishReasons = new Map<StopReason | null | undefined, string>([
   ["max_tokens", "length"],
   ["model_context_window_exceeded", "length"],
   ["pause_turn", "length"],
+  ["schema_enforcement_failed", "schema_enforcement_failed"],
   ["refusal", "refusal, by a safety filter"],
 ]);
 
