@@ -74,6 +74,11 @@ test("a task is resumed between its turns, and --dry-run counts them", async () 
   expect([verdict, models[0].metrics.taskSuccess.rate]).toEqual(["pass", 1]);
 });
 
+test("a run of tasks on tools that only read has shown nothing", async () => {
+  const own = await shopWith({ m: plain });
+  expect(await own.json("run suite.json --include search_*")).toMatchObject({ cases: 0, verdict: "inconclusive" });
+});
+
 test("hunt says that it does not search among tasks", async () => {
   const own = await shopWith({ m: plain });
   expect(await own.run("hunt suite.json")).toMatchObject({ code: 2, stderr: expect.stringContaining("miscall run") });

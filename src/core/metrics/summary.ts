@@ -21,7 +21,7 @@ import { didNotFit } from "./too-long.js";
 import { tradeCollector } from "./trades.js";
 import { unansweredCollector } from "./unanswered.js";
 import { unjudgedCollector } from "./unjudged.js";
-import { reasonsOf, verdictOf } from "./verdict.js";
+import { emptyRunReasons, reasonsOf, verdictOf } from "./verdict.js";
 
 /** Reads the cases once, and keeps none of them. `runs` are all those in the database, the newest first. */
 export function summarize(run: Run, groups: Iterable<CaseTrials>, runs: RunEntry[]): Summary {
@@ -80,6 +80,7 @@ export function summarize(run: Run, groups: Iterable<CaseTrials>, runs: RunEntry
   const baseline = comparison?.result() ?? null;
   const reasons = [
     ...reasonsOf(run, rows, entries, gate, unsent),
+    ...emptyRunReasons(run, cases === 0 && saved.length === 0 && unsent === 0),
     ...guardReasons(run, guard),
     ...(baseline ? comparisonReasons(baseline) : []),
   ];

@@ -125,6 +125,13 @@ export function reasonsOf(
   ];
 }
 
+/** A shard may well get no case, and is judged with the others. */
+export function emptyRunReasons({ shard, judgeVersion }: Run, isEmpty: boolean): Reason[] {
+  const text =
+    "There was no case to send. The tools allow none of the kinds that were asked for, or none was asked for.";
+  return isEmpty && !shard && judgeVersion > 1 ? [doubt("no-calls", text)] : [];
+}
+
 export function verdictOf(reasons: Reason[]): Verdict {
   if (reasons.some(({ verdict }) => verdict === "fail")) return "fail";
   return reasons.length > 0 ? "inconclusive" : "pass";

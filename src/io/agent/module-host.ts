@@ -38,16 +38,17 @@ let onAnswered = (): void => undefined;
 
 async function play(agent: Agent, messages: Message[]): Promise<void> {
   const waiting: Waiting[] = [];
-  let lastMessage: string | undefined;
-  let isOver = false;
+  let state: "running" | "returned" | "over" = "running";
+  let lastMessage = "";
 
   // Calls that the agent does not wait for are made all the same, so its last message comes after them.
   function goOn(): void {
-    if (sent.length > 0 || isOver) return;
+    if (sent.length > 0 || state === "over") return;
     sent = waiting.splice(0);
     if (sent.length > 0) return tell({ type: "calls", calls: sent });
-    isOver = lastMessage !== undefined;
-    if (lastMessage !== undefined) tell({ type: "finished", text: lastMessage });
+    if (state === "running") return;
+    state = "over";
+    tell({ type: "finished", text: lastMessage });
   }
   onAnswered = () => void setImmediate(goOn);
 
@@ -60,6 +61,7 @@ async function play(agent: Agent, messages: Message[]): Promise<void> {
   }
 
   lastMessage = textOf(await agent({ messages, call }));
+  state = "returned";
   goOn();
 }
 

@@ -69,7 +69,7 @@ function othersLike(id: Json | undefined): Json[] {
 function idsFor({ site, tool }: Link, shown: Json | undefined): RecordId[] {
   const usual = valuesAt(site, tool, 16);
   const written = JSON.stringify(tool.parameters);
-  const pools = [othersLike(shown), usual, [...usual, ...othersLike(usual[0])]].map((pool) =>
+  const pools = [site.shape.format ? [] : othersLike(shown), usual, [...usual, ...othersLike(usual[0])]].map((pool) =>
     distinct(pool)
       .filter((id) => typeof id === "string" || typeof id === "number")
       .filter((id) => fits(site.shape, id) && !written.includes(`${id}`) && Number(id) !== 1),

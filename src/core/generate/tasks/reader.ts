@@ -41,35 +41,39 @@ function shownBy(reader: Tool, fields: Site[], setting: TaskSetting): Site[] {
   return fields.filter(({ name }) => held && (!reader.outputSchema || fieldPathIn(held.record, name)));
 }
 
-/** There is none where no look-up takes what says which record the tool is about. `fields` are those that it replaces. */
-export function readerOf(tool: Tool, fields: Site[], setting: TaskSetting): Reader | undefined {
+/** The parameter that says which record a tool is about, and the kind of that record. */
+function keyOf(tool: Tool, fields: Site[]): { name: string; noun: string[] } | undefined {
   const ids = idParametersOf(tool).filter(({ sort, site }) => sort !== "name" && !fields.includes(site));
   // An optional ID, such as the hash of the version that is replaced, would have to be read too.
-  if (ids.some(({ site }) => !isAlwaysRequired(site) && fields.length === 1)) return undefined;
-  const noun = ids.at(-1)?.noun ?? subjectOf(tool.name).words.slice(0, 1);
-  const fieldWords = fields.flatMap(({ name }) => nounsIn(name));
-  const isAboutIt = ({ name }: Tool): boolean => {
-    const { words } = subjectOf(name);
-    return (
-      endsInNoun(words, noun) ||
-      (words.some((word) => noun.includes(word)) && endsInNoun(words, fieldWords.slice(0, 1)))
-    );
-  };
-  const readers = setting.tools.filter((other) => effectOfTool(other) === "reads" && isAboutIt(other));
+  if (fields.length === 1 && ids.some(({ site }) => !isAlwaysRequired(site))) return undefined;
+  const id = ids.at(-1);
+  if (id) return { name: id.site.name, noun: id.noun };
+  const named = parametersOf(tool).find(({ required, name }) => required && /path|key|name$/i.test(name));
+  return named && { name: named.name, noun: subjectOf(tool.name).words.slice(0, 1) };
+}
 
-  const names = (own: Tool): string[] =>
-    parametersOf(own)
-      .filter(isAlwaysRequired)
-      .map(({ name }) => squash(name));
-  const key = squash(
-    ids.at(-1)?.site.name ??
-      parametersOf(tool).find((site) => site.required && /path|key|name$/i.test(site.name))?.name ??
-      "",
+function requires(tool: Tool, parameter: string): boolean {
+  return parametersOf(tool).some((site) => isAlwaysRequired(site) && squash(site.name) === squash(parameter));
+}
+
+/** There is none where no look-up takes the record's key. `fields` are those that the tool replaces. */
+export function readerOf(tool: Tool, fields: Site[], setting: TaskSetting): Reader | undefined {
+  const key = keyOf(tool, fields);
+  if (!key) return undefined;
+  const { noun } = key;
+  const fieldWords = fields.flatMap(({ name }) => nounsIn(name));
+
+  // `get_issue` is about an issue, and so is `get_issue_labels` where the labels are replaced.
+  const isAboutIt = (words: string[]): boolean =>
+    endsInNoun(words, noun) || (words.some((word) => noun.includes(word)) && endsInNoun(words, fieldWords.slice(0, 1)));
+  const readers = setting.tools.filter(
+    (other) => effectOfTool(other) === "reads" && isAboutIt(subjectOf(other.name).words),
   );
-  const takesOne = (other: Tool): boolean =>
-    names(other).includes(key) &&
-    qualifiersOf(subjectOf(other.name).words, [...noun, ...fieldWords, ...nounsIn(tool.name)]).length === 0;
-  const reader = readers.find(takesOne);
+
+  const ownWords = [...noun, ...fieldWords, ...nounsIn(tool.name)];
+  const reader = readers.find(
+    (other) => requires(other, key.name) && qualifiersOf(subjectOf(other.name).words, ownWords).length === 0,
+  );
   if (!reader) return undefined;
   return {
     noun,

@@ -90,18 +90,21 @@ function changedField(fields: Site[], base: JsonObject, tool: Tool, draw: number
   };
 }
 
+type MakeChange = (site: Site, tool: Tool, draw: number) => Change | undefined;
+
 function ofOneParameter(tool: Tool, setting: TaskSetting): TaskVariant[] {
-  return parametersOf(tool).flatMap((site) => {
-    const [trigger, change] = replacesList(site, tool)
-      ? (["list", addedItem] as const)
-      : (["text", replacesText(site, tool) && changedLine] as const);
-    const reader = change && readerOf(tool, [site], setting);
-    if (!change || !reader || reader.shown.length === 0) return [];
+  function variantsAt(site: Site, trigger: string, change: MakeChange): TaskVariant[] {
+    const reader = readerOf(tool, [site], setting);
+    if (!reader?.shown.length) return [];
     const make = (base: JsonObject, draw: number): HardRequest | undefined => {
       const made = change(site, tool, draw);
       return made && requestOf(tool, base, made, reader, setting);
     };
     return [{ trigger, requests: requestsAt(site, tool, make, "none") }];
+  }
+  return parametersOf(tool).flatMap((site) => {
+    if (replacesList(site, tool)) return variantsAt(site, "list", addedItem);
+    return replacesText(site, tool) ? variantsAt(site, "text", changedLine) : [];
   });
 }
 

@@ -158,7 +158,11 @@ export function missingIdsOf({ listing, link }: Finder, setting: TaskSetting): L
 }
 
 /** For each record that a tool acts on, the best way to find it with one look-up that `suits`. */
-export function directFinders(tool: Tool, setting: TaskSetting, suits = (_: Finder): boolean => true): Finder[] {
+export function directFinders(
+  tool: Tool,
+  setting: TaskSetting,
+  suits: (finder: Finder) => boolean = () => true,
+): Finder[] {
   return searchedLinksOf(tool, setting).flatMap(
     (link) =>
       findersOf(link, setting).find((finder) => missingIdsOf(finder, setting).length === 0 && suits(finder)) ?? [],
