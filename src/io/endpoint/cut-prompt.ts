@@ -9,10 +9,9 @@ function isOllama({ body }: Exchange, baseUrl = ""): boolean {
   return /:11434\b/.test(baseUrl) || body.includes("fp_ollama");
 }
 
-/** Ollama cuts a prompt to its context, which is a power of two unless someone has set another. */
+/** Ollama cuts a prompt to exactly its context, which is a power of two unless someone has set another. */
 function fillsAContext(tokens: number): boolean {
-  const context = 2 ** Math.ceil(Math.log2(tokens));
-  return context >= smallestContext && context - tokens <= 8;
+  return tokens >= smallestContext && Number.isInteger(Math.log2(tokens));
 }
 
 /**
@@ -22,8 +21,7 @@ function fillsAContext(tokens: number): boolean {
 export function cutPromptIn(exchange: Exchange, { usage }: Reply, baseUrl: string | undefined): string | undefined {
   const [read, sent] = [usage?.input ?? 0, Math.round((exchange.sentCharacters ?? 0) / charactersPerToken)];
   if (read === 0 || sent < smallestContext) return undefined;
-  const isFull = fillsAContext(read);
-  const share = isOllama(exchange, baseUrl) ? (isFull ? 1 : 0.5) : isFull ? 0.7 : 0;
-  if (read >= share * sent) return undefined;
+  const isCut = fillsAContext(read) ? read < sent : isOllama(exchange, baseUrl) && read < sent / 2;
+  if (!isCut) return undefined;
   return `the server cut the prompt to its context length of ${read} tokens; on Ollama, raise OLLAMA_CONTEXT_LENGTH`;
 }
