@@ -126,10 +126,11 @@ export function reasonsOf(
 }
 
 /** A shard may well get no case, and is judged with the others. */
-export function emptyRunReasons({ shard, judgeVersion }: Run, isEmpty: boolean): Reason[] {
+export function emptyRunReasons({ shard, judgeVersion, state }: Run, isEmpty: boolean): Reason[] {
   const text =
     "There was no case to send. The tools allow none of the kinds that were asked for, or none was asked for.";
-  return isEmpty && !shard && judgeVersion > 1 ? [doubt("no-calls", text)] : [];
+  const isUnexplained = isEmpty && !state.untested?.length;
+  return isUnexplained && !shard && judgeVersion > 1 ? [doubt("no-calls", text)] : [];
 }
 
 export function verdictOf(reasons: Reason[]): Verdict {
