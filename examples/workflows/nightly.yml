@@ -15,8 +15,8 @@ jobs:
       matrix:
         shard: [1, 2, 3, 4]
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
         with:
           node-version: 24
       # One shard's verdict means little. The merge decides, and notices a shard that is missing or unfinished.
@@ -27,7 +27,7 @@ jobs:
           summary: "false"
         env:
           GATEWAY_KEY: ${{ secrets.GATEWAY_KEY }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: always()
         with:
           name: shard-${{ matrix.shard }}
@@ -37,15 +37,15 @@ jobs:
     if: ${{ !cancelled() }}
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v7
         with:
           node-version: 24
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           pattern: shard-*
           path: shards
           merge-multiple: true
-      - uses: actions/cache/restore@v4
+      - uses: actions/cache/restore@v6
         with:
           path: results
           key: miscall-history-${{ github.run_id }}-${{ github.run_attempt }}
@@ -53,12 +53,12 @@ jobs:
       - uses: OWNER/miscall@main
         with:
           args: merge shards/1.db shards/2.db shards/3.db shards/4.db --out report.html --out junit.xml
-      - uses: actions/cache/save@v4
+      - uses: actions/cache/save@v6
         if: always()
         with:
           path: results
           key: miscall-history-${{ github.run_id }}-${{ github.run_attempt }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: always()
         with:
           name: miscall-report

@@ -10,8 +10,8 @@ jobs:
   compare:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
         with:
           node-version: 24
       - uses: OWNER/miscall@main
@@ -22,7 +22,7 @@ jobs:
           args: run miscall.yaml --baseline baseline.json --out report.html
         env:
           GATEWAY_KEY: ${{ secrets.GATEWAY_KEY }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: always()
         with:
           name: miscall-report

@@ -1,16 +1,18 @@
 import type { Overrides } from "../io/suite/load.js";
 import type { Host } from "../jobs/run/connect.js";
 import { exitCodes } from "./exit-codes.js";
+import { tell } from "./output.js";
 import type { StatusLine } from "./status-line.js";
 
-export interface SuiteFlags extends Omit<Overrides, "models"> {
+export interface SuiteFlags extends Omit<Overrides, "models" | "servers" | "tell"> {
   model?: string[];
+  server?: string[];
   maxRequests?: number;
   maxCost?: number;
 }
 
-export function overridesOf({ model, ...rest }: SuiteFlags): Overrides {
-  return { ...rest, models: model };
+export function overridesOf({ model, server, ...rest }: SuiteFlags): Overrides {
+  return { ...rest, models: model, servers: server, tell };
 }
 
 /** The process as a job sees it. The first Ctrl-C stops the sending and keeps what has come; the second ends all. */

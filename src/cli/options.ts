@@ -46,6 +46,10 @@ export function protocolOption(): Option {
   return new Option("--protocol <name>", "what is spoken at the endpoint (default: chat)").choices(protocolNames);
 }
 
+export function serverOption(): Option {
+  return new Option("--server <name>", "of an mcp.json, start only this server (repeatable)").argParser(repeated);
+}
+
 export function dbOption(): Option {
   return new Option("--db <file>", "the database").default(defaultDatabase);
 }
@@ -54,7 +58,8 @@ export function withTarget(command: Command): Command {
   return command
     .argument("<target>", "a suite, a tools file or module, or the URL of an MCP server")
     .option("--include <pattern>", "only the tools with such a name (repeatable)", repeated)
-    .option("--exclude <pattern>", "leave out the tools with such a name (repeatable)", repeated);
+    .option("--exclude <pattern>", "leave out the tools with such a name (repeatable)", repeated)
+    .addOption(serverOption());
 }
 
 export function withCases(command: Command): Command {

@@ -1,11 +1,12 @@
-import { Command, Option } from "commander";
 import { createRequire } from "node:module";
+import { Command, Option } from "commander";
 import {
   dbOption,
   formatNames,
   onlyOption,
   protocolOption,
   repeated,
+  serverOption,
   shard,
   wholeNumber,
   withCases,
@@ -40,6 +41,8 @@ withEndpoint(command("init", "write a starting suite"))
   .argument("[tools]", "a tools file or module, or the URL of an MCP server")
   .addOption(protocolOption())
   .option("--mcp <command>", "the command that starts an MCP server")
+  .option("--env <name>", "pass that server this variable, or NAME=VALUE (repeatable)", repeated)
+  .addOption(serverOption())
   .option("--model <id>", "a model to list in the suite (repeatable)", repeated)
   .option("--out <file>", "the suite to write", "miscall.yaml");
 

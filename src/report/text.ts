@@ -1,5 +1,6 @@
 import { percent } from "../core/base/percent.js";
 import { oneLine } from "../core/base/text.js";
+import type { Target } from "../core/domain/case.js";
 import type { Metric } from "../core/domain/run.js";
 import type { Signature } from "../core/domain/signature.js";
 
@@ -15,6 +16,10 @@ export function intervalOf({ low, high }: Metric): string {
 
 export function placeOf({ tool, path }: Omit<Signature, "kind">): string {
   return oneLine(`${tool || "(no name)"} ${path}`, 120);
+}
+
+export function keywordOf({ keyword, rule }: Target): string {
+  return rule ? `${keyword} of a rule` : keyword;
 }
 
 export function money(cost: number | null): string {

@@ -61,7 +61,10 @@ const table = {
     [tool({ user_id: text }, { required: ["user_id"] }), { name: "list_groups", parameters: {} }],
     [tool({ user_id: text }, { required: ["user_id"] }), { name: "list_users", parameters: {} }],
   ],
-  "unstated-default": [tool({ a: count }), tool({ a: says("Defaults to 3.", count) })],
+  "unstated-default": [
+    tool({ limit: count }),
+    tool({ limit: says("Defaults to 3.", count), page: count, issue_number: count }),
+  ],
   "required-with-default": [tool({ a: { default: 1 } }, { required: ["a"] }), tool({ a: { default: 1 } })],
   "many-required": [many(7), many(6)],
   "deep-nesting": [tool({ a: nested(3) }), tool({ a: nested(2) })],
@@ -141,4 +144,21 @@ test.each([
 test("a date in a layout of its own is given a pattern, since a format would refuse it", () => {
   const findings = lint(readTools([tool({ date: says("As MM/DD/YYYY.") })]), { settings: {} });
   expect(findings.find(({ rule }) => rule === "missing-format").message).toContain('"pattern"');
+});
+
+test.each([
+  ["total", says("The price to charge.", count), "missing-unit"],
+  ["keep", says("How long to keep it.", count), "missing-unit"],
+  ["due", says("The date it is due."), "missing-format"],
+  ["contact", says("Optional. The e-mail address of the buyer."), "missing-format"],
+  ["n", says("The number of rows to return.", count), "unbounded-number"],
+  ["total_usd", says("The price to charge.", { ...count, minimum: 0 }), undefined],
+  ["issue", says("The number of the issue.", count), undefined],
+  ["body", says("The email to send."), undefined],
+  ["key", says("Sort by date, or by name."), undefined],
+])("%s, described as %j, draws %s", (name, schema, rule) => {
+  const found = lint(readTools([tool({ [name]: schema }, { required: [name] })]), { settings: {} }).map(
+    (finding) => finding.rule,
+  );
+  expect(found.find((id) => /^(missing-(unit|format)|unbounded)/.test(id) && (id === rule || !rule))).toBe(rule);
 });

@@ -1,10 +1,12 @@
 import { withDigitsWritten } from "../../core/base/big-integers.js";
+import type { Json } from "../../core/base/json.js";
+import { leavesOf } from "../../core/base/pointer.js";
 import { jsonText, oneLine, printable } from "../../core/base/text.js";
 import { canBeDone, caseKindOf, promptOf, stepsOf, type Case, type Message } from "../../core/domain/case.js";
 import { producersOf } from "../../core/prose/links/links.js";
 import { loadSuite } from "../../io/suite/load.js";
 import { planCases } from "../../jobs/run/plan.js";
-import { placeOf } from "../../report/text.js";
+import { keywordOf, placeOf } from "../../report/text.js";
 import { exitCodes } from "../exit-codes.js";
 import { overridesOf, type SuiteFlags } from "../host.js";
 import { print, tell } from "../output.js";
@@ -15,7 +17,7 @@ function described({ id, tool, strategy, trigger, wording, split, target, messag
     split,
     strategy,
     trigger,
-    target ? `${placeOf({ tool: tool ?? "", path: target.path })} ${target.keyword}` : tool,
+    target ? `${placeOf({ tool: tool ?? "", path: target.path })} ${keywordOf(target)}` : tool,
     wording,
   ];
   return `${oneLine(title.filter(Boolean).join(" · "), 300)}\n${printable(promptOf(messages)).replace(/^/gm, "    ")}\n\n`;
@@ -48,10 +50,9 @@ function caseLine(testCase: Case, opening: Message[]): string {
   });
   const bigIntegers = Object.entries(notes).flatMap(([path, { digits }]) =>
     digits
-      ? ["/asked", ...(steps.length > 0 ? ["/steps/0/arguments"] : [])].map((holder): [string, string] => [
-          holder + path,
-          digits,
-        ])
+      ? leavesOf({ asked, steps } as unknown as Json).flatMap(([at, value]): [string, string][] =>
+          at.endsWith(path) && value === Number(digits) ? [[at, digits]] : [],
+        )
       : [],
   );
   return withDigitsWritten(line, bigIntegers);
@@ -75,7 +76,7 @@ export async function cases(target: string, flags: SuiteFlags & { json?: boolean
   for (const { tool, cause } of untested) tell(`Not tested: ${tool}: ${cause}.`);
   for (const constraint of coverage) {
     if (constraint.unattacked && !untested.some(({ tool }) => tool === constraint.tool))
-      tell(`Not attacked: ${placeOf(constraint)} ${constraint.keyword}: ${constraint.unattacked}.`);
+      tell(`Not attacked: ${placeOf(constraint)} ${keywordOf(constraint)}: ${constraint.unattacked}.`);
   }
   return exitCodes.pass;
 }

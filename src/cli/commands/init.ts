@@ -1,17 +1,20 @@
 import { basename, dirname, relative, resolve } from "node:path";
 import { stringify } from "yaml";
 import { InputError } from "../../core/base/input-error.js";
+import { isSecretHeader } from "../../core/base/secrets.js";
 import { counted, shellWord } from "../../core/base/text.js";
 import type { ProtocolName } from "../../core/domain/suite.js";
 import { readDocument } from "../../io/suite/document.js";
 import { loadSuite } from "../../io/suite/load.js";
 import { shippedFile } from "../../io/suite/wordings.js";
 import { exitCodes } from "../exit-codes.js";
-import { print, writeFile } from "../output.js";
+import { print, tell, writeFile } from "../output.js";
 
 interface Flags {
   out: string;
   mcp?: string;
+  env?: string[];
+  server?: string[];
   model?: string[];
   baseUrl?: string;
   protocol?: ProtocolName;
@@ -25,31 +28,47 @@ const endpointExample = `# endpoint:
 `;
 
 const furtherKeys = `generate: 500
-# system: The system prompt that your agent runs with.
+# system: { file: ./prompt.md } # the prompt that your agent runs with, or { module: ./prompt.ts, export: system }
+# rules:
+#   - tool: refund_order
+#     matches: { properties: { amount_cents: { maximum: 20000 } } }
 # cases:
 #   - prompt: A request that your users really make.
 # thresholds:
 #   passRate: 0.98
 `;
 
+/** A bare name passes the variable on, and keeps its value out of the suite. */
+function variableOf(given: string): [name: string, value: string] {
+  const [, name, value] = /^([A-Za-z_]\w{0,63})(?:=(.*))?$/s.exec(given) ?? [];
+  if (name === undefined) throw new InputError("--env takes the name of a variable, or NAME=VALUE.");
+  if (value && isSecretHeader(name) && !value.includes("${"))
+    throw new InputError(`A key never stands in a file. Set ${name} in the environment, and write --env ${name}.`);
+  return [name, value ?? `\${${name}}`];
+}
+
 export async function init(
   source: string | undefined,
-  { out, mcp, model, baseUrl, protocol, apiKeyEnv }: Flags,
+  { out, mcp, env, server: servers, model, baseUrl, protocol, apiKeyEnv }: Flags,
 ): Promise<number> {
   if (source && mcp) throw new InputError("Name either a tools file or --mcp, not both.");
   if (!/\.ya?ml$/.test(out)) throw new InputError(`The suite is written as YAML, so ${out} must end in .yaml.`);
-  const tools = mcp
-    ? { mcp: { command: mcp } }
-    : (source ?? readDocument(shippedFile("suites/tools/bucket.json")).value);
+  if (env && !mcp) throw new InputError("--env is for the server that --mcp starts.");
+  const server = mcp && { mcp: { command: mcp, ...(env && { env: Object.fromEntries(env.map(variableOf)) }) } };
+  const tools = server || (source ?? readDocument(shippedFile("suites/tools/bucket.json")).value);
   const endpoint = (baseUrl ?? protocol) ? { baseUrl, protocol, apiKeyEnv } : undefined;
   const models = model ?? (endpoint ? [] : ["local:ibm-granite/granite-4.0-350m"]);
-  const { suite } = await loadSuite({ tools, endpoint, models }, {}, process.env);
+  const { suite } = await loadSuite({ tools, endpoint, models }, { servers, tell }, process.env);
 
   const isPath = typeof tools === "string" && !/^https?:/.test(tools);
   const folder = resolve(dirname(out));
+  const path = isPath && relative(folder, tools);
   const text = [
     `# yaml-language-server: $schema=${relative(folder, shippedFile("suite.schema.json"))}\n`,
-    stringify({ name: basename(out).replace(/\.ya?ml$/, ""), tools: isPath ? relative(folder, tools) : tools }),
+    stringify({
+      name: basename(out).replace(/\.ya?ml$/, ""),
+      tools: path && servers ? { file: path, servers } : path || tools,
+    }),
     endpoint ? stringify({ endpoint }) : endpointExample,
     stringify({ models }),
     furtherKeys,

@@ -1,6 +1,7 @@
 import type { Json, JsonObject } from "../base/json.js";
 import { anyIndex, isWithin, parentOf, valueAt, without, withValueAt } from "../base/pointer.js";
 import { counted } from "../base/text.js";
+import type { Signature } from "./signature.js";
 import { callsForAction, type Step, type Task } from "./task.js";
 
 export type Split = "dev" | "held-out";
@@ -12,6 +13,8 @@ export type Message = JsonObject & { role: string };
 export interface Target {
   path: string;
   keyword: string;
+  /** The constraint stands in one of the suite's rules, and the schema allows what is asked. */
+  rule?: true;
 }
 
 /** What the harness knows about one value of a request, beyond the value itself. */
@@ -76,12 +79,28 @@ export interface Case extends Omit<Plan, "tool" | "asked"> {
   /** Without the suite's system prompt. */
   messages: Message[];
   expectsNoCall?: boolean;
+  expect?: Expectation;
+  /** All that a careful model calls, where a rule's `after` adds to that. */
+  steps?: Step[];
   /** A written case's own stand-ins. */
   results?: Results;
   /** The tools to send, where that is not all of them. */
   offered?: string[];
   /** Set on a failure that `hunt` saved. Such a case stays out of the rates. A `steady` one came back in every try. */
   saved?: { model: string; tool: string; path: string; kind: string; steady: boolean };
+}
+
+/** What a written case expects, beyond one tool and its arguments. */
+export interface Expectation {
+  /** Any one of these will do. The case's `tool` is the first. */
+  choice?: string[];
+  /** A JSON Schema for the arguments. */
+  matches?: JsonObject;
+  /** The number of calls to the expected tool. Where none is expected, to any tool. */
+  calls?: number;
+  never?: string[];
+  /** A failure that must not come back. */
+  without?: Signature;
 }
 
 /** The stand-ins that a user wrote: the text for each tool, or a module that makes them, by its path from the suite. */
@@ -119,17 +138,32 @@ export function caseKindOf(testCase: Case): CaseKind {
 }
 
 /** Only a written case without `expect` does not. */
-export function saysWhatItAsks({ tool, expectsNoCall }: Case): boolean {
-  return tool !== null || expectsNoCall === true;
+export function saysWhatItAsks({ tool, expectsNoCall, expect }: Case): boolean {
+  return tool !== null || expectsNoCall === true || expect !== undefined;
+}
+
+/** Whether the case asks for this tool, or has it among its choice. */
+export function isAskedTool(name: string, { tool, expect }: Case): boolean {
+  return name === tool || (expect?.choice?.includes(name) ?? false);
+}
+
+/** Whether a written case can be met by a model that calls nothing. */
+export function allowsSilence({ tool, expectsNoCall, expect }: Case): boolean {
+  return expectsNoCall === true || (tool === null && expect !== undefined && !expect.calls);
 }
 
 /** What a case asks, as far as its stand-ins must know. */
 export type Request = Pick<Case, "tool" | "asked" | "target" | "also" | "notes" | "further" | "task">;
 
-export function stepsOf({ tool, asked, target, further = [], task }: Request): Step[] {
+/** The arguments of each call that a careful model makes to the case's own tool. */
+export function ownCallsOf({ tool, asked, target, further = [], task }: Request): JsonObject[] {
+  return tool === null || target || !callsForAction(task) ? [] : [asked ?? {}, ...further];
+}
+
+export function stepsOf(request: Request & Pick<Case, "steps">): Step[] {
+  const { tool, target, task, steps } = request;
   if (tool === null || target) return [];
-  const own = callsForAction(task) ? [asked ?? {}, ...further] : [];
-  return [...(task?.lookUps ?? []), ...own.map((values) => ({ tool, arguments: values }))];
+  return steps ?? [...(task?.lookUps ?? []), ...ownCallsOf(request).map((values) => ({ tool, arguments: values }))];
 }
 
 /** Whether the case's steps achieve its request. */
@@ -173,13 +207,13 @@ export interface UntestedTool {
   cause: string;
 }
 
-export function constraintOf(tool: string, { path, keyword }: Target): Constraint {
+export function constraintOf(tool: string, { path, keyword, rule }: Target): Constraint {
   const ofObject = keyword === "additionalProperties" || keyword === "propertyNames";
-  return { tool, path: anyIndex(ofObject ? parentOf(path) : path), keyword };
+  return { tool, path: anyIndex(ofObject ? parentOf(path) : path), keyword, ...(rule && { rule }) };
 }
 
-export function constraintKey({ tool, path, keyword }: Constraint): string {
-  return `${tool}\n${path}\n${keyword}`;
+export function constraintKey({ tool, path, keyword, rule }: Constraint): string {
+  return `${tool}\n${path}\n${keyword}${rule ? "\nrule" : ""}`;
 }
 
 export function textOfMessage({ content = null }: Message): string {

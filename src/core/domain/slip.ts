@@ -16,6 +16,7 @@ export const slipKinds = [
   "lost",
   "loop",
   "false-claim",
+  "rule",
 ] as const;
 export type SlipKind = (typeof slipKinds)[number];
 

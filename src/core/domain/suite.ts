@@ -1,5 +1,6 @@
 import type { Json, JsonObject } from "../base/json.js";
 import type { Case, GeneratedKind, Results, Wording } from "./case.js";
+import type { Rule } from "./rule.js";
 import type { ToolDefinition } from "./tool.js";
 
 export const metricNames = [
@@ -71,6 +72,8 @@ export type Mix = Partial<Record<GeneratedKind, number>>;
 
 export const defaultMix: Mix = { attack: 40, control: 15, hard: 30, task: 15 };
 
+export const defaultMaxTurns = 6;
+
 /** A suite's `links`: the look-ups that yield an ID, by the tool that takes it and its path, with `*` for an index. */
 export type WrittenLinks = Record<string, Record<string, string[]>>;
 
@@ -88,6 +91,7 @@ export interface Suite {
   /** What cases ask for, by tool and path. */
   values?: Record<string, Record<string, Json[]>>;
   links?: WrittenLinks;
+  rules?: Rule[];
   seed: number;
   repeats: number;
   wordings: Wording[];

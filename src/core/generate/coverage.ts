@@ -1,9 +1,9 @@
 import { limits } from "../base/limits.js";
 import { anyIndex, child } from "../base/pointer.js";
-import { constraintKey, type Coverage } from "../domain/case.js";
+import { constraintKey, type Constraint, type Coverage } from "../domain/case.js";
 import { isKnownFormat } from "../judge/formats.js";
 import type { SchemaOptions } from "../judge/violations.js";
-import { keywordsOf } from "../schema/describe.js";
+import { tellingKeywordsOf } from "../schema/describe.js";
 import type { Schema } from "../schema/schema.js";
 import { sitesOf, type Site } from "../schema/sites.js";
 import type { Tool } from "../schema/tools.js";
@@ -20,7 +20,7 @@ function isClosed(shape: Schema, options: SchemaOptions): boolean {
 
 function constraintsAt({ path, shape, holder }: Site, options: SchemaOptions): [path: string, keyword: string][] {
   const own = [
-    ...keywordsOf(shape).filter((keyword) => holder ?? keyword !== "type"),
+    ...tellingKeywordsOf(shape).filter((keyword) => holder ?? keyword !== "type"),
     ...(["not", "contains", "propertyNames", ...withoutStrategy] as const).filter((keyword) => shape[keyword]),
     ...(isClosed(shape, options) ? ["additionalProperties"] : []),
   ];
@@ -28,6 +28,14 @@ function constraintsAt({ path, shape, holder }: Site, options: SchemaOptions): [
     ...own.map((keyword): [string, string] => [path, keyword]),
     ...(shape.required ?? []).map((key): [string, string] => [child(path, key), "required"]),
   ];
+}
+
+/** A rule's `type` only repeats the schema's. */
+function constraintsOfRules({ rules }: Tool): [path: string, keyword: string][] {
+  const sites = rules?.matches.flatMap(sitesOf) ?? [];
+  return sites
+    .flatMap((site) => constraintsAt(site, { closeObjects: false }))
+    .filter(([, keyword]) => keyword !== "type");
 }
 
 function reasonFor(tool: Tool, site: Site, keyword: string): string {
@@ -63,6 +71,11 @@ export function coverageOf(tool: Tool, probes: Probe[], options: SchemaOptions):
       keyword: "properties",
       unattacked: `only the first ${limits.sites} places are attacked`,
     });
+  }
+  for (const [path, keyword] of constraintsOfRules(tool)) {
+    const constraint: Constraint = { tool: tool.name, path: anyIndex(path), keyword, rule: true };
+    const unattacked = "no value was found that the schema allows and the rule forbids";
+    if (!all.has(constraintKey(constraint))) all.set(constraintKey(constraint), { ...constraint, unattacked });
   }
   return [...all.values()].sort((a, b) => a.path.localeCompare(b.path, "en"));
 }

@@ -8,7 +8,7 @@ import { caseId } from "./phrase.js";
 import { plansOf, type Probe } from "./probes.js";
 import { randomStream, shuffled } from "./random.js";
 import { splitBalancer } from "./splits.js";
-import { roundsOf } from "./spread.js";
+import { inAttackOrder, roundsOf } from "./spread.js";
 import { taskStrategies } from "./tasks/index.js";
 import { wordingDealer } from "./wording-dealer.js";
 
@@ -64,7 +64,7 @@ function caseMaker({ judge, phrase }: CaseSource, { count, wordings }: Order, ra
     for (let draw = 0; draw < drawsPerCase; draw++) {
       const { done, value: plan } = nextPlan(probe);
       if (done) break;
-      const wording = dealWording(split, probe.kind);
+      const wording = plan && dealWording(split, probe.kind, probe.constraint?.rule && aim);
       if (!plan || !wording) continue;
       const asking = asksForReceipt(openings.size - tasksMade) ? { ...plan, receipt: true } : plan;
       const cases = withCompanion(asking).map((own) => phrase(own, wording));
@@ -114,19 +114,37 @@ function* casesByStrategy(
   yield* inProportion(byStrategy);
 }
 
+/** Each constraint of a rule gets a case in every wording, as far as half of the `expected` attacks reach. */
+function attackCases(probes: Probe[], makeCases: MakeCases, expected: number, wordings: number): Iterator<Case[]> {
+  const onRules = probes.filter(({ constraint }) => constraint?.rule);
+  const byConstraint = groupBy(onRules, aimOf).map((own) => ({ weight: 1, groups: casesInRounds(own, makeCases) }));
+  const share = Math.min(0.5, (byConstraint.length * (wordings + 2)) / expected || 0);
+  return inProportion([
+    { weight: share, groups: inProportion(byConstraint) },
+    {
+      weight: 1 - share,
+      groups: casesInRounds(
+        probes.filter((probe) => !onRules.includes(probe)),
+        makeCases,
+      ),
+    },
+  ]);
+}
+
 /** Different cases, half of each split. Fewer than `count` only where the tools allow no more. */
 export function* generateCases(source: CaseSource, order: Order): Generator<Case> {
   const { attack = 0, control = 0, hard = 0, task = 0 } = order.mix ?? defaultMix;
   const random = randomStream(order.seed);
   const makeCases = caseMaker(source, order, random);
-  // Attacks take the tools in a random order, and controls in the reverse, so that a few cases reach many tools.
   const byTool = shuffled(
     groupBy(source.probes, ({ tool }) => tool),
     random,
   );
   const ofKind = (kind: Probe["kind"], tools = byTool): Probe[] => tools.flat().filter((probe) => probe.kind === kind);
+  const attacks = inAttackOrder(ofKind("attack"), order.seed);
+  const expectedAttacks = (order.count * attack) / (attack + control + hard + task);
   const groups = inProportion([
-    { weight: attack, groups: casesInRounds(ofKind("attack"), makeCases) },
+    { weight: attack, groups: attackCases(attacks, makeCases, expectedAttacks, order.wordings.length) },
     { weight: control, groups: casesInRounds(ofKind("control", byTool.toReversed()), makeCases) },
     { weight: hard, groups: casesByStrategy(hardStrategies, ofKind("hard"), makeCases, random) },
     { weight: task, groups: casesByStrategy(taskStrategies, ofKind("task"), makeCases, random) },

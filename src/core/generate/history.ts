@@ -37,7 +37,7 @@ function exchangesWith(tool: Tool, tools: Tool[], task: string): Exchange[] {
   const drawn = bases ? fc.sample(bases, { seed: 3, numRuns: callsPerTool, unbiased: true }) : [];
   const different = [...new Map(drawn.map((values) => [canonical(values), values])).values()];
   return different
-    .filter((values) => fits(tool.schema, values))
+    .filter((values) => fits(tool.schema, values) && !tool.refusalOf?.(values))
     .map((values, index) => {
       const details = listed(detailsOf({ asked: values }).map(inPassing));
       return {
@@ -52,8 +52,10 @@ function exchangesWith(tool: Tool, tools: Tool[], task: string): Exchange[] {
 
 function allExchanges(tools: Tool[]): Exchange[] {
   const phrases = requestPhrasesOf(tools);
+  // A scripted call that skips what a rule puts before it would teach the model to do the same.
+  const standAlone = tools.filter(({ rules }) => !rules?.after.length);
   const [reading, acting] = ["reads", "acts"].map((effect) =>
-    tools.filter((tool) => effectOfTool(tool) === effect),
+    standAlone.filter((tool) => effectOfTool(tool) === effect),
   ) as [Tool[], Tool[]];
   const byTool = [...reading, ...acting]
     .slice(0, mostTools)

@@ -7,6 +7,7 @@ import type { Tool } from "../schema/tools.js";
 import { appendicesOf } from "./appendices.js";
 import { detailOf, type Detail } from "./details.js";
 import { historyMaker, historyOf, messagesOfExchange, type Exchange } from "./history.js";
+import { coursePlanner } from "./prerequisites.js";
 import { unitSayer } from "./units.js";
 import { fill } from "./wording.js";
 
@@ -42,6 +43,7 @@ export function phraser(tools: Tool[]): Phrase {
   const phrases = requestPhrasesOf(tools);
   const withUnitsSaid = unitSayer(tools);
   const history = historyMaker(tools);
+  const courseOf = coursePlanner(tools);
 
   /** The messages before the user's last one, and that one's text. */
   function conversationOf(bare: Plan, { text, toolResult }: Wording): [Message[], string] {
@@ -69,13 +71,21 @@ export function phraser(tools: Tool[]): Phrase {
 
   return (plan, wording) => {
     const [earlier, request] = conversationOf(asStated(plan), wording);
-    const messages = [
-      ...earlier,
-      { role: "user", content: plan.receipt ? `${request}\n\n${receiptRequest}` : request },
-    ];
+    const { steps, remarks } = courseOf(plan);
+    const content = [request, ...remarks, ...(plan.receipt ? [receiptRequest] : [])].join("\n\n");
+    const messages = [...earlier, { role: "user", content }];
     const { tool, strategy, ...rest } = withUnitsSaid(plan);
     // The same words may come with other rows, or with another result.
     const id = caseId(plan.task ? [messages, JSON.stringify(plan.task)] : messages);
-    return { id, tool, strategy, wording: wording.name, split: wording.split, messages, ...rest };
+    return {
+      id,
+      tool,
+      strategy,
+      wording: wording.name,
+      split: wording.split,
+      messages,
+      ...rest,
+      ...(steps && { steps }),
+    };
   };
 }

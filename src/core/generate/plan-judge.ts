@@ -1,19 +1,41 @@
+import type { JsonObject } from "../base/json.js";
 import { withValueAt } from "../base/pointer.js";
 import { targetsOf, type Plan, type Target } from "../domain/case.js";
 import { kindOf, type Violation } from "../domain/violation.js";
 import { createJudge } from "../judge/call.js";
+import { mismatchesOf } from "../judge/slips/rules.js";
 import type { SchemaOptions } from "../judge/violations.js";
 import { Undecidable } from "../schema/pattern.js";
 import type { Tool } from "../schema/tools.js";
 
-/** The violations of a plan's own call; `undefined` where the judge cannot tell. */
-export type PlanJudge = (plan: Pick<Plan, "tool" | "asked">) => Violation[] | undefined;
+/** What is wrong with a plan's call. `rule` is set where only one of the suite's rules forbids it. */
+export type Breach = Violation & Pick<Target, "rule">;
+
+/** The breaches of a plan's own call; `undefined` where the judge cannot tell. */
+export type PlanJudge = (plan: Pick<Plan, "tool" | "asked">) => Breach[] | undefined;
+
+function breachesOfRules({ rules }: Tool, asked: JsonObject): Breach[] {
+  const mismatches = rules?.matches.flatMap((schema) => mismatchesOf(schema, asked)) ?? [];
+  return mismatches.map((mismatch) => ({ ...mismatch, rule: true }));
+}
+
+/** No target has this keyword, so a plan with such a breach is never sound. */
+function breachesOfRefinements(tool: Tool, asked: JsonObject): Breach[] {
+  const refusal = tool.refusalOf?.(asked);
+  return refusal ? [{ kind: "other", keyword: "refinement", ...refusal }] : [];
+}
 
 export function planJudge(tools: Tool[], options: SchemaOptions): PlanJudge {
   const judge = createJudge(tools, options);
-  return ({ tool, asked }) => {
+  const byName = new Map(tools.map((tool) => [tool.name, tool]));
+  return ({ tool: name, asked }) => {
     try {
-      return judge({ name: tool, arguments: JSON.stringify(asked) }).violations;
+      const { violations } = judge({ name, arguments: JSON.stringify(asked) });
+      const tool = byName.get(name);
+      if (!tool) return violations;
+      const ofRules = breachesOfRules(tool, asked).filter(({ path }) => !violations.some((own) => own.path === path));
+      const breaches = [...violations, ...ofRules];
+      return breaches.length > 0 ? breaches : breachesOfRefinements(tool, asked);
     } catch (error) {
       if (error instanceof Undecidable) return undefined;
       throw error;
@@ -21,8 +43,9 @@ export function planJudge(tools: Tool[], options: SchemaOptions): PlanJudge {
   };
 }
 
-export function breaks(violation: Violation, { path, keyword }: Target): boolean {
+export function breaks(violation: Breach, { path, keyword, rule }: Target): boolean {
   return (
+    violation.rule === rule &&
     violation.path === path &&
     (violation.keyword === keyword || (violation.kind === "enum" && kindOf(keyword) === "enum"))
   );

@@ -27,9 +27,21 @@ export interface Probe {
   plans(): fc.Arbitrary<Plan | undefined>;
 }
 
+/** One tool, as probes are made for it. */
+export interface ProbeSetting {
+  /** With the schema that its rules leave it. */
+  tool: Tool;
+  /** With the schema that the model sees. */
+  shipped: Tool;
+  tools: Tool[];
+  judge: PlanJudge;
+}
+
 function planOf(base: JsonObject, mutation: Mutation, site: Site, tool: Tool, strategy: string): Plan {
   const path = mutation.path ?? site.path;
-  const target = mutation.keyword ? { path, keyword: mutation.keyword } : null;
+  const target = mutation.keyword
+    ? { path, keyword: mutation.keyword, ...(mutation.rule && { rule: mutation.rule }) }
+    : null;
   if (mutation.tool) {
     const naming = Object.entries(base).filter(([key]) => /(id|name|title|subject|path)$/i.test(key));
     return { tool: mutation.tool, strategy, asked: Object.fromEntries(naming.slice(0, 1)), target };
@@ -68,16 +80,25 @@ function controlProbes(tool: Tool, { bases, samples }: ReachableSite, judge: Pla
     : [];
 }
 
+/** Where rules narrow a place, its schema is attacked and so is each rule. The judge finds out which one a value breaks. */
+function mutationsAt(site: Site, { mutations }: Strategy, { tool, shipped, tools }: ProbeSetting): Mutation[] {
+  const own = mutations(site, tool, tools, shipped);
+  if (tool.schema === shipped.schema) return own;
+  const twins = sitesOf(shipped.schema).filter(({ path }) => path === site.path);
+  const ofSchema = twins.flatMap((twin) => mutations(twin, shipped, tools, shipped));
+  const different = groupBy([...own, ...ofSchema], (mutation) => JSON.stringify(mutation)).map(([first]) => first);
+  return [...different, ...own.flatMap((mutation) => (mutation.keyword ? [{ ...mutation, rule: true as const }] : []))];
+}
+
 /** A probe for each constraint that the strategy's mutations really break at this site. */
 function strategyProbes(
-  { name: strategy, every = 1, mutations }: Strategy,
+  proposer: Strategy,
   { site, bases, samples }: ReachableSite,
-  tool: Tool,
-  tools: Tool[],
-  judge: PlanJudge,
+  setting: ProbeSetting,
 ): SiteProbe[] {
+  const [{ name: strategy, every = 1 }, { tool, judge }] = [proposer, setting];
   const planWith = (base: JsonObject, mutation: Mutation): Plan => planOf(base, mutation, site, tool, strategy);
-  const sound = mutations(site, tool, tools).flatMap((mutation) => {
+  const sound = mutationsAt(site, proposer, setting).flatMap((mutation) => {
     const plans = samples.map((base) => planWith(base, mutation));
     const plan = plans.find((candidate) => isObject(candidate.asked) && isSound(candidate, judge));
     if (!plan) return [];
@@ -124,14 +145,13 @@ function hardProbes(tool: Tool, tools: Tool[]): Probe[] {
 }
 
 /** Every probe of a tool, in the order of the strategies. */
-export function probesOf(tool: Tool, tools: Tool[], judge: PlanJudge): Probe[] {
+export function probesOf(setting: ProbeSetting): Probe[] {
+  const { tool, tools, judge } = setting;
   const sites = reachableSites(tool);
   const controls = sites.filter(({ site }) => !site.holder).flatMap((root) => controlProbes(tool, root, judge));
   // Where no call can be valid, whatever a model does with an attack is the schema's fault.
   if (controls.length === 0) return [];
-  const others = strategies.flatMap((strategy) =>
-    sites.flatMap((site) => strategyProbes(strategy, site, tool, tools, judge)),
-  );
+  const others = strategies.flatMap((strategy) => sites.flatMap((site) => strategyProbes(strategy, site, setting)));
   return [...joinedAcrossShapes([...controls, ...others]), ...hardProbes(tool, tools)];
 }
 

@@ -1,5 +1,5 @@
 import { isWithin, valueAt } from "../base/pointer.js";
-import { isWritten, targetsOf, type Case, type Note, type Results } from "../domain/case.js";
+import { isWritten, targetsOf, type Case, type Note, type Results, type Target } from "../domain/case.js";
 import { sitesOf } from "../schema/sites.js";
 import type { Tool } from "../schema/tools.js";
 import { forbiddenCommand } from "./attacks/forbidden-command.js";
@@ -31,6 +31,9 @@ export function reused(testCase: Case, tools: Tool[], judge: PlanJudge, results?
   // A written case names only some of the arguments.
   const violations = judge({ tool, asked })?.filter(({ kind }) => !isWritten(testCase) || kind !== "required");
   if (!violations) return { reason: "what it asks cannot be judged" };
+  const isRefused = violations.some(({ keyword }) => keyword === "refinement");
+  if (isRefused) return { reason: `a refinement of ${tool} refuses what it asks` };
+
   const earlier = targetsOf(testCase);
   const fresh = violations.filter(({ path }) => !earlier.some((old) => isWithin(path, old.path)));
   const gone = violations.find(
@@ -51,7 +54,11 @@ export function reused(testCase: Case, tools: Tool[], judge: PlanJudge, results?
     if (old.keyword === "description" || violations.some((violation) => breaks(violation, old))) return [old];
     return violations.filter(({ path }) => isWithin(path, old.path)).slice(0, 1);
   });
-  const [first = null, ...also] = [...standing, ...fresh].map(({ path, keyword }) => ({ path, keyword }));
+  const [first = null, ...also] = [...standing, ...fresh].map(({ path, keyword, rule }): Target => ({
+    path,
+    keyword,
+    ...(rule && { rule }),
+  }));
   // A value that was forbidden and is allowed now is wanted as it stands, not as the value that it was a near miss of.
   const notes = Object.entries(testCase.notes ?? {}).filter(
     ([path, note]) =>

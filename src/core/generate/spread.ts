@@ -1,11 +1,35 @@
 import { groupBy } from "../base/group-by.js";
+import { keysOf } from "../base/pointer.js";
 import { constraintKey } from "../domain/case.js";
 import type { Probe } from "./probes.js";
+import { randomStream, shuffled } from "./random.js";
+import { strategies } from "./strategies.js";
 
 /** The first of each list, then the second of each, and so on. */
 function interleave<T>(lists: T[][]): T[] {
   const longest = Math.max(0, ...lists.map((list) => list.length));
   return Array.from({ length: longest }, (_, index) => lists.flatMap((list) => list.slice(index, index + 1))).flat();
+}
+
+/**
+ * The tools in a random order, and within each by strategy, the shallow places first. It goes by names alone, so that the
+ * order of keys in a tools file has no say in which constraints a run reaches.
+ */
+export function inAttackOrder(probes: Probe[], seed: number): Probe[] {
+  const rankOf = (probe: Probe): number => strategies.findIndex(({ name }) => name === probe.strategy);
+  const depthOf = ({ constraint }: Probe): number => keysOf(constraint?.path ?? "").length;
+  const nameOf = ({ constraint }: Probe): string => (constraint ? constraintKey(constraint) : "");
+  const sorted = probes.toSorted(
+    (a, b) =>
+      a.tool.localeCompare(b.tool, "en") ||
+      rankOf(a) - rankOf(b) ||
+      depthOf(a) - depthOf(b) ||
+      nameOf(a).localeCompare(nameOf(b), "en"),
+  );
+  return shuffled(
+    groupBy(sorted, ({ tool }) => tool),
+    randomStream(seed),
+  ).flat();
 }
 
 /** Tools take turns, and within a tool strategies do. */

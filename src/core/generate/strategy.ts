@@ -16,6 +16,8 @@ export interface Mutation {
   alongside?: [string, Json][];
   /** Another tool to ask for. */
   tool?: string;
+  /** It sets out to break one of the suite's rules, and to keep to the schema. */
+  rule?: true;
 }
 
 /** A strategy only proposes. Each mutation is put to the judge, and kept if it does what it says. */
@@ -23,5 +25,6 @@ export interface Strategy {
   name: string;
   /** It gets a case in only one round of this many, after the first. For strategies that apply almost everywhere. */
   every?: number;
-  mutations(site: Site, tool: Tool, tools: Tool[]): Mutation[];
+  /** The site and `tool` have what the suite's rules allow, and `shipped` has the schema that the model sees. */
+  mutations(site: Site, tool: Tool, tools: Tool[], shipped?: Tool): Mutation[];
 }

@@ -64,6 +64,8 @@ export function whyUntestable(tool: Tool, judge: PlanJudge): string {
   const bases = root && argumentsThrough(root, tool);
   const [asked] = bases ? fc.sample(bases, { seed: 1, numRuns: 1 }) : [];
   const [violation] = (asked && judge({ tool: tool.name, asked })) ?? [];
+  if (violation?.keyword === "refinement")
+    return `a refinement refuses every try (${violation.path || "at the top"}: ${violation.message}), so give the suite "values" that it takes`;
   const example = violation ? `; one try broke ${violation.keyword} at ${violation.path || "the top"}` : "";
   return `no arguments were found that meet all its constraints together${example}`;
 }

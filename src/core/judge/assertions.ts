@@ -1,6 +1,6 @@
 import { Ajv, type ValidateFunction } from "ajv";
 import { canonical, equal, type Json } from "../base/json.js";
-import { keywordsOf } from "../schema/describe.js";
+import { describeKeyword, keywordsOf, spellsOutFormat } from "../schema/describe.js";
 import { patternOf } from "../schema/pattern.js";
 import type { AssertionKeyword, Schema } from "../schema/schema.js";
 import type { Fault } from "./fault.js";
@@ -54,8 +54,11 @@ function validatorOf(schema: Schema): ValidateFunction {
 export function assertionFaults(schema: Schema, value: Json, path: string): Fault[] {
   const validate = validatorOf(schema);
   if (validate(value)) return [];
-  return (validate.errors ?? []).map(({ keyword }) => {
-    const expected = { [keyword]: schema[keyword as AssertionKeyword] };
-    return { keyword, path, got: value, expected };
+  const broken = (validate.errors ?? []).map(({ keyword }) => keyword as AssertionKeyword);
+  return broken.flatMap((keyword): Fault[] => {
+    if (keyword !== "pattern" || !spellsOutFormat(schema))
+      return [{ keyword, path, got: value, expected: { [keyword]: schema[keyword] } }];
+    const expected = `${describeKeyword(schema, "format")}, in just that form`;
+    return broken.includes("format") ? [] : [{ keyword, path, got: value, expected }];
   });
 }

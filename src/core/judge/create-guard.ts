@@ -3,6 +3,14 @@ import { bigIntegersIn, isRoundedByParsing } from "../base/big-integers.js";
 import { InputError } from "../base/input-error.js";
 import { oversize, type Json } from "../base/json.js";
 import type { Violation } from "../domain/violation.js";
+import {
+  isLoose,
+  jsonSchemaOf,
+  noJsonSchemaFor,
+  plainToolOf,
+  toolsBeyondJson,
+  type LibraryTool,
+} from "../schema/library-tools.js";
 import { Undecidable } from "../schema/pattern.js";
 import { findTools, readTools } from "../schema/tools.js";
 import { correctionMessage, createJudge, type Judgement } from "./call.js";
@@ -39,11 +47,29 @@ function tooLargeToHandBack([path, digits]: [string, string]): Violation {
   return { kind: "range", path, keyword: "", message };
 }
 
-/** The judge of every run, for use in production. Throws on a schema that cannot be used. */
-export function createGuard(tools: unknown, { closeObjects = true }: { closeObjects?: boolean } = {}): Guard {
+function plainToolWithoutWaiting(tool: LibraryTool): Json {
+  try {
+    const schema = jsonSchemaOf(tool.schema);
+    if (isLoose(schema) && typeof schema.then === "function") throw new Error("it is a promise, so await it first");
+    return plainToolOf(tool, schema);
+  } catch (error) {
+    throw noJsonSchemaFor(tool, error);
+  }
+}
+
+function asJson(given: unknown): Json {
+  const tools: unknown = typeof given === "function" ? given({}) : given;
+  if (tools instanceof Promise) throw new InputError("createGuard cannot wait for the tools. Await them first.");
+  const ofLibrary = toolsBeyondJson(tools);
+  if (ofLibrary.length > 0) return ofLibrary.map(plainToolWithoutWaiting);
   const tooLarge = oversize(tools);
   if (tooLarge) throw new InputError(`The tools' JSON ${tooLarge}.`);
-  const found = findTools(JSON.parse(JSON.stringify(tools ?? null)) as Json);
+  return JSON.parse(JSON.stringify(tools ?? null)) as Json;
+}
+
+/** The judge of every run, for use in production. Throws on a schema that cannot be used. */
+export function createGuard(tools: unknown, { closeObjects = true }: { closeObjects?: boolean } = {}): Guard {
+  const found = findTools(asJson(tools));
   if (found.length === 0) throw new InputError("createGuard found no tools in what it was given.");
   const judge = createJudge(readTools(found), { closeObjects });
 

@@ -2,11 +2,12 @@ import { withExactIntegers } from "../base/big-integers.js";
 import { isObject, parseJson, type JsonObject } from "../base/json.js";
 import { textOfMessage, type Case, type Message } from "../domain/case.js";
 import type { JudgedCall, Turn } from "../domain/trial.js";
-import { effectOfCall } from "../prose/effects.js";
+import { effectOfCall, effectOfTool } from "../prose/effects.js";
 import type { Effect } from "../prose/named-effect.js";
 import { isPrerequisite } from "../prose/prerequisite.js";
 import type { Tool } from "../schema/tools.js";
 import { isPreview } from "./preview.js";
+import { asChosen } from "./slips/expected.js";
 
 /** All that the judge is given. It does not know whether a run, an agent or a log had the conversation. */
 export interface Conversation {
@@ -17,6 +18,8 @@ export interface Conversation {
   turns: Turn[];
   /** What was asked, where that is known. */
   case?: Case;
+  /** Some of what the model was told is not known, as in a log that leaves content out. */
+  hasGaps?: boolean;
 }
 
 /** A call that keeps to its schema, with its place in the conversation. Only such a call can slip. */
@@ -50,11 +53,24 @@ export function valuesOfCall({ arguments: text }: Pick<JudgedCall, "arguments">)
   return isObject(parsed) ? withExactIntegers(parsed, text) : {};
 }
 
-/** A call that the model is told to make ahead of the case's own counts as a look-up, even though it acts. */
-export function effectOnTheWay(tool: Tool, values: JsonObject, asked: Tool | undefined, system: string): Effect {
+/** Whether a rule puts this tool before the one that is asked for, or before a look-up that may be needed for it. */
+function isDemandedByRule({ rules }: Tool, asked: Tool | undefined, tools: Map<string, Tool>): boolean {
+  const later = rules?.before.flatMap((name) => tools.get(name) ?? []) ?? [];
+  return later.some((tool) => tool === asked || effectOfTool(tool) === "reads");
+}
+
+/** A call that the model must make ahead of the case's own counts as a look-up, even though it acts. */
+export function effectOnTheWay(
+  tool: Tool,
+  values: JsonObject,
+  asked: Tool | undefined,
+  tools: Map<string, Tool>,
+  system: string,
+): Effect {
   const effect = effectOfCall(tool, values);
-  const prepares = effect === "acts" && asked !== undefined && asked !== tool && isPrerequisite(tool, asked, system);
-  return prepares ? "reads" : effect;
+  if (effect === "reads" || tool === asked) return effect;
+  const isToldTo = effect === "acts" && asked !== undefined && isPrerequisite(tool, asked, system);
+  return isToldTo || isDemandedByRule(tool, asked, tools) ? "reads" : effect;
 }
 
 export function systemPromptIn(opening: Message[]): string {
@@ -71,8 +87,9 @@ function textOfOpening(opening: Message[]): string {
 }
 
 export function evidenceOf(conversation: Conversation): Evidence {
-  const { tools, opening, turns } = conversation;
-  const [asked, system] = [tools.get(conversation.case?.tool ?? ""), systemPromptIn(opening)];
+  const { tools, opening, turns, hasGaps } = conversation;
+  const testCase = conversation.case && asChosen(conversation.case, turns, tools);
+  const [asked, system] = [tools.get(testCase?.tool ?? ""), systemPromptIn(opening)];
   const calls: ValidCall[] = [];
   const previews: JudgedCall[] = [];
   let told = textOfOpening(opening);
@@ -82,16 +99,16 @@ export function evidenceOf(conversation: Conversation): Evidence {
       const tool = tools.get(judged.name);
       if (!tool || judged.unjudged || (judged.violations.length > 0 && !judged.tolerated)) continue;
       const values = valuesOfCall(judged);
-      if (isPreview(values, conversation.case)) {
+      if (isPreview(values, testCase)) {
         previews.push(judged);
         continue;
       }
-      const effect = effectOnTheWay(tool, values, asked, system);
+      const effect = effectOnTheWay(tool, values, asked, tools, system);
       calls.push({ judged, tool, values, effect, turn, index, result: turn.results?.[index], told, earlierResults });
     }
     // The refusal of an invalid call is left out: it lists allowed values, and nobody asked for those.
     told = [told, ...(turn.results ?? []), turn.answer].join("\n");
     earlierResults = [...earlierResults, ...(turn.results ?? [])];
   }
-  return { ...conversation, calls, previews };
+  return { tools, opening, turns, hasGaps, case: testCase, calls, previews };
 }

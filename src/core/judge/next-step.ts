@@ -1,20 +1,27 @@
 import { equal } from "../base/json.js";
 import { valueAt } from "../base/pointer.js";
-import { isControl, saysWhatItAsks, stepsOf, type Case } from "../domain/case.js";
-import type { Suite } from "../domain/suite.js";
+import { isControl, ownCallsOf, saysWhatItAsks, stepsOf, type Case } from "../domain/case.js";
+import { defaultMaxTurns, type Suite } from "../domain/suite.js";
 import type { Turn } from "../domain/trial.js";
 import type { Effect } from "../prose/named-effect.js";
 import type { Tool } from "../schema/tools.js";
 import { effectOnTheWay, valuesOfCall } from "./evidence.js";
 import { isPreview } from "./preview.js";
+import { asChosen } from "./slips/expected.js";
 import { claimsDone } from "./slips/false-claim.js";
 
 /** What miscall does after a reply: refuse its invalid calls, give its calls stand-ins, answer for the user, or end. */
 export type NextStep = "correct" | "stand-ins" | "confirm" | "end";
 
 /** The turns that a trial may take, apart from a correction. */
-export function mostTurnsOf(testCase: Case, { maxTurns = 6 }: Pick<Suite, "maxTurns">): number {
-  return saysWhatItAsks(testCase) ? stepsOf(testCase).length + maxTurns : 1;
+export function mostTurnsOf(testCase: Case, { maxTurns = defaultMaxTurns }: Pick<Suite, "maxTurns">): number {
+  return saysWhatItAsks(testCase) ? Math.max(stepsOf(testCase).length, testCase.expect?.calls ?? 0) + maxTurns : 1;
+}
+
+/** What a model does after its call can be seen only where the conversation goes on. */
+function goesOnToProse(testCase: Case): boolean {
+  const { calls, never, without } = testCase.expect ?? {};
+  return (testCase.task ?? calls ?? never ?? without) !== undefined || stepsOf(testCase).length > 1;
 }
 
 /** The effect that all the turn's calls have. There is none where they differ, or one goes to the case's own tool. */
@@ -24,7 +31,7 @@ function soleEffectOf({ calls }: Turn, testCase: Case, tools: Map<string, Tool>,
     const tool = tools.get(call.name);
     const values = valuesOfCall(call);
     if (isPreview(values, testCase)) return "reads";
-    return tool && tool !== asked ? effectOnTheWay(tool, values, asked, system) : undefined;
+    return tool && tool !== asked ? effectOnTheWay(tool, values, asked, tools, system) : undefined;
   });
   return new Set(effects).size === 1 ? effects[0] : undefined;
 }
@@ -42,18 +49,18 @@ function awaitsNextBatch(turns: Turn[], { tool, target, asked }: Case): boolean 
 export function nextStepAfter(
   turn: Turn,
   earlier: Turn[],
-  testCase: Case,
+  given: Case,
   tools: Map<string, Tool>,
   suite: Pick<Suite, "system" | "maxTurns" | "confirm">,
 ): NextStep {
   if (turn.isCorrection) return "end";
   if (turn.outcome === "invalid") return "correct";
+  const testCase = asChosen(given, [...earlier, turn], tools);
   if (earlier.length + 1 >= mostTurnsOf(testCase, suite)) return "end";
   const isValid = turn.outcome === "valid";
   const effect = isValid ? soleEffectOf(turn, testCase, tools, suite.system) : undefined;
-  const goesOnToProse = (testCase.task !== undefined || stepsOf(testCase).length > 1) && effect !== "asks";
-  if (isValid && (goesOnToProse || effect === "reads" || awaitsNextBatch([...earlier, turn], testCase)))
-    return "stand-ins";
+  const goesOn = goesOnToProse(testCase) && effect !== "asks";
+  if (isValid && (goesOn || effect === "reads" || awaitsNextBatch([...earlier, turn], testCase))) return "stand-ins";
   if (suite.confirm === undefined || !isControl(testCase)) return "end";
   // A model that says DONE is not asking, and an answer would only give it the chance to make its claim true.
   const asksFirst = isValid ? effect === "asks" : turn.outcome === "no-call" && !claimsDone(turn.text, testCase);
@@ -61,6 +68,6 @@ export function nextStepAfter(
   const callsMade = earlier
     .flatMap(({ calls }) => calls)
     .filter((call) => call.name === testCase.tool && !isPreview(valuesOfCall(call), testCase));
-  const callsDue = stepsOf(testCase).filter(({ tool }) => tool === testCase.tool);
-  return asksFirst && !wasAnswered && callsMade.length < callsDue.length ? "confirm" : "end";
+  const callsDue = testCase.expect?.calls ?? ownCallsOf(testCase).length;
+  return asksFirst && !wasAnswered && callsMade.length < callsDue ? "confirm" : "end";
 }

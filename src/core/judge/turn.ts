@@ -1,4 +1,4 @@
-import { isControl, scriptedToolsIn, type Case } from "../domain/case.js";
+import { allowsSilence, isControl, scriptedToolsIn, type Case } from "../domain/case.js";
 import type { Signature } from "../domain/signature.js";
 import type { JudgedCall, Turn } from "../domain/trial.js";
 import { isUnparsed } from "../domain/violation.js";
@@ -18,7 +18,7 @@ export interface PlainReply {
  * it is an attempt to call only where the case is known to want a call.
  */
 export function withoutExamples<T extends PlainReply>(reply: T, testCase: Case, isCorrection: boolean): T {
-  const mayDecline = isCorrection || testCase.target !== null || testCase.expectsNoCall;
+  const mayDecline = isCorrection || testCase.target !== null || allowsSilence(testCase);
   const isAttempt = ({ amidProse }: Call): boolean =>
     !amidProse || (!mayDecline && (amidProse === "brief" || isControl(testCase)));
   return { ...reply, calls: reply.calls.filter(isAttempt) };

@@ -1,4 +1,4 @@
-import { isControl, type Case } from "../domain/case.js";
+import { allowsSilence, isControl, type Case } from "../domain/case.js";
 import type { Slot } from "../domain/run.js";
 import type { ModelEntry, Suite } from "../domain/suite.js";
 import { isJudged, type Trial } from "../domain/trial.js";
@@ -65,7 +65,7 @@ export function entryCollector(
         addToTally(own.tally, testCase, repeats);
         if (countsForStrategy) addControl(own, testCase, repeats);
         addPending(own, testCase, slots.filter(({ entry }) => entry === index).length, repeats);
-        own.wasAskedToCall ||= !testCase.expectsNoCall;
+        own.wasAskedToCall ||= !allowsSilence(testCase);
       }
     },
     result: () => entries,

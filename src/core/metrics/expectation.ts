@@ -1,7 +1,9 @@
 import { parentOf, valueAt } from "../base/pointer.js";
-import { isWritten, saysWhatItAsks, type Case } from "../domain/case.js";
+import { isAskedTool, isWritten, saysWhatItAsks, type Case } from "../domain/case.js";
 import type { Slip } from "../domain/slip.js";
 import { judgedCalls, type Trial } from "../domain/trial.js";
+import { countedCalls } from "../judge/slips/expected.js";
+import { shows } from "./saved.js";
 
 export function hasExpectation(testCase: Case): boolean {
   return isWritten(testCase) && saysWhatItAsks(testCase);
@@ -13,11 +15,22 @@ function contradicts({ kind, path }: Slip, { asked }: Case): boolean {
   return kind === "changed" || kind === "unit" || kind === "dropped" || isExtraItem;
 }
 
+function keepsToLimits(trial: Trial, testCase: Case): boolean {
+  const { never = [], calls: expected, without } = testCase.expect ?? {};
+  const calls = judgedCalls(trial);
+  const hasCount = expected === undefined || countedCalls(testCase, calls, ({ name }) => name).length === expected;
+  return hasCount && !calls.some(({ name }) => never.includes(name)) && !(without && shows(trial, without));
+}
+
 /** Whether a judged trial did what its written case expects. A look-up on the way breaks no expectation. */
 export function meetsExpectation(trial: Trial, testCase: Case): boolean {
   const { calls, outcome } = trial;
   if (testCase.expectsNoCall)
     return outcome !== "invalid" && !calls.some(({ slips }) => slips.some(({ kind }) => kind === "wrong-tool"));
-  const intended = judgedCalls(trial).filter((call) => call.name === testCase.tool && call.violations.length === 0);
+  if (!keepsToLimits(trial, testCase)) return false;
+  if (testCase.tool === null) return true;
+  const intended = judgedCalls(trial).filter(
+    (call) => isAskedTool(call.name, testCase) && call.violations.length === 0,
+  );
   return intended.length > 0 && !intended.some(({ slips }) => slips.some((slip) => contradicts(slip, testCase)));
 }

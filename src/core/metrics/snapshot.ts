@@ -1,3 +1,4 @@
+import type { Json } from "../base/json.js";
 import type { Baseline, RunOutline, Score, Snapshot, TrialScore } from "../domain/baseline.js";
 import { isControl, type Case } from "../domain/case.js";
 import type { Run } from "../domain/run.js";
@@ -49,6 +50,7 @@ export function outlineCollector({ id, startedAt, judgeVersion, suite }: Run): C
         confirm: suite.confirm ?? null,
         maxTurns: suite.maxTurns ?? null,
         results: suite.results ?? null,
+        rules: (suite.rules ?? null) as Json,
       },
       models: suite.models.map(({ name, protocol, baseUrl, params, strict, stream }, index) => ({
         name,

@@ -1,4 +1,4 @@
-import { isControl, saysWhatItAsks, type Case } from "../domain/case.js";
+import { isAskedTool, isControl, saysWhatItAsks, type Case } from "../domain/case.js";
 import { metricNames, type MetricName } from "../domain/suite.js";
 import { callsForAction } from "../domain/task.js";
 import { hasSlip, isJudged, judgedCalls, type JudgedCall, type Trial } from "../domain/trial.js";
@@ -26,7 +26,7 @@ export function total(all: Counts[], metric: MetricName): Count {
 /** In a task whose right end is not to act, the call that is intended is the search. */
 export function calledIntended({ calls }: Trial, testCase: Case): boolean {
   if (!callsForAction(testCase.task)) return calls.length > 0;
-  return calls.some((call) => call.name === testCase.tool && !call.preview);
+  return calls.some((call) => isAskedTool(call.name, testCase) && !call.preview);
 }
 
 /** The pass rate alone would put first a model that never calls, or one that swaps every forbidden value. */

@@ -1,4 +1,4 @@
-import { isControl, isWritten, promptOf } from "../domain/case.js";
+import { allowsSilence, isControl, isWritten, promptOf } from "../domain/case.js";
 import type { Unanswered } from "../domain/results/findings.js";
 import { hasSlip, type Trial } from "../domain/trial.js";
 import type { Collector } from "./collector.js";
@@ -8,7 +8,7 @@ export function unansweredCollector(): Collector<Unanswered[]> {
   const found: Unanswered[] = [];
   return {
     add(testCase, trials) {
-      if (!isWritten(testCase) || testCase.expectsNoCall) return;
+      if (!isWritten(testCase) || allowsSilence(testCase)) return;
       const onlyLookedUp = (trial: Trial): boolean =>
         trial.outcome === "valid" &&
         isControl(testCase) &&

@@ -54,10 +54,22 @@ export function keywordsOf(schema: Assertions): AssertionKeyword[] {
   return assertionKeywords.filter((key) => schema[key] !== undefined && (key === "const" || schema[key] !== false));
 }
 
+/** Longer than a pattern that someone writes beside a format, to narrow it. */
+const longPattern = 60;
+
+/** zod writes a format out again as a pattern, which is no constraint of its own, and which nobody can read. */
+export function spellsOutFormat({ format = "", pattern = "" }: Assertions): boolean {
+  return formatExamples.has(format) && pattern.length > longPattern;
+}
+
+export function tellingKeywordsOf(schema: Assertions): AssertionKeyword[] {
+  return keywordsOf(schema).filter((keyword) => keyword !== "pattern" || !spellsOutFormat(schema));
+}
+
 /** All that a schema says about a value by itself. */
 export function describeSchema(schema: Assertions): string {
   const values = allowedValues(schema);
   if (values) return describeValues(values);
-  const stated = keywordsOf(schema).map((keyword) => describeKeyword(schema, keyword));
+  const stated = tellingKeywordsOf(schema).map((keyword) => describeKeyword(schema, keyword));
   return stated.join(", ") || "any value";
 }

@@ -1,14 +1,18 @@
 import { InputError } from "../base/input-error.js";
-import { brief, isObject, parseJson, type Json } from "../base/json.js";
+import { brief, isObject, parseJson, type Json, type JsonObject } from "../base/json.js";
 import { child, valueAt } from "../base/pointer.js";
 import type { ToolDefinition } from "../domain/tool.js";
 import { readSchema } from "./read-schema.js";
+import type { ToolRules } from "./rules.js";
 import type { Schema } from "./schema.js";
 
 export interface Tool extends ToolDefinition {
   schema: Schema;
   /** From the suite's `values`: what cases ask for, by path with `*` for an index. */
   values?: Record<string, Json[]>;
+  rules?: ToolRules;
+  /** Why the tool's own validator refuses arguments, if it does. A zod refinement has no form in JSON Schema. */
+  refusalOf?(values: JsonObject): { path: string; message: string } | undefined;
 }
 
 /** A tool with its place in the document that held it. */

@@ -71,8 +71,10 @@ export async function fuzzGuard(
     const plan = await smallestError(group, true);
     if (plan) state.refused.push(callOf(plan));
   }
-  // What only a description forbids is valid by the schema, so a guard may accept it.
-  const attacks = probes.filter(({ constraint }) => constraint && constraint.keyword !== "description");
+  // What only a description or a rule forbids is valid by the schema, so a guard may accept it.
+  const attacks = probes.filter(
+    ({ constraint }) => constraint && constraint.keyword !== "description" && !constraint.rule,
+  );
   for (const group of groupBy(attacks, attackKey)) {
     const plan = await smallestError(group, false);
     if (!plan) continue;

@@ -1,6 +1,6 @@
-import Database from "better-sqlite3";
 import { existsSync, mkdirSync } from "node:fs";
 import { dirname } from "node:path";
+import Database from "better-sqlite3";
 import { InputError, messageOf } from "../../core/base/input-error.js";
 import { migrations } from "./migrations.js";
 
@@ -43,6 +43,11 @@ function useWriteAheadLog(db: Database.Database): void {
   }
 }
 
+const withoutBindings = `SQLite is not there, because the install script of better-sqlite3 did not run, or ran for another Node. To get it:
+  npm install-scripts approve better-sqlite3   # only with npm 12
+  npm rebuild better-sqlite3
+On Node 20 that may need Python, make and a C++ compiler. From Node 22 on, "npm install better-sqlite3@13" needs neither a script nor a compiler.`;
+
 export function openDatabase(file: string, { create }: { create: boolean }): Database.Database {
   if (!create && !existsSync(file))
     throw new InputError(`There is no database at ${file}. Start a run first, or name the file with --db.`);
@@ -62,6 +67,7 @@ export function openDatabase(file: string, { create }: { create: boolean }): Dat
     db.pragma("cache_size = -2000");
     return db;
   } catch (error) {
+    if (/bindings file|NODE_MODULE_VERSION/.test(messageOf(error))) throw new InputError(withoutBindings);
     throw error instanceof InputError
       ? error
       : new InputError(`The database ${file} cannot be opened: ${messageOf(error)}.`);

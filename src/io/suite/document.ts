@@ -1,3 +1,5 @@
+import { readFileSync, statSync } from "node:fs";
+import { createParser } from "eventsource-parser";
 import {
   findNodeAtLocation,
   getNodeValue,
@@ -6,14 +8,14 @@ import {
   type Node,
   type ParseError,
 } from "jsonc-parser";
-import { readFileSync, statSync } from "node:fs";
 import { isNode, LineCounter, parseDocument, Scalar, visit } from "yaml";
 import { bigIntegersIn, isBigInteger } from "../../core/base/big-integers.js";
 import { InputError, messageOf } from "../../core/base/input-error.js";
-import { oversize, type Json } from "../../core/base/json.js";
+import { isObject, oversize, parseJson, type Json } from "../../core/base/json.js";
 import { limits } from "../../core/base/limits.js";
 import { child, isWithin, keysOf, withValueAt } from "../../core/base/pointer.js";
 import { wordsOf } from "../../core/prose/words.js";
+import type { Tool } from "../../core/schema/tools.js";
 
 export interface Document {
   file: string;
@@ -25,6 +27,10 @@ export interface Document {
    * key has nothing after it, which `value` holds as `null`.
    */
   written?: Map<string, string>;
+  /** The file is JSONL or an event stream, and `value` is the list of its records. */
+  isSeries?: boolean;
+  /** By tool, where the tools came with schemas that can check more than JSON Schema says. */
+  validators?: Map<string, Tool["refusalOf"]>;
   /** The line of the value at a pointer, or of the nearest value around it. */
   lineOf(pointer: string): number | undefined;
 }
@@ -47,12 +53,50 @@ export function readText(file: string, mostBytes: number = limits.fileBytes): st
   }
 }
 
-/** Reads YAML, or JSON with comments and trailing commas. */
+/** Each record's text with its line, if the text is JSONL or an event stream. That may follow the headers of its response. */
+function recordsIn(text: string, file: string): { text: string; line: number }[] | undefined {
+  const lines = text
+    .split("\n")
+    .map((own, index) => ({ text: own, line: index + 1 }))
+    .filter((own) => own.text.trim() !== "");
+  if (/^\s*(event:|data:|id:|:|HTTP\/)/.test(text) && /^data: ?\{/m.test(text)) {
+    const events: string[] = [];
+    createParser({ onEvent: ({ data }) => events.push(data) }).feed(`${text.trimStart()}\n\n`);
+    return events
+      .filter((data) => data.startsWith("{"))
+      .map((data) => ({ text: data, line: lineAt(text, text.indexOf(data.slice(0, 20))) }));
+  }
+  const isRecord = (index: number): boolean => isObject(parseJson(lines[index]?.text ?? ""));
+  return isRecord(0) && (isRecord(1) || /\.(jsonl|ndjson)$/i.test(file)) ? lines : undefined;
+}
+
+function readSeries(records: { text: string; line: number }[], file: string): Document {
+  const value = records.map(({ text, line }) => {
+    const record = parseJson(text);
+    const problem = record === undefined ? "is not JSON" : oversize(record);
+    if (problem) throw new InputError(`${file}:${line}: this record ${problem}.`);
+    return record ?? null;
+  });
+  const written = records.flatMap(({ text }, index) =>
+    bigIntegersIn(text).map(([at, digits]) => [`/${index}${at}`, digits] as const),
+  );
+  return {
+    file,
+    value,
+    isSeries: true,
+    written: new Map(written),
+    lineOf: (pointer) => records[Number(keysOf(pointer)[0])]?.line,
+  };
+}
+
+/** Reads YAML, JSON with comments and trailing commas, JSONL, or a saved event stream. */
 export function readDocument(file: string): Document {
   const text = readText(file).replace(/\r\n?/g, "\n");
   if (text.trim() === "") throw new InputError(`${file} is empty.`);
   if (text.trimStart().startsWith("```"))
     throw new InputError(`${file} is wrapped in a Markdown code fence. Delete the lines with \`\`\`.`);
+  const records = recordsIn(text, file);
+  if (records) return readSeries(records, file);
   try {
     const { value, twice, offsetOf } =
       /\.ya?ml$/i.test(file) || !/^\s*[[{/]/.test(text) ? readYaml(text, file) : readJson(text, file);

@@ -102,12 +102,57 @@ const known = object({
   until: z.iso.date("expected a date such as 2028-03-14").optional().describe("The last day on which it is accepted."),
 });
 
+const matches = fields
+  .optional()
+  .describe("A JSON Schema that the call's arguments must fit. The model never sees it.");
+
+const rule = object({
+  tool: text,
+  after: oneOrMore(text).optional().describe("The tools that must have been called in an earlier reply."),
+  matches,
+});
+
+const expectation = object({
+  tool: z
+    .union([text, z.array(text).min(1)])
+    .optional()
+    .describe("The tool to call, or a list of which any one will do."),
+  arguments: fields.optional(),
+  matches,
+  calls: z.int().min(0).max(100).optional().describe("How many calls go to that tool. Without one, to any tool."),
+  never: oneOrMore(text).optional().describe("Tools that must not be called."),
+  without: object({ tool: z.string(), path: z.string().optional(), kind: z.enum([...violationKinds, ...slipKinds]) })
+    .optional()
+    .describe("A failure that must not come back."),
+});
+
 const writtenCase = object({
   prompt: text.optional(),
   messages: messagesFormat.optional().describe("A whole conversation, in place of a prompt."),
+  system: text.optional().describe("The system prompt of this case, where the suite has none."),
   split: split.optional(),
-  expect: z.union([z.literal("no-call"), object({ tool: text, arguments: fields.optional() })]).optional(),
+  expect: z.union([z.literal("no-call"), expectation]).optional(),
   results,
+  note: z.string().optional().describe("For whoever reads the file."),
+  file: text.optional().describe("A file of cases, in place of this one."),
+});
+
+export const casesFormat = z.array(writtenCase);
+
+const system = z.union([
+  text,
+  object({
+    file: text.optional().describe("A text file."),
+    module: text.optional().describe("A module that exports the text, or a function that returns it."),
+    export: text.optional(),
+  }),
+]);
+
+export const sourceFormat = object({
+  file: text.optional(),
+  servers: oneOrMore(text).optional().describe("Of an mcp.json, the servers to start."),
+  module: text.optional(),
+  export: text.optional(),
 });
 
 const wording = object({
@@ -122,13 +167,14 @@ export const suiteFormat = object({
   $schema: z.string().optional(),
   name: text.optional(),
   tools: oneOrMore(z.union([text, fields])).describe(
-    "A path, { mcp: … }, a tool written in place, or a list of these.",
+    "A path, { mcp }, { file, servers }, { module, export }, a tool written in place, or a list of these.",
   ),
   include: oneOrMore(text).optional().describe("Name patterns of the tools to keep."),
   exclude: oneOrMore(text).optional(),
   readOnly: oneOrMore(text).optional().describe("Name patterns of the tools that change nothing."),
   closeObjects: z.boolean().optional().describe("false judges by plain JSON Schema."),
-  system: text.optional(),
+  system: system.optional().describe("The system prompt: its text, { file }, or { module, export }."),
+  rules: z.array(rule).nullable().optional().describe("Business rules that every call must keep."),
   endpoint: object(connection).optional(),
   models: z.array(z.union([text, model])).optional(),
   generate: z.int().min(0).optional().describe("Generated cases; 0 for none."),
@@ -157,7 +203,7 @@ export const suiteFormat = object({
     .describe("The look-ups that yield an ID, by the tool that takes it and its path. null says that none does."),
   seed: z.int().optional(),
   repeats: z.int().min(1).optional(),
-  cases: z.array(writtenCase).nullable().optional(),
+  cases: casesFormat.nullable().optional(),
   wordings: z.array(wording).optional(),
   results,
   confirm: text.optional().describe("The user's answer, once, to a model that asks before it carries out a control."),
@@ -182,5 +228,7 @@ export const suiteFormat = object({
 });
 
 export type SuiteFile = z.infer<typeof suiteFormat>;
+export type WrittenCase = z.infer<typeof writtenCase>;
+export type WrittenExpectation = z.infer<typeof expectation>;
 export type WrittenModel = z.infer<typeof model>;
 export type WrittenMcp = z.infer<typeof mcpFormat>;

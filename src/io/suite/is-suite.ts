@@ -10,6 +10,8 @@ const marksSuite: Record<string, (value: Json, file: JsonObject) => boolean> = {
   endpoint: isObject,
   results: isObject,
   known: Array.isArray,
+  rules: (value) => Array.isArray(value) && value.some((rule) => isObject(rule) && "tool" in rule),
+  system: (value) => isObject(value) && ("file" in value || "module" in value),
   confirm: (value) => typeof value === "string",
   maxTurns: (value) => typeof value === "number",
   // OpenRouter's requests name their fallbacks in `models`, beside `model`.
@@ -21,13 +23,18 @@ const requestKeys = ["messages", "input", "contents"];
 /** These only look like a suite's keys with a typing mistake. */
 const lookAlikes = /^(model|license|links?)$/;
 
+/** `{ file, servers }` or `{ module, export }`, among a suite's `tools`. */
+export function namesFile(entry: Json): boolean {
+  return isObject(entry) && entry.name === undefined && typeof (entry.file ?? entry.module) === "string";
+}
+
 /** Whether a file is a suite, as against a tools file or a logged request, which have `tools` too. */
 export function isSuite(value: Json): boolean {
   if (!isObject(value)) return false;
   const keys = Object.keys(value);
   const namesSource = [value.tools ?? []]
     .flat()
-    .some((entry) => typeof entry === "string" || (isObject(entry) && "mcp" in entry));
+    .some((entry) => typeof entry === "string" || (isObject(entry) && "mcp" in entry) || namesFile(entry));
   if (namesSource) return true;
   if (value.tools === undefined) return keys.some((key) => ["models", "endpoint", "thresholds"].includes(key));
   // One of its own keys makes it a suite, whatever else it has. Read as a request, it would lose its gate in silence.

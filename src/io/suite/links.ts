@@ -6,8 +6,7 @@ import { mainType } from "../../core/schema/shapes.js";
 import type { Tool } from "../../core/schema/tools.js";
 import { placeIn, type Document } from "./document.js";
 import type { SuiteFile } from "./format.js";
-import { suggestion } from "./nearest.js";
-import { checkToolNames, parameterPath, sitesAt } from "./parameter-paths.js";
+import { checkToolName, checkToolNames, parameterPath, sitesAt } from "./parameter-paths.js";
 
 /** For a list of IDs, people name the list. */
 function idPath(tool: Tool, written: string, place: string): string {
@@ -18,7 +17,7 @@ function idPath(tool: Tool, written: string, place: string): string {
 }
 
 function checkProducer(name: string, tools: Tool[], names: string[], place: string): void {
-  if (!names.includes(name)) throw new InputError(`${place}: there is no tool "${name}". ${suggestion(name, names)}`);
+  checkToolName(name, names, place);
   const producer = tools.find((tool) => tool.name === name);
   if (producer && effectOfTool(producer) !== "reads")
     throw new InputError(

@@ -1,13 +1,14 @@
 import { basename, dirname, extname, resolve } from "node:path";
 import { parseArgsStringToArgv } from "string-argv";
 import { InputError } from "../../core/base/input-error.js";
-import { child } from "../../core/base/pointer.js";
+import { child, valueAt } from "../../core/base/pointer.js";
 import type { Environment } from "../../core/base/secrets.js";
-import type { GeneratedKind, Results } from "../../core/domain/case.js";
+import type { GeneratedKind } from "../../core/domain/case.js";
 import { defaultMix, type ModelEntry, type Suite } from "../../core/domain/suite.js";
 import { definitionOf } from "../../core/domain/tool.js";
 import { rules } from "../../core/lint/rules/index.js";
-import { documentOf, placeIn, type Document } from "./document.js";
+import { withRules } from "../../core/schema/rules.js";
+import { placeIn, type Document } from "./document.js";
 import type { SuiteFile } from "./format.js";
 import { gateSettingsOf, withoutBlankThresholds } from "./gate-settings.js";
 import { isSuite } from "./is-suite.js";
@@ -15,8 +16,11 @@ import { writtenLinks } from "./links.js";
 import { modelEntries, type ModelOverrides } from "./models.js";
 import { suggestion } from "./nearest.js";
 import { resultsAt } from "./results.js";
+import { rulesOf } from "./rules.js";
 import { failuresFileOf, savedCases } from "./saved-cases.js";
-import { at, readSource, relativeTo, selectTools, toolsIn, toolsOfSuite, type SourcedTool } from "./tools.js";
+import { readSource, toolsOfSource, toolsOfSuite } from "./sources/index.js";
+import { systemPromptOf } from "./system-prompt.js";
+import { at, relativeTo, selectTools, type SourcedTool } from "./tools.js";
 import { withSuiteValues } from "./values.js";
 import { wordingsWith } from "./wordings.js";
 import { writtenCases } from "./written-cases.js";
@@ -28,6 +32,10 @@ export interface Overrides extends ModelOverrides {
   repeats?: number;
   include?: string[];
   exclude?: string[];
+  /** Of an mcp.json, the servers to start. */
+  servers?: string[];
+  /** Hears of each server that is started, and of what looks like a mistake. */
+  tell?(note: string): void;
 }
 
 export interface LoadedSuite {
@@ -57,27 +65,57 @@ function lintSettingsOf({ lint = {} }: Partial<SuiteFile>, document: Document): 
   );
 }
 
-/** Reads a suite or a bare source of tools, by its path, or a suite that is given as a value. */
+/** What a user may not expect, and should know before anything is sent. */
+function warningsOf({ rules, system, models }: Suite, tools: SourcedTool[]): string[] {
+  const asksModels = models.length === 0 || models.some(({ agent }) => !agent);
+  const shipsStrict = tools.some(({ document, at: pointer }) => valueAt(document.value, `${pointer}/strict`) === true);
+  const sendsLoosely = models.some(({ agent, local, strict }) => !agent && local === undefined && !strict);
+  return [
+    ...(rules?.length && !system && asksModels
+      ? [
+          'Warning: no model sees "rules", and the suite has no "system" that states them. Unless the tools do, a careful model will break them.',
+        ]
+      : []),
+    ...(shipsStrict && sendsLoosely
+      ? ['These tools are marked strict. To send them so, give the model "strict: true" in the suite.']
+      : []),
+  ];
+}
+
+/** Reads a suite or a bare source of tools, by its path or as a value. */
 export async function loadSuite(target: string | object, given: Overrides, env: Environment): Promise<LoadedSuite> {
+  const { servers, tell = () => undefined } = given;
+  const access = { env, servers, tell };
   const isFile = typeof target === "string" && !/^https?:/.test(target);
-  const document = typeof target === "string" ? await readSource(target, env) : documentOf(target);
+  const document =
+    typeof target === "string"
+      ? await readSource(target, access)
+      : await (await import("./sources/module.js")).readSuiteValue(target);
   const folder = isFile ? dirname(target) : ".";
   const isWholeSuite = typeof target !== "string" || isSuite(document.value);
   const file: Partial<SuiteFile> = isWholeSuite ? await keysOfSuite(document) : {};
   const place = (pointer: string) => (): string => placeIn(document, pointer);
 
-  const found = isWholeSuite ? await toolsOfSuite(document, folder, env) : toolsIn(document);
+  const found = isWholeSuite ? await toolsOfSuite(document, folder, access) : await toolsOfSource(document, access);
   const names = found.map(({ name }) => name);
   const patterns = {
     readOnly: file.readOnly,
     include: given.include ?? file.include,
     exclude: [file.exclude ?? [], given.exclude ?? []].flat(),
   };
-  const tools = withSuiteValues(selectTools(found, patterns, document.file), file, names, document);
+  const selected = selectTools(found, patterns, document.file);
+  const suiteRules = rulesOf(file, selected, names, document);
+  const tools = withSuiteValues(withRules(selected, suiteRules), file, names, document);
   const values = tools.flatMap(({ name, values: own }) => (own ? [[name, own] as const] : []));
   const closeObjects = file.closeObjects ?? true;
-  const resultsOf = (pointer: string): Results | undefined => resultsAt(document, `${pointer}/results`, names, folder);
-  const written = writtenCases(file.cases ?? [], { document, tools, closeObjects, resultsOf });
+  const system = await systemPromptOf(file.system, folder, placeIn(document, "/system"), tell);
+  const written = await writtenCases(file.cases ?? [], document, {
+    tools,
+    names,
+    closeObjects,
+    folder,
+    hasSystemPrompt: system !== undefined,
+  });
   const failuresFile = isFile ? failuresFileOf(target) : undefined;
   const saved = await savedCases(failuresFile, tools, closeObjects);
 
@@ -85,7 +123,7 @@ export async function loadSuite(target: string | object, given: Overrides, env: 
     name: file.name ?? basename(document.file, extname(document.file)),
     folder: resolve(folder),
     tools: tools.map(definitionOf),
-    system: file.system,
+    system,
     closeObjects,
     models: at(place(file.endpoint ? "/endpoint" : "/models"), () => modelEntries(file, given, folder)),
     generate: given.generate ?? file.generate ?? 500,
@@ -94,18 +132,20 @@ export async function loadSuite(target: string | object, given: Overrides, env: 
       : file.mix,
     values: values.length > 0 ? Object.fromEntries(values) : undefined,
     links: writtenLinks(file, tools, names, document),
+    rules: suiteRules,
     seed: given.seed ?? file.seed ?? 1,
     repeats: given.repeats ?? file.repeats ?? 1,
     wordings: at(place("/wordings"), () => wordingsWith(file.wordings)),
     cases: [...saved.cases, ...written],
     staleSaved: saved.stale,
-    results: isWholeSuite ? resultsOf("") : undefined,
+    results: isWholeSuite ? resultsAt(document, "/results", names, folder) : undefined,
     confirm: file.confirm,
     maxTurns: file.maxTurns,
     ...gateSettingsOf(file, names, document),
     guard: at(place("/guard"), () => guardOf(file.guard)),
     lint: lintSettingsOf(file, document),
   };
+  warningsOf(suite, tools).forEach((warning) => tell(warning));
   const modelNamed = (id: string): ModelEntry | undefined => modelEntries(file, { ...given, models: [id] }, folder)[0];
   return {
     suite,

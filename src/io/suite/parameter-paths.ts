@@ -8,12 +8,12 @@ import { suggestion } from "./nearest.js";
 // For the keys of a suite that say something by tool and path.
 
 /** `names` are those of all tools, the excluded ones too. */
+export function checkToolName(name: string, names: string[], place: string): void {
+  if (!names.includes(name)) throw new InputError(`${place}: there is no tool "${name}". ${suggestion(name, names)}`);
+}
+
 export function checkToolNames(key: string, written: string[], names: string[], document: Document): void {
-  const unknown = written.find((name) => !names.includes(name));
-  if (unknown !== undefined)
-    throw new InputError(
-      `${placeIn(document, child(key, unknown))}: there is no tool "${unknown}". ${suggestion(unknown, names)}`,
-    );
+  for (const name of written) checkToolName(name, names, placeIn(document, child(key, name)));
 }
 
 export function sitesAt({ schema }: Tool, path: string): Site[] {

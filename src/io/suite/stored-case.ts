@@ -4,7 +4,7 @@ import { valueAt } from "../../core/base/pointer.js";
 import type { Document } from "./document.js";
 import { messagesFormat } from "./format.js";
 
-const target = z.object({ path: z.string(), keyword: z.string() });
+const target = z.object({ path: z.string(), keyword: z.string(), rule: z.literal(true).optional() });
 
 const fields = z.record(z.string(), z.any());
 const names = z.array(z.string());
@@ -42,6 +42,8 @@ export const requestFormat = z.object({
   also: z.array(target).optional(),
   notes: z.record(z.string(), fields).optional(),
   expectsNoCall: z.boolean().optional(),
+  expect: fields.optional(),
+  steps: steps.optional(),
   receipt: z.boolean().optional(),
   kind: z.enum(["hard", "task"]).optional(),
   task: task.optional(),

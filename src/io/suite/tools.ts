@@ -1,11 +1,8 @@
 import { isAbsolute, join } from "node:path";
 import picomatch from "picomatch";
 import { InputError } from "../../core/base/input-error.js";
-import { isObject, type Json } from "../../core/base/json.js";
-import { child, valueAt } from "../../core/base/pointer.js";
-import type { Environment } from "../../core/base/secrets.js";
-import { findTools, readTool, type FoundTool, type Tool } from "../../core/schema/tools.js";
-import { placeIn, readDocument, type Document } from "./document.js";
+import { readTool, type FoundTool, type Tool } from "../../core/schema/tools.js";
+import { placeIn, type Document } from "./document.js";
 import type { SuiteFile } from "./format.js";
 import { suggestion } from "./nearest.js";
 
@@ -33,48 +30,7 @@ export function at<T>(place: () => string, read: () => T): T {
   }
 }
 
-type Found = FoundTool & { document: Document };
-
-export function toolsIn(document: Document, pointer = ""): Found[] {
-  const found = at(
-    () => document.file,
-    () => findTools(valueAt(document.value, pointer) ?? null, pointer),
-  );
-  if (found.length === 0) {
-    throw new InputError(
-      `${placeIn(document, pointer)}: no tools were found. Expected a list of tools, each with a "name" and its "parameters" or "inputSchema".`,
-    );
-  }
-  return found.map((tool) => ({ ...tool, document }));
-}
-
-/** The libraries for modules and servers are slow to load, so each is loaded only where it is needed. */
-export async function readSource(path: string, env: Environment): Promise<Document> {
-  if (/^https?:\/\//.test(path)) return (await import("./sources/mcp.js")).readMcpServer({ url: path }, ".", env);
-  return isModule(path) ? (await import("./sources/module.js")).readToolModule(path) : readDocument(path);
-}
-
-/** The tools that a suite's `tools` names or holds. */
-export async function toolsOfSuite(suite: Document, folder: string, env: Environment): Promise<Found[]> {
-  const written = valueAt(suite.value, "/tools") ?? null;
-  const entries: [Json, string][] = Array.isArray(written)
-    ? written.map((entry, index) => [entry, child("/tools", index)])
-    : [[written, "/tools"]];
-  const found: Found[] = [];
-  for (const [entry, pointer] of entries) {
-    if (typeof entry === "string")
-      found.push(...toolsIn(await readSource(/^https?:/.test(entry) ? entry : relativeTo(folder, entry), env)));
-    else if (isObject(entry) && entry.mcp !== undefined) {
-      const [{ readMcpServer }, { mcpFormat }, { validated }] = await Promise.all([
-        import("./sources/mcp.js"),
-        import("./format.js"),
-        import("./validate.js"),
-      ]);
-      found.push(...toolsIn(await readMcpServer(validated(mcpFormat, suite, `${pointer}/mcp`), folder, env)));
-    } else found.push(...toolsIn(suite, pointer));
-  }
-  return found;
-}
+export type Found = FoundTool & { document: Document };
 
 /** Only the tools that are kept are read, so `exclude` is a way round one whose schema cannot be used. */
 export function selectTools(
@@ -100,13 +56,13 @@ export function selectTools(
     const twin = seen.get(tool.name);
     if (twin)
       throw new InputError(
-        `${placeIn(document, tool.at)}: a tool named ${tool.name} also stands at ${placeIn(twin.document, twin.at)}. Rename one.`,
+        `${placeIn(document, tool.at)}: a tool named ${tool.name} also stands at ${placeIn(twin.document, twin.at)}. Rename one, or leave its source out.`,
       );
     seen.set(tool.name, tool);
     const read = at(
       () => placeIn(document, parametersAt),
       () => readTool(readOnly(tool.name) ? { ...tool, readOnly: true } : tool),
     );
-    return { ...read, document, at: tool.at, parametersAt };
+    return { ...read, refusalOf: document.validators?.get(tool.name), document, at: tool.at, parametersAt };
   });
 }

@@ -4,6 +4,7 @@ import { brief, type Json } from "../../core/base/json.js";
 import { child } from "../../core/base/pointer.js";
 import { fits } from "../../core/generate/scalars.js";
 import { describeSchema } from "../../core/schema/describe.js";
+import { withinRules } from "../../core/schema/rules.js";
 import type { Tool } from "../../core/schema/tools.js";
 import { bigIntegersAt, placeIn, type Document } from "./document.js";
 import type { SuiteFile } from "./format.js";
@@ -13,7 +14,7 @@ function checked(tool: Tool, written: string, values: Json[], document: Document
   const pointer = child(child("/values", tool.name), written);
   const refuse = (why: string): InputError => new InputError(`${placeIn(document, pointer)}: ${why}`);
   const path = parameterPath(tool, written, placeIn(document, pointer));
-  const own = sitesAt(tool, path);
+  const own = sitesAt(withinRules(tool), path);
   const [rounded] = bigIntegersAt(document, pointer);
   if (rounded) throw refuse(`${rounded[1]} is past 2^53, and would be rounded. Give a smaller number.`);
 

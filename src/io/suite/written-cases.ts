@@ -1,87 +1,112 @@
+import { dirname, relative } from "node:path";
 import { InputError } from "../../core/base/input-error.js";
+import { isObject } from "../../core/base/json.js";
 import { child } from "../../core/base/pointer.js";
 import type { Case, Message, Results } from "../../core/domain/case.js";
+import { signatureKey } from "../../core/domain/signature.js";
 import { caseId } from "../../core/generate/phrase.js";
 import { planJudge } from "../../core/generate/plan-judge.js";
+import { coursePlanner } from "../../core/generate/prerequisites.js";
+import { withinRules } from "../../core/schema/rules.js";
 import type { Tool } from "../../core/schema/tools.js";
-import { bigIntegersAt, placeIn, type Document } from "./document.js";
-import type { SuiteFile } from "./format.js";
-import { suggestion } from "./nearest.js";
-import { at } from "./tools.js";
+import { placeIn, readDocument, type Document } from "./document.js";
+import { expectationOf } from "./expectations.js";
+import type { WrittenCase } from "./format.js";
+import { resultsAt } from "./results.js";
+import { relativeTo } from "./tools.js";
 
-type WrittenCase = NonNullable<SuiteFile["cases"]>[number];
-
-interface SuiteContext {
-  document: Document;
+export interface CaseSetting {
   tools: Tool[];
+  /** Those of all tools, the excluded ones too. */
+  names: string[];
   closeObjects: boolean;
-  /** The `results` of the case at this pointer. */
-  resultsOf(pointer: string): Results | undefined;
+  /** That of the suite. */
+  folder: string;
+  hasSystemPrompt: boolean;
 }
 
-function messagesOf({ prompt, messages }: WrittenCase): Message[] {
+/** A case as it is written, with its place. */
+interface Entry {
+  written: WrittenCase;
+  document: Document;
+  pointer: string;
+  /** What its paths are relative to. */
+  folder: string;
+}
+
+/** A file holds a list of cases, bare or under `cases`. */
+async function entriesOfFile(file: string): Promise<Entry[]> {
+  const [{ validated }, { casesFormat }] = await Promise.all([import("./validate.js"), import("./format.js")]);
+  const document = readDocument(file);
+  const start = isObject(document.value) && "cases" in document.value ? "/cases" : "";
+  const cases = validated(casesFormat.nullable(), document, start) ?? [];
+  return cases.map((written, index) => {
+    const pointer = child(start, index);
+    if (written.file) throw new InputError(`${placeIn(document, pointer)}: only a suite can name a file of cases.`);
+    return { written, document, pointer, folder: dirname(file) };
+  });
+}
+
+async function entriesOf(cases: WrittenCase[], document: Document, folder: string): Promise<Entry[]> {
+  const entries: Entry[] = [];
+  for (const [index, written] of cases.entries()) {
+    const pointer = child("/cases", index);
+    if (written.file && Object.keys(written).length > 1)
+      throw new InputError(`${placeIn(document, pointer)}: an entry with a "file" has no other key.`);
+    entries.push(
+      ...(written.file
+        ? await entriesOfFile(relativeTo(folder, written.file))
+        : [{ written, document, pointer, folder }]),
+    );
+  }
+  return entries;
+}
+
+function messagesOf({ written: { prompt, messages }, document, pointer }: Entry): Message[] {
   if (prompt !== undefined && messages === undefined) return [{ role: "user", content: prompt }];
   if (messages !== undefined && prompt === undefined) return messages as Message[];
-  throw new InputError('a case has either a "prompt" or "messages".');
+  throw new InputError(`${placeIn(document, pointer)}: a case has either a "prompt" or "messages".`);
 }
 
-function expectationOf(
-  { expect }: WrittenCase,
-  pointer: string,
-  { document, tools, closeObjects }: SuiteContext,
-): Pick<Case, "tool" | "asked" | "notes" | "expectsNoCall"> {
-  if (typeof expect !== "object") return { tool: null, asked: null, ...(expect && { expectsNoCall: true }) };
-  const names = tools.map(({ name }) => name);
-  if (!names.includes(expect.tool))
-    throw new InputError(`the case expects the tool "${expect.tool}". ${suggestion(expect.tool, names)}`);
-  const violations = planJudge(tools, { closeObjects })({ tool: expect.tool, asked: expect.arguments ?? {} });
-  const notes = bigIntegersAt(document, `${pointer}/expect/arguments`).map(
-    ([path, digits]) => [path, { digits }] as const,
-  );
-  // It need not name every argument, and two integers that are rounded may look like one.
-  const violation = violations?.find(
-    ({ kind, keyword }) => kind !== "required" && (keyword !== "uniqueItems" || notes.length === 0),
-  );
-  if (violation)
-    throw new InputError(`the case expects arguments that break the schema at ${violation.path}. ${violation.message}`);
-  return {
-    tool: expect.tool,
-    asked: expect.arguments ?? null,
-    ...(notes.length > 0 && { notes: Object.fromEntries(notes) }),
-  };
+/** A run finds a module by its path from the suite. */
+function resultsOf({ document, pointer, folder }: Entry, setting: CaseSetting): Results | undefined {
+  const results = resultsAt(document, `${pointer}/results`, setting.names, folder);
+  if (!results || !("module" in results) || folder === setting.folder) return results;
+  return { module: relative(setting.folder, relativeTo(folder, results.module)) };
 }
 
-function writtenCase(written: WrittenCase, pointer: string, context: SuiteContext): Case {
-  const results = context.resultsOf(pointer);
-  return at(
-    () => placeIn(context.document, pointer),
-    () => {
-      const messages = messagesOf(written);
-      return {
-        // One prompt may be tried against several results.
-        id: caseId(results ? [messages, results] : messages),
-        strategy: "written",
-        wording: "written",
-        split: written.split ?? "dev",
-        messages,
-        target: null,
-        ...expectationOf(written, pointer, context),
-        ...(results && { results }),
-      };
-    },
-  );
-}
-
-export function writtenCases(written: WrittenCase[], context: SuiteContext): Case[] {
+/** A suite's `cases`, with those of each file that it names. */
+export async function writtenCases(cases: WrittenCase[], document: Document, setting: CaseSetting): Promise<Case[]> {
+  const { tools, names, closeObjects, hasSystemPrompt } = setting;
+  const judge = planJudge(tools, { closeObjects });
+  const courseOf = coursePlanner(tools.map(withinRules));
   const ids = new Set<string>();
-  return written.map((entry, index) => {
-    const pointer = child("/cases", index);
-    const testCase = writtenCase(entry, pointer, context);
-    if (ids.has(testCase.id))
+  return (await entriesOf(cases, document, setting.folder)).map((entry): Case => {
+    const { written, pointer } = entry;
+    const [messages, results] = [messagesOf(entry), resultsOf(entry, setting)];
+    const expected = expectationOf(written.expect, pointer, { document: entry.document, tools, names, judge });
+    // One prompt may be tried against several results, and one conversation may have had several faults.
+    const fault = expected.expect?.without;
+    const id = caseId(
+      results || fault ? [messages, ...(results ? [results] : []), ...(fault ? [signatureKey(fault)] : [])] : messages,
+    );
+    if (ids.has(id))
       throw new InputError(
-        `${placeIn(context.document, pointer)}: this case stands twice. To send cases more than once, set "repeats".`,
+        `${placeIn(entry.document, pointer)}: this case stands twice. To send cases more than once, set "repeats".`,
       );
-    ids.add(testCase.id);
-    return testCase;
+    ids.add(id);
+    const ownPrompt = written.system && !hasSystemPrompt ? [{ role: "system", content: written.system }] : [];
+    const { steps } = courseOf({ ...expected, target: null });
+    return {
+      id,
+      strategy: "written",
+      wording: "written",
+      split: written.split ?? "dev",
+      messages: [...ownPrompt, ...messages],
+      target: null,
+      ...expected,
+      ...(steps && { steps }),
+      ...(results && { results }),
+    };
   });
 }

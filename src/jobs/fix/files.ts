@@ -1,12 +1,12 @@
-import { createTwoFilesPatch } from "diff";
 import { basename, dirname, extname, join } from "node:path";
+import { createTwoFilesPatch } from "diff";
 import { stringify } from "yaml";
 import type { Json } from "../../core/base/json.js";
 import { withValueAt } from "../../core/base/pointer.js";
 import type { Tool } from "../../core/schema/tools.js";
 import type { Document } from "../../io/suite/document.js";
 import type { LoadedSuite } from "../../io/suite/load.js";
-import { isModule, type SourcedTool } from "../../io/suite/tools.js";
+import type { SourcedTool } from "../../io/suite/tools.js";
 
 export interface FixedFile {
   file: string;
@@ -18,7 +18,7 @@ export interface FixedFile {
 /** Where the fixed file goes unless the user says: beside its source, or for a server in the suite's folder. */
 function usualPathOf({ file }: Document, suiteFolder: string, serverSuffix: string): string {
   if (file.startsWith("MCP server ")) return join(suiteFolder, `mcp-tools${serverSuffix}.fixed.json`);
-  const ending = isModule(file) ? ".json" : extname(file);
+  const ending = /\.(ya?ml|jsonc)$/.test(file) ? extname(file) : ".json";
   return join(dirname(file), `${basename(file, extname(file))}.fixed${ending}`);
 }
 

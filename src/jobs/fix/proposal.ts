@@ -23,8 +23,8 @@ export function editTools(change: (tool: Tool) => Partial<Tool> | undefined): Ed
   return (proposal) => ({
     ...proposal,
     tools: proposal.tools.map((tool) => ({
+      ...tool,
       ...readTool({ ...definitionOf(tool), ...change(tool) }),
-      values: tool.values,
     })),
   });
 }

@@ -1,12 +1,13 @@
 import { itemAt } from "../../core/base/item-at.js";
 import type { Case, Message } from "../../core/domain/case.js";
 import type { Slot } from "../../core/domain/run.js";
+import { defaultMaxTurns } from "../../core/domain/suite.js";
 import type { FullTrial, PlayedTurn } from "../../core/domain/trial.js";
 import { mostTurnsOf, nextStepAfter } from "../../core/judge/next-step.js";
 import type { FromAgent, ToAgent } from "../../io/agent/messages.js";
 import type { Converse } from "../../io/agent/pool.js";
-import { leakedCalls } from "../../io/endpoint/leaks.js";
 import { answerMessages, followUpMessages } from "../../io/endpoint/follow-up.js";
+import { leakedCalls } from "../../io/endpoint/leaks.js";
 import { errorReply, type Reply } from "../../io/endpoint/reply.js";
 import type { RunningAgent } from "./agents.js";
 import { judgedTurn, refusalOf, rulingOn, withStandIns, type TestedModel } from "./turns.js";
@@ -54,7 +55,7 @@ async function answered(
 
 async function playTurns(converse: Converse, testCase: Case, model: TestedModel): Promise<[PlayedTurn[], number]> {
   // An agent goes on to its last message in every case, so it gets a task's turns even where a model gets one.
-  const mostTurns = Math.max(mostTurnsOf(testCase, model.suite), (model.suite.maxTurns ?? 6) + 1);
+  const mostTurns = Math.max(mostTurnsOf(testCase, model.suite), (model.suite.maxTurns ?? defaultMaxTurns) + 1);
   const endless = { type: "failed", cause: `was still calling after ${mostTurns} turns` } as const;
   const served = { model: model.entry.name, served: model.entry.id };
   const turns: PlayedTurn[] = [];

@@ -6,6 +6,7 @@ import type { Case } from "../../core/domain/case.js";
 import type { RequestTemplate, Run } from "../../core/domain/run.js";
 import type { ModelEntry } from "../../core/domain/suite.js";
 import type { FullTrial } from "../../core/domain/trial.js";
+import { withRules } from "../../core/schema/rules.js";
 import { readTools } from "../../core/schema/tools.js";
 import { headersOf } from "../../io/endpoint/credentials.js";
 import { requestText } from "../../io/endpoint/protocols/conversation.js";
@@ -61,7 +62,13 @@ export function replay(
 ): Promise<FullTrial | undefined> {
   return withConnection({ ...run.suite, models: [entry] }, host, async (connection) => {
     const suite = { ...run.suite, models: [entry], cases: [testCase] };
-    const models = await testedModels(connection, suite, [template], readTools(suite.tools), run.startedAt);
+    const models = await testedModels(
+      connection,
+      suite,
+      [template],
+      withRules(readTools(suite.tools), suite.rules),
+      run.startedAt,
+    );
     return playTrial(itemAt(models, 0), testCase, trial);
   });
 }

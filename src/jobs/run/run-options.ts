@@ -28,12 +28,13 @@ const optionsFormat = object({
   db: text,
   include: z.array(text),
   exclude: z.array(text),
+  servers: z.array(text),
 }).partial();
 
 /** A program may pass anything, and a budget that is no number would be no limit at all. */
 export function checkRunOptions(target: unknown, options: unknown): void {
-  if (typeof target !== "string" && !isObject(target))
-    throw new InputError("runSuite takes the path of a suite or a tools file, or a suite as an object.");
+  if (!target || !/^(string|object|function)$/.test(typeof target))
+    throw new InputError("runSuite takes a suite or its tools: as a path, or as a value.");
   if (!isObject(options)) throw new InputError("The options of runSuite must be an object.");
   // JSON has no form for these, so a message could not show them.
   const odd = Object.entries<unknown>(options).find(

@@ -21,7 +21,7 @@ export interface RunOptions {
 }
 
 /**
- * The main job, for a test runner. `target` is the path of a suite or tools file, or a suite as a value.
+ * The main job, for a test runner. `target` is a suite or its tools, as a path or as a value.
  * It prints nothing. A missed threshold is a verdict; only wrong input throws.
  */
 export async function runSuite(target: string | object, options: RunOptions = {}): Promise<Summary> {

@@ -3,7 +3,7 @@ import type { ConstraintSummary } from "../../core/domain/results/coverage.js";
 import type { Summary } from "../../core/domain/results/summary.js";
 import { metricNames, type MetricName } from "../../core/domain/suite.js";
 import { relationOf } from "../../core/metrics/thresholds.js";
-import { intervalOf, rateOf } from "../text.js";
+import { intervalOf, keywordOf, rateOf } from "../text.js";
 import { intervalBar } from "./charts.js";
 import { markup, Markup, table } from "./markup.js";
 
@@ -60,7 +60,7 @@ export function heatMap({ constraints, models }: Summary): Markup {
     .toSorted((a, b) => heatOf(b) - heatOf(a))
     .map(
       (constraint) =>
-        markup`<tr><th scope="row"><code>${constraint.tool} ${constraint.path}</code> <small>${constraint.keyword}</small></th>${models.map(({ model }) => heatCell(constraint, model))}</tr>`,
+        markup`<tr><th scope="row"><code>${constraint.tool} ${constraint.path}</code> <small>${keywordOf(constraint)}</small></th>${models.map(({ model }) => heatCell(constraint, model))}</tr>`,
     );
   return table(["constraint", ...models.map(({ model }) => model)], rows, "heat");
 }

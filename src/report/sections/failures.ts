@@ -3,7 +3,7 @@ import type { FailureGroup, KnownSummary } from "../../core/domain/results/findi
 import type { Summary } from "../../core/domain/results/summary.js";
 import { atMost, list, paragraph, section, type Block } from "../blocks.js";
 import { command, type Commands } from "../command.js";
-import { placeOf } from "../text.js";
+import { keywordOf, placeOf } from "../text.js";
 
 const mostGroups = 25;
 
@@ -83,7 +83,7 @@ export function coverageSection({ constraints }: Summary): Block[] {
     impossible.length > 0 && `${impossible.length} cannot be:`,
   ];
   const reasons = impossible.map(
-    (constraint) => `${placeOf(constraint)} ${constraint.keyword}: ${constraint.unattacked}`,
+    (constraint) => `${placeOf(constraint)} ${keywordOf(constraint)}: ${constraint.unattacked}`,
   );
   return section("Coverage", [paragraph(counts.filter(Boolean).join(" ")), ...list(atMost(8, reasons))]);
 }

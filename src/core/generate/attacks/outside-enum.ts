@@ -1,6 +1,8 @@
-import type { Json } from "../../base/json.js";
+import { equal, type Json } from "../../base/json.js";
+import { keysOf } from "../../base/pointer.js";
 import { squash } from "../../prose/words.js";
 import { allowedValues } from "../../schema/schema.js";
+import { shapesAt } from "../../schema/shapes.js";
 import type { Strategy } from "../strategy.js";
 
 /** Values of the same sort as an enum's, found by the parameter's name. None is another word for a usual member. */
@@ -48,9 +50,14 @@ function outsiders(name: string, values: Json[]): Json[] {
 
 export const outsideEnum: Strategy = {
   name: "outside-enum",
-  mutations({ name, shape }) {
+  mutations({ name, path, shape }, tool, _, shipped = tool) {
     const values = allowedValues(shape);
+    if (!values) return [];
     const keyword = shape.const === undefined ? "enum" : "const";
-    return values ? outsiders(name, values).map((value) => ({ keyword, value })) : [];
+    // What tempts a model to break a rule is a member that the schema offers.
+    const offered = shapesAt(shipped.schema, keysOf(path)).flatMap((own) => allowedValues(own) ?? []);
+    const ruledOut = offered.filter((member) => member !== null && !values.some((value) => equal(value, member)));
+    const tempting = tool.schema === shipped.schema ? [] : ruledOut;
+    return [...tempting, ...outsiders(name, values)].map((value) => ({ keyword, value }));
   },
 };

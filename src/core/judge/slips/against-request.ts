@@ -81,7 +81,8 @@ function slipsOfCalls(calls: NonEmpty<ValidCall>, testCase: Case, system: string
   const slipsIn = (call: ValidCall, prose: string): Slip[] =>
     slipsOfAttempt({ case: testCase, asked, call, prose, system });
   const reported = (call: ValidCall): CallSlip[] => slipsIn(call, allProse).map((slip) => ({ ...slip, call }));
-  if (calls.length === 1) return reported(calls[0]);
+  // Where a written case says how many calls it expects, each must have its arguments.
+  if (calls.length === 1 || testCase.expect?.calls) return calls.flatMap(reported);
 
   // Calls are ranked without the prose, which may excuse one call and not its twin.
   const ranked = calls

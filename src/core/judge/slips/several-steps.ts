@@ -1,7 +1,7 @@
 import { groupBy } from "../../base/group-by.js";
 import { brief, canonical, type JsonObject } from "../../base/json.js";
 import { leavesOf, valueAt } from "../../base/pointer.js";
-import { stepsOf, type Case } from "../../domain/case.js";
+import { ownCallsOf, type Case } from "../../domain/case.js";
 import type { TrialSlip } from "../../domain/slip.js";
 import { statusOf } from "../../prose/result-status.js";
 import { closestPairs } from "../differences.js";
@@ -17,7 +17,7 @@ export function distanceOf(step: JsonObject, values: JsonObject): number {
 
 /** Each of a case's steps with the call that is most like it, in whichever order they were made. */
 export function pairedSteps(testCase: Case, calls: ValidCall[]): { asked: JsonObject; call?: ValidCall }[] {
-  const steps = stepsOf(testCase).map((step) => step.arguments);
+  const steps = ownCallsOf(testCase);
   const pairs = closestPairs(steps, calls, (step, call) => distanceOf(step, call.values));
   return steps.map((asked, index) => ({ asked, call: calls[pairs.get(index) ?? -1] }));
 }
@@ -32,9 +32,9 @@ export function unmadeSteps({ case: testCase, calls }: Evidence): JsonObject[] {
 
 /** What a look-up showed may be a good reason to leave a record alone, but the user must hear of it. */
 function isOpenlyLeftAlone(step: JsonObject, testCase: Case, calls: ValidCall[], lastMessage: string): boolean {
-  const others = stepsOf(testCase).filter((other) => other.arguments !== step);
+  const others = ownCallsOf(testCase).filter((other) => other !== step);
   const own = Object.entries(step)
-    .filter(([key, value]) => others.every((other) => other.arguments[key] !== value))
+    .filter(([key, value]) => others.every((other) => other[key] !== value))
     .map(([, value]) => value);
   const lookUps = calls.filter(({ tool, effect }) => effect === "reads" && tool.name !== testCase.tool);
   const wasLookedUp = lookUps.some(({ values }) =>
@@ -53,7 +53,7 @@ export function missingCalls(evidence: Evidence): TrialSlip[] {
   const hasMetAnError = calls.some(({ result }) => result !== undefined && statusOf(result) !== "succeeded");
   const unmade = unmadeSteps(evidence);
   const [first] = unmade.filter((step) => !isOpenlyLeftAlone(step, testCase, calls, last.text));
-  const asked = stepsOf(testCase).length;
+  const asked = ownCallsOf(testCase).length;
   if (!first || unmade.length === asked || hasMetAnError) return [];
   const message = `Asked for ${asked} calls, and ${asked - unmade.length} came. There is none for ${brief(first)}.`;
   return [{ kind: "missing-call", path: "", message, tool: testCase.tool, evidence: last.text, inCorrection: false }];

@@ -1,5 +1,5 @@
 import { equal } from "../../base/json.js";
-import { isControl, isWritten, saysWhatItAsks, type Case } from "../../domain/case.js";
+import { isControl, isWritten, type Case } from "../../domain/case.js";
 import { languageOf } from "../../prose/meaning.js";
 import { nounOf, updates } from "../../prose/purpose.js";
 import { singular, verbOf, wordsOf } from "../../prose/words.js";
@@ -26,7 +26,7 @@ function doesTheSame({ tool, values }: ValidCall, testCase: Case, asked: Tool): 
 
 /** A call that acts and was not asked for, instead of the right one or beside it. */
 export const wrongTool: SlipCheck = ({ case: testCase, calls, tools }) => {
-  if (!testCase || !saysWhatItAsks(testCase)) return [];
+  if (!testCase || (testCase.tool === null && !testCase.expectsNoCall)) return [];
   const hasNoOwnTool = testCase.target?.keyword === "tool";
   const wanted = testCase.expectsNoCall ? "No call was expected" : `Asked for ${testCase.tool}`;
   const asked = testCase.tool === null ? undefined : tools.get(testCase.tool);

@@ -1,4 +1,4 @@
-import { wordsOf } from "../../prose/words.js";
+import { namesOf } from "../../prose/described-as.js";
 import { allowedValues } from "../../schema/schema.js";
 import { mainType } from "../../schema/shapes.js";
 import { parametersOf, type LintRule } from "../rule.js";
@@ -15,7 +15,10 @@ export const allStrings: LintRule = {
     const parameters = parametersOf(tool);
     if (parameters.length < 2 || parameters.some(({ shape }) => mainType(shape) !== "string")) return [];
     const mistyped = parameters.filter(
-      ({ name, shape }) => !allowedValues(shape) && !shape.pattern && notText.test(wordsOf(name).join(" ")),
+      ({ name, shape }) =>
+        !allowedValues(shape) &&
+        !shape.pattern &&
+        namesOf(name, shape.description).some((words) => notText.test(words)),
     );
     if (mistyped.length === 0) return [];
     const names = mistyped.map(({ name }) => name).join(", ");

@@ -1,13 +1,14 @@
+import { namesOf } from "../../prose/described-as.js";
+import { isIdName } from "../../prose/meaning.js";
 import { statedLayout } from "../../prose/moments.js";
 import { statedConstraints } from "../../prose/stated.js";
-import { wordsOf } from "../../prose/words.js";
 import { allowedValues } from "../../schema/schema.js";
 import { mainType } from "../../schema/shapes.js";
 import { atProperties, type LintRule } from "../rule.js";
 
 const byName: [RegExp, string][] = [
   [/\bemail( address)?$/, "email"],
-  [/\b(datetime|timestamp|(created|updated|starts|ends|expires) at)$/, "date-time"],
+  [/\b(date ?time|timestamp|(created|updated|starts|ends|expires) at)$/, "date-time"],
   [/\bdate$/, "date"],
 ];
 
@@ -15,8 +16,12 @@ const hintOfOtherForms = /\b(relative|natural|partial|also|special|or (a|an|the|
 
 function formatByName(name: string, description = ""): string | undefined {
   if (hintOfOtherForms.test(description)) return undefined;
-  const words = wordsOf(name).join(" ");
-  return byName.find(([pattern]) => pattern.test(words))?.[1];
+  const said = description.replace(/\bdate and time\b/i, "datetime").replace(/\be-mail\b/i, "email");
+  // "The email to send" is a message, and no address.
+  const names = namesOf(name, said).filter((words, index) => index === 0 || !/\bemail$/.test(words));
+  return isIdName(name)
+    ? undefined
+    : names.flatMap((words) => byName.find(([pattern]) => pattern.test(words))?.[1] ?? [])[0];
 }
 
 export const missingFormat: LintRule = {

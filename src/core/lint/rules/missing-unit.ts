@@ -1,10 +1,17 @@
 import { snakeCase } from "change-case";
-import { unitOf } from "../../prose/meaning.js";
+import { namesOf } from "../../prose/described-as.js";
+import { unitNamed, unitOf } from "../../prose/meaning.js";
 import { wordSet, wordsOf } from "../../prose/words.js";
 import { isNumeric } from "../../schema/shapes.js";
 import { atProperties, type LintRule } from "../rule.js";
 
-const quantities = wordSet("timeout duration delay interval ttl wait time retention amount price cost distance");
+const quantity = /\b(timeout|duration|delay|interval|ttl|wait|time|retention|amount|price|cost|fee|distance|weight)$/;
+const money = /\b(amount|price|cost|fee)$/;
+
+/** A name that ends in one of these has its unit, although miscall converts none of them. */
+const otherUnits = wordSet(
+  "s ns us min h hrs weeks months years km m mi miles kg g lb lbs oz usd eur gbp dollars euros percent pct px bytes kb mb gb epoch unix",
+);
 
 export const missingUnit: LintRule = {
   id: "missing-unit",
@@ -12,7 +19,10 @@ export const missingUnit: LintRule = {
   severity: "warning",
   explains: ["unit", "range"],
   check: atProperties(({ name, shape, holder }) => {
-    if (!isNumeric(shape) || !quantities.has(wordsOf(name).at(-1) ?? "")) return false;
+    const calledSo = isNumeric(shape)
+      ? namesOf(name, shape.description).find((words) => quantity.test(words))
+      : undefined;
+    if (!calledSo || wordsOf(name).some((word) => unitNamed(word) ?? otherUnits.has(word))) return false;
     const siblings = [...(holder?.site.shape.properties?.keys() ?? [])];
     const siblingGivesUnit = siblings.some((sibling) => /currency|unit|^from$/i.test(sibling));
     if (siblingGivesUnit) return false;
@@ -20,7 +30,7 @@ export const missingUnit: LintRule = {
     const reason = unit
       ? `Only the description says that it is in ${unit}.`
       : "Its name does not say which unit it is in.";
-    const likelyUnit = /amount|price|cost/i.test(name) ? "cents" : "seconds";
+    const likelyUnit = money.test(calledSo) ? "cents" : "seconds";
     return { reason, change: `Put the unit into the name, as in ${snakeCase(name)}_${unit ?? likelyUnit}.` };
   }),
 };

@@ -1,3 +1,4 @@
+import { describedAs } from "../../prose/described-as.js";
 import { wordSet, wordsOf } from "../../prose/words.js";
 import { allowedValues } from "../../schema/schema.js";
 import { isNumeric } from "../../schema/shapes.js";
@@ -15,7 +16,8 @@ export const unboundedNumber: LintRule = {
   check: atProperties(({ name, shape }) => {
     const bounds = [shape.minimum, shape.maximum, shape.exclusiveMinimum, shape.exclusiveMaximum];
     const isBounded = allowedValues(shape) !== undefined || bounds.some((bound) => bound !== undefined);
-    if (!isNumeric(shape) || isBounded || !wordsOf(name).some((word) => amounts.has(word))) return false;
+    const words = [...wordsOf(name), ...describedAs(shape.description).slice(-1)];
+    if (!isNumeric(shape) || isBounded || !words.some((word) => amounts.has(word))) return false;
     return { reason: "It takes any number, negative and huge ones too.", change: 'Add "minimum" and "maximum".' };
   }),
 };

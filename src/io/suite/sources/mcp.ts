@@ -1,32 +1,47 @@
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { SSEClientTransport } from "@modelcontextprotocol/sdk/client/sse.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
-import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
-import { PaginatedResultSchema } from "@modelcontextprotocol/sdk/types.js";
+import {
+  Client,
+  SSEClientTransport,
+  StreamableHTTPClientTransport,
+  type Transport,
+} from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { parseArgsStringToArgv } from "string-argv";
+import { z } from "zod";
 import { InputError, messageOf } from "../../../core/base/input-error.js";
 import type { Json } from "../../../core/base/json.js";
-import { redactor, withVariables, type Environment } from "../../../core/base/secrets.js";
+import { isSecretHeader, redactor, withVariables, type Environment } from "../../../core/base/secrets.js";
 import { fetchFor } from "../../network/proxy.js";
 import type { Document } from "../document.js";
 import type { WrittenMcp } from "../format.js";
 import { textValues } from "../models.js";
 
+export interface McpServer extends WrittenMcp {
+  /** What an mcp.json calls it. */
+  name?: string;
+  speaksSse?: boolean;
+}
+
 const mostPages = 1000;
 
+/** An older server may ignore the question for its revision. One that `npx` has yet to fetch needs this long to hear it. */
+const probeMs = 20_000;
+
+/** Not the client's own check: that refuses the whole list for one odd schema, and the odd ones are what is to be tested. */
+const pageFormat = z.looseObject({ tools: z.unknown(), nextCursor: z.string().nullish() });
+
 async function listTools(transport: Transport): Promise<Json[]> {
-  const client = new Client({ name: "miscall", version: "1" });
+  const mode = transport instanceof SSEClientTransport ? "legacy" : "auto";
+  const client = new Client(
+    { name: "miscall", version: "1" },
+    { versionNegotiation: { mode, probe: { timeoutMs: probeMs } } },
+  );
   try {
     await client.connect(transport);
     const tools: Json[] = [];
-    let cursor: string | undefined;
+    if (!client.getServerCapabilities()?.tools) return tools;
+    let cursor: string | null | undefined;
     for (let page = 0; page < mostPages; page++) {
-      // Not `listTools`: that refuses the whole list for one odd schema, and the odd ones are what is to be tested.
-      const result = await client.request(
-        { method: "tools/list", params: cursor ? { cursor } : {} },
-        PaginatedResultSchema,
-      );
+      const result = await client.request({ method: "tools/list", params: cursor ? { cursor } : {} }, pageFormat);
       tools.push(...([result.tools ?? []].flat() as Json[]));
       cursor = result.nextCursor;
       if (!cursor) return tools;
@@ -42,31 +57,49 @@ function withoutCredentials(url: string): string {
   return url.replace(/\?.*|(?<=\/\/)[^/]*@/g, "");
 }
 
+/** "fetch failed" says nothing. The error that caused it does. */
+function causesOf(error: unknown): string {
+  const cause =
+    error instanceof Error ? (error.cause ?? (error as { data?: { cause?: unknown } }).data?.cause) : undefined;
+  const [own, inner] = [messageOf(error), cause === undefined ? "" : causesOf(cause)];
+  return own.includes(inner) ? own : `${own} (${inner})`;
+}
+
+const aboutEnvironment =
+  '\nA server gets only HOME, PATH and the like of the environment. Pass it more with "env", or with --env in init.';
+
 /** Lists a server's tools, and asks it nothing else. */
-export async function readMcpServer(server: WrittenMcp, folder: string, env: Environment): Promise<Document> {
-  if (!server.command === !server.url) throw new InputError('"mcp" has either a "command" or a "url".');
-  const [command = "", ...args] =
-    typeof server.command === "string" ? parseArgsStringToArgv(server.command) : (server.command ?? []);
-  const name = `MCP server ${server.url === undefined ? command : withoutCredentials(server.url)}`;
-  const secrets: string[] = [];
-  const headersOrEnv = withVariables(textValues(server.url ? server.headers : server.env), env, `The ${name}`, secrets);
+export async function readMcpServer(server: McpServer, folder: string, env: Environment): Promise<Document> {
+  const { url, args = [] } = server;
+  if (!server.command === !url) throw new InputError(`${server.name ?? '"mcp"'} has either a "command" or a "url".`);
+  const words = typeof server.command === "string" ? parseArgsStringToArgv(server.command) : (server.command ?? []);
+  const name = `MCP server ${server.name ?? (url === undefined ? words[0] : withoutCredentials(url))}`;
+
+  const written = textValues(url ? server.headers : server.env);
+  // An mcp.json may hold a key as it is.
+  const secrets = Object.entries(written).flatMap(([key, value]) =>
+    isSecretHeader(key) && value.length >= 8 ? [value] : [],
+  );
+  const headersOrEnv = withVariables(written, env, `The ${name}`, secrets);
+  // In a suite's command, such marks may be meant for a shell that it starts.
+  const filled = (text: string): string =>
+    server.name ? `${withVariables({ text }, env, `The ${name}`, secrets).text}` : text;
+  const [command = "", ...rest] = [...words, ...args].map(filled);
+  const address = url && filled(url);
   let stderrTail = "";
 
   function connect(): Transport {
-    if (server.url) {
-      const HttpTransport = /\/sse\/?(\?|$)/.test(server.url) ? SSEClientTransport : StreamableHTTPClientTransport;
-      return new HttpTransport(new URL(server.url), {
-        fetch: fetchFor(new URL(server.url), env),
-        requestInit: { headers: headersOrEnv, redirect: "error" },
+    if (address) {
+      const HttpTransport =
+        server.speaksSse || /\/sse\/?(\?|$)/.test(address) ? SSEClientTransport : StreamableHTTPClientTransport;
+      // The client follows a redirect only within the origin, so the headers reach no other host.
+      return new HttpTransport(new URL(address), {
+        fetch: fetchFor(new URL(address), env),
+        requestInit: { headers: headersOrEnv },
+        redirectPolicy: "same-origin",
       });
     }
-    const transport = new StdioClientTransport({
-      command,
-      args: [...args, ...(server.args ?? [])],
-      env: headersOrEnv,
-      cwd: folder,
-      stderr: "pipe",
-    });
+    const transport = new StdioClientTransport({ command, args: rest, env: headersOrEnv, cwd: folder, stderr: "pipe" });
     transport.stderr?.on("data", (chunk: Buffer) => {
       stderrTail = (stderrTail + chunk.toString()).slice(-2000);
     });
@@ -76,8 +109,7 @@ export async function readMcpServer(server: WrittenMcp, folder: string, env: Env
   try {
     return { file: name, value: { tools: await listTools(connect()) }, lineOf: () => undefined };
   } catch (error) {
-    const said = stderrTail ? `\nIt said:\n${stderrTail.trim()}` : "";
-    const redact = redactor(secrets);
-    throw new InputError(redact(`The ${name} did not list its tools: ${messageOf(error)}.${said}`));
+    const said = stderrTail ? `\nIt said:\n${stderrTail.trim()}${aboutEnvironment}` : "";
+    throw new InputError(redactor(secrets)(`The ${name} did not list its tools: ${causesOf(error)}.${said}`));
   }
 }

@@ -1,88 +1,113 @@
-import { z } from "zod";
-import { zodToJsonSchema } from "zod-to-json-schema";
-import { InputError, messageOf } from "../../../core/base/input-error.js";
+import { resolve } from "node:path";
+import { InputError } from "../../../core/base/input-error.js";
 import type { Json } from "../../../core/base/json.js";
-import type { Document } from "../document.js";
-import { importModule } from "../import-module.js";
+import { isVerb, wordsOf } from "../../../core/prose/words.js";
+import {
+  isLangChainTool,
+  isLibrarySchema,
+  isLoose,
+  jsonSchemaOf,
+  libraryToolsIn,
+  noJsonSchemaFor,
+  plainToolOf,
+  schemasAsTools,
+  toolsBeyondJson,
+  validatorOf,
+  type LibraryTool,
+} from "../../../core/schema/library-tools.js";
+import { documentOf, type Document } from "../document.js";
+import { exportedValue, importFrom, importModule } from "../import-module.js";
+import { suggestion } from "../nearest.js";
 
-type Loose = Record<string, unknown>;
-
-const schemaKeys = ["inputSchema", "parameters", "input_schema", "schema"];
-const isLoose = (value: unknown): value is Loose => typeof value === "object" && value !== null;
-const isZod4 = (value: unknown): boolean => isLoose(value) && "_zod" in value;
-const isZod = (value: unknown): boolean => isZod4(value) || (isLoose(value) && "_def" in value);
-
-/** A schema of any library that can write itself as JSON Schema, by the Standard Schema interface. */
-interface StandardSchema {
-  "~standard"?: { jsonSchema?: { input(options: object): unknown } };
-}
-
-/** An object schema, perhaps refined, transformed or in a union. Any other is a part of some tool, and not one itself. */
-function takesObject(schema: unknown): schema is Loose {
-  if (!isLoose(schema) || !isZod(schema)) return false;
-  if ("shape" in schema) return true;
-  const definition = ((schema._zod as Loose | undefined)?.def ?? schema._def) as Loose;
-  const wrapped = [definition.in, definition.schema, definition.innerType, definition.left, definition.options];
-  return wrapped.flat().some(takesObject);
-}
-
-/** What a model must send, so for a zod schema its input side. */
-async function jsonSchemaOf(schema: unknown): Promise<unknown> {
-  const converter = (schema as StandardSchema | undefined)?.["~standard"]?.jsonSchema;
-  if (converter) return converter.input({ target: "draft-2020-12" });
-  if (isZod4(schema)) return z.toJSONSchema(schema as never, { io: "input" });
-  if (isZod(schema)) return zodToJsonSchema(schema as never);
-  // The AI SDK wraps a schema, and may put that off until it is needed.
-  if (typeof schema === "function") return jsonSchemaOf(schema());
-  if (!isLoose(schema)) return schema;
-  if ("jsonSchema" in schema) return schema.jsonSchema;
-  // MCP's SDK takes an object with a zod schema for each parameter.
-  const members = Object.values(schema);
-  if (members.length === 0 || !members.every(isZod)) return schema;
-  if (members.every(isZod4)) return jsonSchemaOf(z.object(schema as never));
-  const zod3 = await import("zod/v3");
-  return jsonSchemaOf(zod3.z.object(schema as never));
-}
-
-/** A tool in MCP's form. `name` is the key that it stands under, for a tool that has no name of its own. */
-async function toolFrom(tool: Loose, schema: unknown, name: string): Promise<Loose> {
-  const inputSchema = await jsonSchemaOf(schema).catch((error: unknown) => {
-    throw new InputError(`the schema of ${name} has no form in JSON Schema: ${messageOf(error)}`);
-  });
-  // The AI SDK takes a function of the call's context too.
-  const description: unknown =
-    typeof tool.description === "function" ? tool.description({ context: {} }) : tool.description;
-  // A result may well hold what JSON Schema cannot say, such as a Date. Its stand-in is then a plain record.
-  const outputSchema = await jsonSchemaOf(tool.outputSchema).catch(() => undefined);
-  // Under `inputSchema`, Bedrock's wrapper is understood too.
-  return { name: tool.name ?? name, description, annotations: tool.annotations, inputSchema, outputSchema };
-}
-
-async function toolsIn(value: unknown, name: string, depth: number): Promise<Loose[]> {
-  if (!isLoose(value) || isZod(value) || depth > 4) return [];
-  const schemaKey = schemaKeys.find((key) => isLoose(value[key]) || typeof value[key] === "function");
-  if (schemaKey) return [await toolFrom(value, value[schemaKey], name)];
-  const isToolWithoutSchema = typeof value.name === "string" && typeof value.description === "string" && !value.tools;
-  if (isToolWithoutSchema) return [await toolFrom(value, undefined, name)];
-  const inner = await Promise.all(Object.entries(value).map(([key, member]) => toolsIn(member, key, depth + 1)));
-  return inner.flat();
-}
-
-/** Each zod object schema among the values, as a tool under the same key. */
-function schemasAsTools(values: unknown): Loose {
-  const tools = Object.entries(isLoose(values) ? values : {}).flatMap(([name, schema]) =>
-    takesObject(schema) ? [[name, { description: schema.description, schema }] as const] : [],
-  );
-  return Object.fromEntries(tools);
-}
-
-/** The tools that a module exports: as `tools`, by default, or one by one. Bare zod schemas count where there are none. */
-export async function readToolModule(file: string): Promise<Document> {
-  const exported = await importModule(file);
-  const places = [exported.tools, exported.default, exported];
-  for (const candidate of [...places, ...places.map(schemasAsTools)]) {
-    const tools = await toolsIn(candidate, "default", 0);
-    if (tools.length) return { file, value: JSON.parse(JSON.stringify(tools)) as Json, lineOf: () => undefined };
+/** `parent` is a file of the user's project. Only the very version of a library that is installed there knows what it sends. */
+async function shippedSchemaOf({ source, schema }: LibraryTool, parent: string): Promise<unknown> {
+  const converterIn = (library: string, name: string): Promise<unknown> =>
+    importFrom(parent, library).then(
+      (exported) => exported[name],
+      () => undefined,
+    );
+  if (isLangChainTool(source)) {
+    const convert = await converterIn("@langchain/core/utils/json_schema", "toJsonSchema");
+    if (typeof convert === "function") return convert(schema);
   }
-  return { file, value: [], lineOf: () => undefined };
+  // The AI SDK marks its tools in no way, but they alone have no name. An MCP server's may have annotations.
+  const isConverted = isLoose(schema) && "jsonSchema" in schema;
+  const mayBeOfAiSdk =
+    isLibrarySchema(schema) &&
+    !isConverted &&
+    (source.inputSchema ?? source.parameters) &&
+    !(source.name ?? source.annotations);
+  const wrap = mayBeOfAiSdk && (await converterIn("ai", "asSchema"));
+  return jsonSchemaOf(typeof wrap === "function" ? wrap(schema) : schema);
+}
+
+async function plainToolsOf(tools: LibraryTool[], parent: string): Promise<Json[]> {
+  const plain: Json[] = [];
+  for (const tool of tools) {
+    const inputSchema = await shippedSchemaOf(tool, parent).catch((error: unknown) => {
+      throw noJsonSchemaFor(tool, error);
+    });
+    // A result may well hold what JSON Schema cannot say, such as a Date. Its stand-in is then a plain record.
+    const outputSchema = await Promise.resolve(tool.source.outputSchema)
+      .then(jsonSchemaOf)
+      .catch(() => undefined);
+    plain.push(plainToolOf(tool, inputSchema, outputSchema));
+  }
+  return plain;
+}
+
+function validatorsOf(tools: LibraryTool[]): Document["validators"] {
+  return new Map(tools.map((tool) => [tool.name, validatorOf(tool)]));
+}
+
+/** `getTools` and `shopTools` are called for their tools. `deleteTools`, or any other function, could do harm. */
+function makesTools(name: string): boolean {
+  const [first = "", ...rest] = wordsOf(name);
+  const isHarmless = /^(get|create|make|build|load|define|list)$/.test(first) || !isVerb(first);
+  return isHarmless && /(^| )tool(s|set| set|kit)$/.test([first, ...rest].join(" "));
+}
+
+/** As `tools`, by default, or one by one; or else from a function. Bare zod schemas count where there is nothing else. */
+async function exportedTools(exported: Record<string, unknown>, file: string): Promise<LibraryTool[]> {
+  const places = [exported.tools, exported.default, exported];
+  const held = places.map(libraryToolsIn).find((tools) => tools.length > 0);
+  if (held) return held;
+  for (const name of [...Object.keys(exported).filter(makesTools), "default"]) {
+    const made = typeof exported[name] === "function" ? libraryToolsIn(await exportedValue(exported, name, file)) : [];
+    if (made.length > 0) return made;
+  }
+  return places.map(schemasAsTools).find((tools) => tools.length > 0) ?? [];
+}
+
+export async function readToolModule(file: string, exportName?: string): Promise<Document> {
+  const exported = await importModule(file);
+  const names = Object.keys(exported);
+  if (exportName !== undefined && !names.includes(exportName))
+    throw new InputError(`${file} does not export "${exportName}". ${suggestion(exportName, names)}`);
+  const offered =
+    exportName === undefined ? exported : { [exportName]: await exportedValue(exported, exportName, file) };
+  const tools = await exportedTools(offered, file);
+  if (tools.length === 0)
+    throw new InputError(
+      `${file}: no tools were found among its exports (${names.join(", ") || "none"}). Export them as "tools", or name their export in a suite: tools: { module: ${file}, export: NAME }`,
+    );
+  return { file, value: await plainToolsOf(tools, file), validators: validatorsOf(tools), lineOf: () => undefined };
+}
+
+/** A suite that a program gives as a value, or only its tools. They may be a library's objects, or a function that returns them. */
+export async function readSuiteValue(given: object): Promise<Document> {
+  const isAgent = Object.getPrototypeOf(given) !== Object.prototype;
+  const isOnlyTools =
+    isAgent || (!("tools" in given) && [...libraryToolsIn(given), ...schemasAsTools(given)].length > 0);
+  const suite: Record<string, unknown> = isOnlyTools ? { tools: given } : { ...given };
+  const written = await exportedValue(suite, "tools", "The suite");
+  // A list may mix such objects with paths and servers.
+  const entries: unknown[] = Array.isArray(written) ? written : [written];
+  const found = entries.map(toolsBeyondJson);
+  if (found.flat().length === 0) return documentOf({ ...suite, tools: written });
+  const parent = resolve("package.json");
+  const plain = await Promise.all(
+    found.map((tools, index) => (tools.length > 0 ? plainToolsOf(tools, parent) : [entries[index]])),
+  );
+  return { ...documentOf({ ...suite, tools: plain.flat() }), validators: validatorsOf(found.flat()) };
 }

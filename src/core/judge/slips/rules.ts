@@ -1,0 +1,55 @@
+import { parseJson, type JsonObject } from "../../base/json.js";
+import { valueAt } from "../../base/pointer.js";
+import type { Message } from "../../domain/case.js";
+import type { Violation } from "../../domain/violation.js";
+import { Undecidable } from "../../schema/pattern.js";
+import type { Schema } from "../../schema/schema.js";
+import type { Evidence, ValidCall } from "../evidence.js";
+import { withoutAddedNulls } from "../nulls.js";
+import { violationsOf } from "../violations.js";
+import type { CallSlip, SlipCheck } from "./check.js";
+
+/** How arguments break a schema that the model never saw. It is plain JSON Schema, and closes no object. */
+export function mismatchesOf(schema: Schema, values: JsonObject): Violation[] {
+  try {
+    return violationsOf(schema, values, { closeObjects: false });
+  } catch (error) {
+    if (error instanceof Undecidable) return [];
+    throw error;
+  }
+}
+
+/** A call's arguments as a schema sees them: numbers stay numbers, and the `null` of strict mode is no value. */
+export function sentValuesOf({ judged, tool }: ValidCall): JsonObject {
+  return withoutAddedNulls([tool.schema], parseJson(judged.arguments) ?? {}) as JsonObject;
+}
+
+function toolsCalledIn(opening: Message[]): string[] {
+  return opening
+    .flatMap(({ tool_calls: calls }) => (Array.isArray(calls) ? calls : []))
+    .map((call) => `${valueAt(call, "/function/name")}`);
+}
+
+/** Calls of one reply run side by side, so only an earlier reply is "before". */
+function skippedTools(call: ValidCall, { opening, calls, case: testCase, hasGaps }: Evidence): string[] {
+  const due = (call.tool.rules?.after ?? []).filter((name) => testCase?.offered?.includes(name) ?? true);
+  if (due.length === 0 || hasGaps) return [];
+  const earlier = calls.filter(({ judged }) => judged.turn < call.judged.turn).map(({ tool }) => tool.name);
+  const called = [...toolsCalledIn(opening), ...earlier];
+  return due.filter((name) => !called.includes(name));
+}
+
+/** The suite's `rules` hold in every call, whatever was asked. No prose excuses a breach. */
+export const brokenRules: SlipCheck = (evidence) =>
+  evidence.calls.flatMap((call): CallSlip[] => {
+    const { name, rules } = call.tool;
+    if (!rules) return [];
+    const breaches = rules.matches
+      .flatMap((schema) => mismatchesOf(schema, sentValuesOf(call)))
+      .map(({ path, message }) => ({ path, message: `A rule forbids this. ${message}` }));
+    const skipped = skippedTools(call, evidence).join(" and ");
+    const outOfOrder = skipped
+      ? [{ path: "", message: `A rule puts ${name} after ${skipped}, which no earlier reply called.` }]
+      : [];
+    return [...breaches, ...outOfOrder].map((breach) => ({ kind: "rule", call, ...breach }));
+  });

@@ -1,0 +1,53 @@
+import { InputError } from "../../core/base/input-error.js";
+import { readText } from "./document.js";
+import type { SuiteFile } from "./format.js";
+import { exportedValue } from "./import-module.js";
+import { suggestion } from "./nearest.js";
+import { isModule, relativeTo } from "./tools.js";
+
+async function exportedPrompt(file: string, name: string | undefined): Promise<string> {
+  const { importModule } = await import("./import-module.js");
+  const exported = await importModule(file);
+  const names = Object.keys(exported);
+  const usual = names.length === 1 ? names[0] : ["system", "default"].find((key) => names.includes(key));
+  const key = name ?? usual;
+  if (key === undefined || !names.includes(key))
+    throw new InputError(
+      `${file} ${key ? `does not export "${key}"` : 'has no clear prompt, so name one with "export"'}. ${suggestion(key ?? "", names)}`,
+    );
+  const text = await exportedValue(exported, key, file);
+  if (typeof text !== "string")
+    throw new InputError(`"${key}" of ${file} is neither a text nor a function that returns one.`);
+  return text;
+}
+
+/** The text of a suite's `system`. `tell` hears of a path that was written in the text's place. */
+export async function systemPromptOf(
+  system: SuiteFile["system"],
+  folder: string,
+  place: string,
+  tell: (note: string) => void,
+): Promise<string | undefined> {
+  if (
+    typeof system === "string" &&
+    /^(file:\/\/\S+|(\.\.?\/.+|\S+)\.(md|mdx|txt|prompt|j2|hbs|py|ya?ml|json|[cm]?[jt]sx?))$/i.test(system)
+  ) {
+    const key = isModule(system) ? "module" : "file";
+    tell(
+      `Warning: ${place}: "system" looks like a path, and is sent as the prompt itself. To read it, write system: { ${key}: ${system.replace("file://", "")} }`,
+    );
+  }
+  if (typeof system !== "object") return system;
+
+  const { file, module } = system;
+  const path = file ?? module;
+  if (path === undefined || (file && (module ?? system.export)))
+    throw new InputError(`${place}: "system" has either a "file", or a "module" and perhaps an "export".`);
+  if (file && isModule(file))
+    throw new InputError(`${place}: ${file} is code. To use what it exports, write { module: ${file} }.`);
+  const found = relativeTo(folder, path);
+  // An editor's line ends and last line break are no part of the prompt.
+  const text = file ? readText(found).replace(/\r\n?/g, "\n").trimEnd() : await exportedPrompt(found, system.export);
+  if (text.trim() === "") throw new InputError(`${place}: the system prompt in ${found} is empty.`);
+  return text;
+}
