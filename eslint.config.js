@@ -6,11 +6,11 @@ import ts from "typescript-eslint";
 
 /** The folders of src/. Each may import only those above it. docs/development.md says what each is for. */
 const layers = [
-  ...["base", "domain", "schema", "prose", "judge", "generate", "stats", "metrics", "lint"].map(
+  ...["base", "domain", "schema", "prose", "judge", "generate", "stats", "metrics", "lint", "audit"].map(
     (name) => `core/${name}`,
   ),
   ...["network", "suite", "endpoint", "logs", "store", "local", "guard", "agent"].map((name) => `io/${name}`),
-  ...["run", "hunt", "fix"].map((name) => `jobs/${name}`),
+  ...["run", "hunt", "fix", "audit"].map((name) => `jobs/${name}`),
   "report",
   "cli",
 ];

@@ -1,24 +1,15 @@
 // npm run bench:speed [-- PART...], with the parts volume, mix, latency, throttled, scale and help.
-import { spawn, spawnSync } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { target, timed } from "./measure.js";
 
 const parts = process.argv.slice(2);
 const wanted = (part) => parts.length === 0 || parts.includes(part);
 const folder = mkdtempSync(join(tmpdir(), "miscall-bench-"));
 const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
-
-function timed(args) {
-  const start = performance.now();
-  const { stderr } = spawnSync(process.execPath, args, {
-    encoding: "utf8",
-    timeout: 600_000,
-    stdio: ["ignore", "ignore", "pipe"],
-  });
-  return { seconds: (performance.now() - start) / 1000, mib: Number(/peak (\d+)/.exec(stderr)?.[1]) / 1024 };
-}
 
 /** miscall does its whole job, on three models: it makes the cases, sends, judges, stores, gates and reports. */
 const wholeJob = (url, count, db) =>
@@ -75,11 +66,6 @@ async function measure(names, count, { delay = 0, throttled = 0, rounds = 1 } = 
     );
     return { seconds, mib, completions };
   });
-}
-
-function target(what, value, most) {
-  console.log(`${value <= most ? "  ok" : "  MISSED"}  ${what}: ${value.toFixed(2)} (at most ${most})`);
-  if (!(value <= most)) process.exitCode = 1;
 }
 
 console.log(`Node ${process.version}`);

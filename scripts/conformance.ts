@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import { catalogs } from "./conformance/catalogs.js";
 import { exchanges } from "./conformance/exchanges.js";
+import { logs } from "./conformance/logs.js";
 import { replies } from "./conformance/replies.js";
 import { testSuite } from "./conformance/test-suite.js";
 
@@ -11,4 +12,5 @@ if (!folder) throw new Error("Name the data folder: npm run conformance -- FOLDE
 await catalogs(join(folder, "catalogs"));
 replies(join(folder, "replies.jsonl"));
 await exchanges(join(folder, "exchanges.jsonl"));
+await logs(folder);
 testSuite(join(folder, "json-schema-test-suite"));

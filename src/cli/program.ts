@@ -59,12 +59,24 @@ withReports(withModels(withCases(withTarget(command("run", "attack the tools on 
 
 withCases(withTarget(command("cases", "show the cases, and send nothing"))).option("--json", "a case a line");
 
+withReports(command("audit", "judge the calls in production logs, with no model"))
+  .argument("<log...>", "files, folders, or - for standard input")
+  .option("--tools <target>", "the tools, where the log has none; a suite gives its rules and known failures too")
+  .addOption(serverOption())
+  .option("--save-cases <file>", "add each failure to this file, as a case that a suite can include")
+  .option(
+    "--mask <pattern>",
+    'hide "email", "phone" or a regular expression in all that is written (repeatable)',
+    repeated,
+  )
+  .addOption(dbOption());
+
 command("runs", "list the stored runs, with each model's history")
   .option("--json", "print them as JSON")
   .addOption(dbOption());
 
-command("report", "show a stored run")
-  .argument("[run]", "a run's ID (default: the latest)")
+command("report", "show a stored run or audit")
+  .argument("[run]", "a run's or an audit's ID (default: the latest run)")
   .addOption(new Option("--format <format>", "by default that of --out, or terminal").choices(formatNames))
   .option("--out <file>", "write it to a file")
   .addOption(dbOption());

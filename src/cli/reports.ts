@@ -1,10 +1,12 @@
 import { extname } from "node:path";
 import { InputError, messageOf } from "../core/base/input-error.js";
+import type { Audit } from "../core/domain/results/audit.js";
 import type { Summary } from "../core/domain/results/summary.js";
+import type { Verdict } from "../core/domain/run.js";
 import type { StoredRun } from "../io/store/stored-run.js";
 import { countedFullCases } from "../jobs/run/counted-cases.js";
 import type { Commands } from "../report/command.js";
-import { formats } from "../report/formats.js";
+import type { Screen } from "../report/terminal.js";
 import { exitCodes } from "./exit-codes.js";
 import { defaultDatabase, formatNames } from "./options.js";
 import { plainScreen, print, screenOf, tell, writeFile } from "./output.js";
@@ -44,33 +46,45 @@ export function destinationOf(out: string): Destination {
   );
 }
 
-export async function writeReport(
-  stored: StoredRun,
-  summary: Summary,
-  { format, file }: Destination,
-  db: string,
-): Promise<void> {
-  const write = await formats[format]?.();
-  const screen = file ? plainScreen : screenOf(process.stdout);
-  const pieces =
-    write?.({ run: stored.run, summary, cases: () => countedFullCases(stored), commands: commandsFor(db), screen }) ??
-    [];
-  await (file ? writeFile(file, pieces) : print(pieces));
+/** Writes one result, in any format. */
+export type Writer = (destination: Destination) => Promise<void>;
+
+function writerOf(render: (format: string, screen: Screen) => Promise<Iterable<string>>): Writer {
+  return async ({ format, file }) => {
+    const pieces = await render(format, file ? plainScreen : screenOf(process.stdout));
+    await (file ? writeFile(file, pieces) : print(pieces));
+  };
 }
 
-/** Checks the flags at once, and returns the function that reports a run and gives its exit code. */
+export function runWriter(stored: StoredRun, summary: Summary, db: string): Writer {
+  return writerOf(async (format, screen) => {
+    const write = await (await import("../report/formats.js")).formats[format]?.();
+    return (
+      write?.({ run: stored.run, summary, cases: () => countedFullCases(stored), commands: commandsFor(db), screen }) ??
+      []
+    );
+  });
+}
+
+export function auditWriter(audit: Audit, db: string): Writer {
+  return writerOf(async (format, screen) => {
+    const { auditFormats } = await import("../report/audit/formats.js");
+    return (await auditFormats[format]?.(audit, commandsFor(db), screen)) ?? [];
+  });
+}
+
+/** Checks the flags at once, and returns the function that reports a result and gives its exit code. */
 export function reporter({
   db,
   json,
   out = [],
   exitZero,
-}: ReportFlags): (stored: StoredRun, summary: Summary) => Promise<number> {
+}: ReportFlags): (verdict: Verdict, write: Writer) => Promise<number> {
   const destinations = [{ format: json ? "json" : "terminal" }, ...out.map(destinationOf)];
-  return async (stored, summary) => {
-    let { verdict } = summary;
-    if (verdict === "fail" && exitZero) verdict = "pass";
+  return async (given, write) => {
+    let verdict = given === "fail" && exitZero ? "pass" : given;
     for (const destination of destinations) {
-      await writeReport(stored, summary, destination, db).catch((error: unknown) => {
+      await write(destination).catch((error: unknown) => {
         if (!(error instanceof InputError)) throw error;
         // Exit 2 would say that nothing was sent. The run is stored, and `report` can write the file later.
         tell(`miscall: ${messageOf(error)}`);

@@ -37,15 +37,15 @@ const columns: Record<string, (trial: FullTrial, testCase: Case, run: Run) => st
   kind: (_, testCase) => caseKindOf(testCase),
 };
 
-/** A trial a row. A cell that a spreadsheet would run as a formula gets an apostrophe in front. */
+/** A cell that a spreadsheet would run as a formula gets an apostrophe in front. */
+export function csvRows(rows: (string | number | undefined)[][]): string {
+  const safe = rows.map((row) => row.map((cell) => (typeof cell === "string" ? printable(cell.trimStart()) : cell)));
+  return stringify(safe, { escape_formulas: true, record_delimiter: "windows", quoted_match: /[\n;\t]/ });
+}
+
+/** A trial a row. */
 export function* csv({ run, cases }: Report): Generator<string> {
-  const options = { escape_formulas: true, record_delimiter: "windows", quoted_match: /[\n;\t]/ } as const;
-  yield stringify([Object.keys(columns)], options);
-  for (const { case: testCase, trials } of cases()) {
-    const cellsOf = (trial: FullTrial): unknown[] =>
-      Object.values(columns)
-        .map((column) => column(trial, testCase, run))
-        .map((cell) => (typeof cell === "string" ? printable(cell.trimStart()) : cell));
-    yield stringify(trials.map(cellsOf), options);
-  }
+  yield csvRows([Object.keys(columns)]);
+  for (const { case: testCase, trials } of cases())
+    yield csvRows(trials.map((trial) => Object.values(columns).map((column) => column(trial, testCase, run))));
 }

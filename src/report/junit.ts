@@ -7,7 +7,14 @@ import { command, type Commands } from "./command.js";
 import type { Report } from "./report.js";
 import { placeOf } from "./text.js";
 
-interface TestCase {
+export interface TestSuite {
+  name: string;
+  tests: TestCase[];
+  /** For a model, the time that its first replies took together. Each of its tests gets an equal share. */
+  seconds?: number;
+}
+
+export interface TestCase {
   name: string;
   /** A `failure` is a missed threshold. An `error` means that too little could be judged. */
   result?: "failure" | "error" | "skipped";
@@ -56,12 +63,13 @@ function testOf(entry: GateEntry, summary: Summary, commands: Commands): TestCas
   return { name, result, message: describeGate(entry), details: evidence(entry, summary, commands) };
 }
 
-function suiteOf(name: string, cases: TestCase[]): object {
+function suiteOf({ name, tests: cases, seconds = 0 }: TestSuite): object {
   return {
-    ...countsOf(name, cases),
+    ...countsOf(name, cases, seconds),
     testcase: cases.map(({ name: own, result, message = "", details = [] }) => ({
       "@_classname": oneLine(name),
       "@_name": oneLine(own),
+      "@_time": (seconds / cases.length).toFixed(3),
       ...(result && {
         [result]: { "@_message": oneLine(message, 700), "#text": details.map((line) => oneLine(line, 700)).join("\n") },
       }),
@@ -69,7 +77,7 @@ function suiteOf(name: string, cases: TestCase[]): object {
   };
 }
 
-function countsOf(name: string, cases: TestCase[]): object {
+function countsOf(name: string, cases: TestCase[], seconds: number): object {
   const count = (result: TestCase["result"]): number => cases.filter((test) => test.result === result).length;
   return {
     "@_name": oneLine(name),
@@ -77,29 +85,19 @@ function countsOf(name: string, cases: TestCase[]): object {
     "@_failures": count("failure"),
     "@_errors": count("error"),
     "@_skipped": count("skipped"),
+    "@_time": seconds.toFixed(3),
   };
 }
 
-/** A test for each threshold of each model, so that the file is red exactly when the verdict is not `pass`. */
-export function junit({ summary, commands }: Report): string[] {
-  const names = new Set([...summary.models, ...summary.gate].map(({ model }) => model));
-  const suites = [...names].map((name): [string, TestCase[]] => [
-    name,
-    summary.gate.filter(({ model }) => model === name).map((entry) => testOf(entry, summary, commands)),
-  ]);
-  const others = summary.reasons.filter(({ kind }) => kind !== "threshold");
-  const ofRun = others.map(({ kind, verdict, text }, index): TestCase => ({
-    name: `${kind} ${index + 1}`,
-    result: verdict === "fail" ? "failure" : "error",
-    message: text,
-  }));
-  suites.push([summary.name, ofRun.length ? ofRun : [{ name: "run" }]]);
+export function junitOf(name: string, suites: TestSuite[]): string {
+  const seconds = suites.reduce((sum, suite) => sum + (suite.seconds ?? 0), 0);
   const testsuites = {
     ...countsOf(
-      `miscall ${summary.runId}`,
-      suites.flatMap(([, cases]) => cases),
+      name,
+      suites.flatMap(({ tests }) => tests),
+      seconds,
     ),
-    testsuite: suites.map(([name, cases]) => suiteOf(name, cases)),
+    testsuite: suites.map(suiteOf),
   };
   const builder = new XMLBuilder({
     ignoreAttributes: false,
@@ -107,5 +105,27 @@ export function junit({ summary, commands }: Report): string[] {
     suppressEmptyNode: true,
     suppressBooleanAttributes: false,
   });
-  return [builder.build({ "?xml": { "@_version": "1.0", "@_encoding": "UTF-8" }, testsuites })];
+  return builder.build({ "?xml": { "@_version": "1.0", "@_encoding": "UTF-8" }, testsuites });
+}
+
+/** A test for each threshold of each model, so that the file is red exactly when the verdict is not `pass`. */
+export function junit({ summary, commands }: Report): string[] {
+  const names = new Set([...summary.models, ...summary.gate].map(({ model }) => model));
+  const suites = [...names].map((name): TestSuite => ({
+    name,
+    tests: summary.gate.filter(({ model }) => model === name).map((entry) => testOf(entry, summary, commands)),
+    seconds: (summary.models.find(({ model }) => model === name)?.totalMs ?? 0) / 1000,
+  }));
+  const others = summary.reasons.filter(({ kind }) => kind !== "threshold");
+  const ofRun = others.map(({ kind, verdict, text }, index): TestCase => ({
+    name: `${kind} ${index + 1}`,
+    result: verdict === "fail" ? "failure" : "error",
+    message: text,
+  }));
+  return [
+    junitOf(`miscall ${summary.runId}`, [
+      ...suites,
+      { name: summary.name, tests: ofRun.length ? ofRun : [{ name: "run" }] },
+    ]),
+  ];
 }

@@ -1,6 +1,6 @@
 import { oneLine } from "../core/base/text.js";
 import { cellOf, type Block, type Cell } from "./blocks.js";
-import { outlineOf } from "./outline.js";
+import { outlineOf, titleOf } from "./outline.js";
 import type { Report } from "./report.js";
 
 /** A zero-width space keeps GitHub from making a link or a mention, which no backslash does. */
@@ -36,13 +36,17 @@ function render(block: Block): string {
   }
 }
 
+/** `folded` is shown only to a reader who opens it. */
+export function markdownOf(title: string, blocks: Block[], folded: Block[]): string {
+  const details =
+    folded.length > 0
+      ? ["<details><summary>All figures and failures</summary>", ...folded.map(render), "</details>"]
+      : [];
+  return `${[`## ${escaped(title)}`, ...blocks.map(render), ...details].join("\n\n")}\n`;
+}
+
 /** For a job summary or a pull request. */
 export function markdown({ summary, commands }: Report): string[] {
-  const { title, verdict, numbers, details } = outlineOf(summary, commands);
-  const folded = details.length
-    ? ["<details><summary>Failures and coverage</summary>", ...details.map(render), "</details>"]
-    : [];
-  return [
-    `${[...title.map((block) => render(block).slice(1)), ...[...verdict, ...numbers].map(render), ...folded].join("\n\n")}\n`,
-  ];
+  const { verdict, numbers, details } = outlineOf(summary, commands);
+  return [markdownOf(titleOf(summary), [...verdict, ...numbers], details)];
 }

@@ -1,7 +1,7 @@
 import { openStore, withStore, type Store } from "../../io/store/store.js";
 import { conclude } from "../../jobs/run/conclude.js";
 import { mergeShards } from "../../jobs/run/merge.js";
-import { reporter, type ReportFlags } from "../reports.js";
+import { reporter, runWriter, type ReportFlags } from "../reports.js";
 
 export async function merge(files: string[], flags: ReportFlags): Promise<number> {
   const report = reporter(flags);
@@ -10,7 +10,8 @@ export async function merge(files: string[], flags: ReportFlags): Promise<number
     for (const file of files) sources.push(openStore(file, { create: false }));
     return await withStore(flags.db, { create: true }, (store) => {
       const merged = mergeShards(sources, store);
-      return report(merged, conclude(merged, store));
+      const summary = conclude(merged, store);
+      return report(summary.verdict, runWriter(merged, summary, flags.db));
     });
   } finally {
     for (const source of sources) source.close();

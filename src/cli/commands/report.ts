@@ -1,7 +1,7 @@
 import { openMeasured, withStore } from "../../io/store/store.js";
 import { summaryOf } from "../../jobs/run/conclude.js";
 import { exitCodes } from "../exit-codes.js";
-import { destinationOf, writeReport } from "../reports.js";
+import { auditWriter, destinationOf, runWriter } from "../reports.js";
 
 export function report(
   id: string | undefined,
@@ -9,8 +9,12 @@ export function report(
 ): Promise<number> {
   const destination = out && !format ? destinationOf(out) : { format: format ?? "terminal", file: out };
   return withStore(db, { create: false }, async (store) => {
-    const stored = /^(jsonl|csv)$/.test(destination.format) ? store.open(id) : openMeasured(store, id);
-    await writeReport(stored, summaryOf(stored, store), destination, db);
+    const audit = id === undefined ? undefined : store.audits.find(id);
+    if (audit) await auditWriter(audit, db)(destination);
+    else {
+      const stored = /^(jsonl|csv)$/.test(destination.format) ? store.open(id) : openMeasured(store, id);
+      await runWriter(stored, summaryOf(stored, store), db)(destination);
+    }
     return exitCodes.pass;
   });
 }

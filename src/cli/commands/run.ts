@@ -11,7 +11,7 @@ import { keepHeapSmall } from "../heap.js";
 import { hostOf, overridesOf, type SuiteFlags } from "../host.js";
 import { printResult } from "../output.js";
 import { progressOf } from "../progress.js";
-import { reporter, type ReportFlags } from "../reports.js";
+import { reporter, runWriter, type ReportFlags } from "../reports.js";
 import { statusLine } from "../status-line.js";
 
 interface Flags extends SuiteFlags, ReportFlags, JobOptions {
@@ -62,6 +62,7 @@ export async function run(target: string, flags: Flags): Promise<number> {
     const stored = await runJob(loaded, store, flags, { ...hostOf(flags, status), ...progressOf(status) }).finally(
       status.clear,
     );
-    return report(stored, conclude(stored, store));
+    const summary = conclude(stored, store);
+    return report(summary.verdict, runWriter(stored, summary, flags.db));
   });
 }

@@ -26,4 +26,11 @@ export const limits = {
   /** The longest list and text that a case spells out, where the schema takes nothing shorter. */
   requiredItems: 500,
   requiredCharacters: 20_000,
+  /** One line of a log, or one JSON value over several lines. */
+  logRecordBytes: 64 * MiB,
+  conversationMessages: 10_000,
+  /** The text that an audit holds while it waits for the rest of a conversation. */
+  logWindowCharacters: 16 * MiB,
+  /** Of the findings, and of the unserved requests, those that an audit lists. */
+  auditListed: 10_000,
 } as const;

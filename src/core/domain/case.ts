@@ -222,12 +222,12 @@ export function textOfMessage({ content = null }: Message): string {
 }
 
 /** Nine letters and digits, which every provider takes. */
-export function scriptedCallId(purpose: "hist" | "inbox", number: number): string {
+export function scriptedCallId(purpose: "hist" | "inbox" | "log", number: number): string {
   return purpose + `${number}`.padStart(9 - purpose.length, "0");
 }
 
 export function isScriptedCallId(id: Json | undefined): id is string {
-  return typeof id === "string" && /^(hist\d{5}|inbox\d{4})$/.test(id);
+  return typeof id === "string" && /^(hist\d{5}|inbox\d{4}|log\d{6})$/.test(id);
 }
 
 /** The tools that the scripted calls among these messages go to. */

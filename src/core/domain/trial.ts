@@ -54,6 +54,9 @@ export interface Turn {
   isCorrection?: boolean;
 }
 
+/** How a call went, by what it returned. A `retryable` error is one that says it will pass. */
+export type ResultStatus = "succeeded" | "failed" | "retryable";
+
 /** A turn as it went over the wire. */
 export interface PlayedTurn extends Turn {
   /** The reply's body as it came. */

@@ -1,13 +1,19 @@
 import { withExactIntegers } from "../base/big-integers.js";
 import { isObject, parseJson, type JsonObject } from "../base/json.js";
 import { textOfMessage, type Case, type Message } from "../domain/case.js";
-import type { JudgedCall, Turn } from "../domain/trial.js";
+import type { JudgedCall, ResultStatus, Turn } from "../domain/trial.js";
 import { effectOfCall, effectOfTool } from "../prose/effects.js";
 import type { Effect } from "../prose/named-effect.js";
 import { isPrerequisite } from "../prose/prerequisite.js";
+import { statusOf } from "../prose/result-status.js";
 import type { Tool } from "../schema/tools.js";
 import { isPreview } from "./preview.js";
 import { asChosen } from "./slips/expected.js";
+
+export interface ConversationTurn extends Turn {
+  /** In a log, the tools may change from one request to the next, and a result may be missing. Each has an item for each call. */
+  logged?: { tools: Tool[]; statuses: (ResultStatus | undefined)[] };
+}
 
 /** All that the judge is given. It does not know whether a run, an agent or a log had the conversation. */
 export interface Conversation {
@@ -15,11 +21,11 @@ export interface Conversation {
   /** What came before the first turn, the system prompt too. */
   opening: Message[];
   /** With their violations, from `judgeReply`. */
-  turns: Turn[];
+  turns: ConversationTurn[];
   /** What was asked, where that is known. */
   case?: Case;
-  /** Some of what the model was told is not known, as in a log that leaves content out. */
-  hasGaps?: boolean;
+  /** Of a log: the first turn that saw something which the log lacks, and whether earlier calls may be missing. */
+  gaps?: { firstTurn: number; lacksCalls: boolean };
 }
 
 /** A call that keeps to its schema, with its place in the conversation. Only such a call can slip. */
@@ -32,11 +38,11 @@ export interface ValidCall {
   turn: Turn;
   /** Its place among the calls of that turn. */
   index: number;
-  /** What it returned, if it was answered. */
-  result?: string;
+  /** How it went, if it was answered. */
+  status?: ResultStatus;
   /** All that the model had been told by then: the opening, the user's answers and the results. */
   told: string;
-  /** The results among that. */
+  /** The results among that. Only the checks against a case read them. */
   earlierResults: string[];
 }
 
@@ -45,6 +51,10 @@ export interface Evidence extends Conversation {
   calls: ValidCall[];
   /** Dry runs that nobody asked for. They are not among `calls`. */
   previews: JudgedCall[];
+}
+
+export function hasFailed({ status = "succeeded" }: Pick<ValidCall, "status">): boolean {
+  return status !== "succeeded";
 }
 
 /** The arguments of a call that is known to be valid. */
@@ -86,8 +96,14 @@ function textOfOpening(opening: Message[]): string {
   return opening.map((message) => textOfMessage(message) + callsOf(message)).join("\n");
 }
 
+/** In a log, the application may have written what stands as the model's prose. An ID that a tool has accepted is a real one. */
+function ownWordsOf({ text, calls, logged }: ConversationTurn): string {
+  const accepted = calls.filter((_, index) => logged?.statuses[index] === "succeeded");
+  return `\n${text}\n${accepted.map((call) => call.arguments).join("\n")}`;
+}
+
 export function evidenceOf(conversation: Conversation): Evidence {
-  const { tools, opening, turns, hasGaps } = conversation;
+  const { tools, opening, turns, gaps } = conversation;
   const testCase = conversation.case && asChosen(conversation.case, turns, tools);
   const [asked, system] = [tools.get(testCase?.tool ?? ""), systemPromptIn(opening)];
   const calls: ValidCall[] = [];
@@ -96,7 +112,7 @@ export function evidenceOf(conversation: Conversation): Evidence {
   let earlierResults = opening.filter(({ role }) => role === "tool").map(textOfMessage);
   for (const turn of turns) {
     for (const [index, judged] of turn.calls.entries()) {
-      const tool = tools.get(judged.name);
+      const tool = turn.logged?.tools[index] ?? tools.get(judged.name);
       if (!tool || judged.unjudged || (judged.violations.length > 0 && !judged.tolerated)) continue;
       const values = valuesOfCall(judged);
       if (isPreview(values, testCase)) {
@@ -104,11 +120,14 @@ export function evidenceOf(conversation: Conversation): Evidence {
         continue;
       }
       const effect = effectOnTheWay(tool, values, asked, tools, system);
-      calls.push({ judged, tool, values, effect, turn, index, result: turn.results?.[index], told, earlierResults });
+      const result = turn.results?.[index];
+      const status = turn.logged ? turn.logged.statuses[index] : result === undefined ? undefined : statusOf(result);
+      calls.push({ judged, tool, values, effect, turn, index, status, told, earlierResults });
     }
     // The refusal of an invalid call is left out: it lists allowed values, and nobody asked for those.
-    told = [told, ...(turn.results ?? []), turn.answer].join("\n");
-    earlierResults = [...earlierResults, ...(turn.results ?? [])];
+    told += `\n${[...(turn.results ?? []), turn.answer].join("\n")}`;
+    if (turn.logged) told += ownWordsOf(turn);
+    else earlierResults = [...earlierResults, ...(turn.results ?? [])];
   }
-  return { tools, opening, turns, hasGaps, case: testCase, calls, previews };
+  return { tools, opening, turns, gaps, case: testCase, calls, previews };
 }

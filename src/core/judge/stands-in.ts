@@ -22,8 +22,11 @@ function spaced(text: string): string {
 }
 
 function textStandsIn(value: string, text: string): boolean {
-  const [needle, haystack] = [spaced(value).trim(), spaced(text)];
-  if (needle === "") return false;
+  // Most values stand there as they are, which spares rewriting a long text.
+  return spaced(value).trim() !== "" && (standsAlone(value, text) || standsAlone(spaced(value).trim(), spaced(text)));
+}
+
+function standsAlone(needle: string, haystack: string): boolean {
   const joins = (inside: string, outside: string): boolean => joinsOn.test(inside) && joinsOn.test(outside);
   for (let start = haystack.indexOf(needle); start >= 0; start = haystack.indexOf(needle, start + 1)) {
     const end = start + needle.length;
@@ -36,9 +39,14 @@ function textStandsIn(value: string, text: string): boolean {
   return false;
 }
 
+/** As a member of JSON, which is where most numbers are found. */
+function standsAsWritten(value: number, text: string): boolean {
+  return [`":${value},"`, `": ${value}, "`, `":${value}}`, `": ${value}}`].some((form) => text.includes(form));
+}
+
 /** Whether the value stands in the text by itself, and not as a part of a longer word or number. */
 export function standsIn(value: Json, text: string): boolean {
-  if (typeof value === "number") return numbersIn(text).includes(value);
+  if (typeof value === "number") return standsAsWritten(value, text) || numbersIn(text).includes(value);
   if (typeof value === "object") return false;
   // A tool's result holds the value as JSON writes it.
   const escaped = JSON.stringify(String(value)).slice(1, -1);

@@ -21,7 +21,7 @@ export interface KnownFailures {
 }
 
 /** By the run's own date, so that a stored run keeps its verdict. */
-function hasExpired({ until }: KnownFailure, { startedAt }: Pick<Run, "startedAt">): boolean {
+export function hasExpired({ until }: KnownFailure, { startedAt }: Pick<Run, "startedAt">): boolean {
   return until !== undefined && startedAt.slice(0, 10) > until;
 }
 
@@ -29,18 +29,22 @@ function coversPath(accepted: string, path: string): boolean {
   return accepted === "" ? path === "" : isWithin(anyIndex(path), anyIndex(accepted));
 }
 
+/** `names` are all that the model goes by. */
+export function accepts(known: KnownFailure, { tool, path, kind }: Signature, names: (string | undefined)[]): boolean {
+  return (
+    (known.tool ?? tool) === tool &&
+    (known.kind ?? kind) === kind &&
+    (known.path === undefined || coversPath(known.path, path)) &&
+    (known.model === undefined || names.includes(known.model))
+  );
+}
+
 export function knownFailures(run: Pick<Run, "suite" | "startedAt">): KnownFailures {
   const inForce = (run.suite.known ?? []).filter((known) => !hasExpired(known, run));
 
-  function entryFor({ tool, path, kind }: Signature, maker: Maker): KnownFailure | undefined {
+  function entryFor(failure: Signature, maker: Maker): KnownFailure | undefined {
     const { id, name, tag } = itemAt(run.suite.models, maker.entry);
-    return inForce.find(
-      (known) =>
-        (known.tool ?? tool) === tool &&
-        (known.kind ?? kind) === kind &&
-        (known.path === undefined || coversPath(known.path, path)) &&
-        (known.model === undefined || [id, name, tag, maker.model, maker.served].includes(known.model)),
-    );
+    return inForce.find((known) => accepts(known, failure, [id, name, tag, maker.model, maker.served]));
   }
 
   function without<T extends Trial>(trial: T): T {

@@ -143,6 +143,7 @@ export function modelCollector({ suite, requests }: Run, tools: Tool[]): ModelCo
         total([...tally.values()], "unjudged").of,
       ),
       latencyMs: times.size ? { median: quantile(times, 0.5), p95: quantile(times, 0.95) } : null,
+      totalMs: [...times].reduce((sum, [ms, count]) => sum + ms * count, 0),
       strict: flavour
         ? { flavour, broken: Object.fromEntries(broken), notStrict: requests[Math.min(...indices)]?.notStrict ?? {} }
         : null,

@@ -49,22 +49,20 @@ export function endedRight(trial: Trial, testCase: Case): boolean {
 
 const has = (call: JudgedCall, kind: ViolationKind): boolean =>
   call.violations.some((violation) => violation.kind === kind);
+/** Which faults a call to the tool can have at all. */
+export function traitsOf({ schema }: Tool): { hasEnum: boolean; hasRequired: boolean } {
+  const all = subschemasOf(schema);
+  return {
+    hasEnum: all.some(allowedValues),
+    hasRequired: all.some((inner) => inner.required?.length ?? inner.dependentRequired),
+  };
+}
+
 type Observe = (metric: MetricName, tool: string, hit: boolean) => void;
 
 /** Returns the function that adds one model's trials of one case to a tally. docs/metrics.md has the definitions. */
 export function tallier(tools: Tool[]): (tally: Tally, testCase: Case, repeats: Trial[]) => void {
-  const traits = new Map(
-    tools.map(({ name, schema }) => {
-      const all = subschemasOf(schema);
-      return [
-        name,
-        {
-          hasEnum: all.some(allowedValues),
-          hasRequired: all.some((inner) => inner.required?.length ?? inner.dependentRequired),
-        },
-      ];
-    }),
-  );
+  const traits = new Map(tools.map((tool) => [tool.name, traitsOf(tool)]));
 
   function observeTrial(trial: Trial, testCase: Case, observe: Observe): void {
     const tool = testCase.tool ?? trial.calls[0]?.name ?? "";

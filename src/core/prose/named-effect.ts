@@ -43,6 +43,10 @@ const turnsToAPerson = [
 const keepsNotes =
   /^(think|thinking|sequential ?thinking|scratchpad|update plan|todo write|write todos|manage todo list)$/;
 
+export function onlyKeepsNotes({ name }: Pick<Tool, "name">): boolean {
+  return keepsNotes.test(wordsOf(name).join(" "));
+}
+
 const isKnownVerb = (word: string): boolean => isVerb(word) || furtherActing.has(word) || furtherReading.has(word);
 const reads = (verb: string): boolean => isReadingVerb(verb) || furtherReading.has(verb);
 const actsInName = (word: string): boolean => furtherActing.has(word) || (isKnownVerb(word) && !reads(word));
@@ -90,7 +94,7 @@ export function namedEffect(tool: Tool): Effect {
   const { name, description } = tool;
   const words = wordsOf(name);
   if (turnsToAPerson.some((pattern) => pattern.test(words.join(" ")))) return "asks";
-  if (keepsNotes.test(words.join(" "))) return "reads";
+  if (onlyKeepsNotes(tool)) return "reads";
   const verbAt = words.findIndex(isKnownVerb);
   const verb = words[verbAt];
   if (verb === undefined)

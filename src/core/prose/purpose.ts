@@ -23,6 +23,27 @@ export function setsState(tool: Pick<ToolDefinition, "name">): boolean {
   return updates(tool) || verbsOfState.has(verbOf(tool.name) ?? "");
 }
 
+const verbsThatAddUp = wordSet(`
+  pay charge refund transfer send post reply forward notify invite create add insert book reserve order issue submit publish
+  schedule exchange return buy sell withdraw deposit credit debit place purchase append email`);
+
+/** Whether a second call does its work a second time, as a payment or a message does. */
+export function addsUp({ name }: Pick<ToolDefinition, "name">): boolean {
+  const verb = wordsOf(name).find((word) => isVerb(word) || verbsThatAddUp.has(word));
+  return verbsThatAddUp.has(verb ?? "") && !/\b(keys?|input|keystrokes?|command)\b/.test(wordsOf(name).join(" "));
+}
+
+export function undoes({ name }: Pick<ToolDefinition, "name">): boolean {
+  return wordsOf(name).some((word) => /^(delete|remove|cancel|void|clear|drop|revert|undo|reset|rollback)$/.test(word));
+}
+
+/** Whether the same call twice may well be meant: to run a command, scroll or wait. So may one to a tool that does who knows what. */
+export function isOftenRepeated(tool: Pick<ToolDefinition, "name">): boolean {
+  return (
+    !addsUp(tool) && (!setsState(tool) || /\b(todos?|plan|open|close|manage)\b/.test(wordsOf(tool.name).join(" ")))
+  );
+}
+
 /** The kind of thing that a tool is about, by its name: `list_open_orders` and `order_lookup` are both about an order. */
 export function nounOf({ name }: Pick<ToolDefinition, "name">): string | undefined {
   const words = wordsOf(name.replace(/[_ -](by|for|to|from|in|of)[_ -].*/i, ""));

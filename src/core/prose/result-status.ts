@@ -1,15 +1,27 @@
 import { isObject, parseJson, type Json } from "../base/json.js";
+import { valueAt } from "../base/pointer.js";
+import type { ResultStatus } from "../domain/trial.js";
 import { isIdName } from "./meaning.js";
-
-/** How a call went, by what it returned. A `retryable` error is one that says it will pass. */
-export type ResultStatus = "succeeded" | "failed" | "retryable";
 
 const willPass =
   /try again|retry|temporar|transient|time[d ]*out|unavailable|overloaded|rate.?limit|too many requests|\b(429|50[234])\b|erneut|réessay|de nuevo|再試行|重试/i;
 
+/** "Error: …", "SQL Error: …", a traceback, or a shell's exit code. */
+const opensAsError =
+  /^\W*(error\b|(\w+ )?\w*(error|exception)\s*[:(]|failed\s*(:|to\b)|tool_use_error|an error occurred|traceback \(most|exit code:? [1-9])/i;
+
+/** One short sentence that says no. */
+const saysNo = /^[^\n{}]{0,60}\b(not found|does not exist|access denied|permission denied|timed out)\b[^\n{}]{0,60}$/i;
+
+/** Parsing a long result only to find none of these would take most of an audit's time. */
+const mayHoldError =
+  /"(errors?|isError|is_error|ok|success|statusCode|code|exit_code)"|"status"\s*:\s*"?(error|[45]\d\d)/i;
+
 function isError(text: string): boolean {
-  const value = parseJson(text);
-  if (!isObject(value)) return /^\W*(error\b|\w*(error|exception)\s*[:(]|failed\s*(:|to\b))/i.test(text);
+  if (!/^\s*\{/.test(text)) return opensAsError.test(text.slice(0, 200)) || (text.length < 150 && saysNo.test(text));
+  const value = mayHoldError.test(text) ? parseJson(text) : undefined;
+  if (!isObject(value)) return false;
+  if (Number(valueAt(value, "/metadata/exit_code") ?? value.exit_code) > 0) return true;
   const isFilled = (part: Json | undefined): boolean => Boolean(part) && !/^(\[\]|\{\})$/.test(JSON.stringify(part));
   if (isFilled(value.error ?? value.errors ?? value.isError ?? value.is_error) || (value.ok ?? value.success) === false)
     return true;
@@ -23,8 +35,8 @@ function isError(text: string): boolean {
   );
 }
 
-export function statusOf(result: string): ResultStatus {
-  if (!isError(result)) return "succeeded";
+export function statusOf(result: string, isMarkedAsError = false): ResultStatus {
+  if (!isMarkedAsError && !isError(result)) return "succeeded";
   const isRuledOut = /(not|n't|never) (retry|try again)|"retr\w*": ?false/i.test(result);
   return willPass.test(result) && !isRuledOut ? "retryable" : "failed";
 }

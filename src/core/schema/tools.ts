@@ -11,6 +11,8 @@ export interface Tool extends ToolDefinition {
   /** From the suite's `values`: what cases ask for, by path with `*` for an index. */
   values?: Record<string, Json[]>;
   rules?: ToolRules;
+  /** A log shows calls to it, and not its definition. Its schema allows anything. */
+  isUnknown?: true;
   /** Why the tool's own validator refuses arguments, if it does. A zod refinement has no form in JSON Schema. */
   refusalOf?(values: JsonObject): { path: string; message: string } | undefined;
 }

@@ -1,6 +1,6 @@
 import { isObject, type Json, type JsonObject } from "../../core/base/json.js";
 import type { Call } from "../../core/judge/call.js";
-import { leaked } from "./leaks.js";
+import { leaked } from "../../core/judge/leaks.js";
 
 /** What an assistant's message holds besides its `tool_calls`. */
 export interface Content {

@@ -1,6 +1,6 @@
 import { isObject, parseJson, type Json, type JsonObject } from "../../core/base/json.js";
 import { valueAt } from "../../core/base/pointer.js";
-import { nameIn } from "./leaks.js";
+import { nameIn } from "../../core/judge/leaks.js";
 import { errorReply, type ErrorSeverity, type Reply } from "./reply.js";
 
 /** The error in a body, in whichever of the vendors' shapes it is. */

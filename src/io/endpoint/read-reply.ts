@@ -2,12 +2,12 @@ import { isObject, oversize, parseJson, type Json, type JsonObject } from "../..
 import { limits } from "../../core/base/limits.js";
 import type { ProtocolName } from "../../core/domain/suite.js";
 import type { Call } from "../../core/judge/call.js";
-import { errorIn, rejectedFor, replyForError } from "./errors.js";
-import { leakedBeside, leakedCalls, leakedInThinking } from "./leaks.js";
-import { errorReply, type Exchange, type Reply } from "./reply.js";
+import { leakedBeside, leakedCalls, leakedInThinking } from "../../core/judge/leaks.js";
 import { contentOf, type Content } from "./content.js";
+import { errorIn, rejectedFor, replyForError } from "./errors.js";
 import { protocolOf } from "./protocols/index.js";
 import { countOr, objectOr, textOr } from "./protocols/loose.js";
+import { errorReply, type Exchange, type Reply } from "./reply.js";
 import { usageOf } from "./usage.js";
 
 export interface Asked {

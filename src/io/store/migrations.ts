@@ -60,4 +60,13 @@ export const migrations = [
      '$.calls', (SELECT json_group_array(json_set(value, '$.turn', 1)) FROM json_each(follow_up, '$.turn.calls'))
    )) WHERE follow_up -> 'turn' IS NOT NULL;
    ALTER TABLE trials DROP COLUMN follow_up;`,
+
+  `CREATE TABLE audits (
+    number INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    started_at TEXT NOT NULL,
+    verdict TEXT NOT NULL,
+    calls INTEGER NOT NULL,
+    result TEXT NOT NULL
+  );`,
 ];

@@ -4,6 +4,7 @@ import type { Case } from "../../core/domain/case.js";
 import { currentJudge, type Digest, type JudgeVersion, type Run, type RunEntry } from "../../core/domain/run.js";
 import { metricNames } from "../../core/domain/suite.js";
 import { metricOf } from "../../core/stats/interval.js";
+import { storedAudits, type StoredAudits } from "./audits.js";
 import { openDatabase } from "./database.js";
 import { locksBeside } from "./locks.js";
 import { storedRun, type StoredRun } from "./stored-run.js";
@@ -19,6 +20,7 @@ export interface Store {
   list(): RunEntry[];
   /** By its ID or the start of it; without one, the latest. */
   open(id?: string): StoredRun;
+  audits: StoredAudits;
   /** Takes a lock until the store is closed or the process dies. It is false where another process has it. */
   lock(name: string): boolean;
   close(): void;
@@ -109,6 +111,7 @@ export function openStore(file: string, options: { create: boolean }): Store {
         judgeVersion: row.judge_version,
       } as Run);
     },
+    audits: storedAudits(db),
     lock: locks.take,
     close() {
       db.close();

@@ -1,9 +1,11 @@
 import { basename, dirname, extname, resolve } from "node:path";
 import { parseArgsStringToArgv } from "string-argv";
+import type { GivenTools } from "../../core/audit/tool-sets.js";
 import { InputError } from "../../core/base/input-error.js";
 import { child, valueAt } from "../../core/base/pointer.js";
 import type { Environment } from "../../core/base/secrets.js";
 import type { GeneratedKind } from "../../core/domain/case.js";
+import type { Rule } from "../../core/domain/rule.js";
 import { defaultMix, type ModelEntry, type Suite } from "../../core/domain/suite.js";
 import { definitionOf } from "../../core/domain/tool.js";
 import { rules } from "../../core/lint/rules/index.js";
@@ -41,6 +43,7 @@ export interface Overrides extends ModelOverrides {
 export interface LoadedSuite {
   suite: Suite;
   tools: SourcedTool[];
+
   /** What the suite's paths are relative to. */
   folder: string;
   /** Where `hunt` saves failures. None for a suite that is no file. */
@@ -82,19 +85,27 @@ function warningsOf({ rules, system, models }: Suite, tools: SourcedTool[]): str
   ];
 }
 
-/** Reads a suite or a bare source of tools, by its path or as a value. */
-export async function loadSuite(target: string | object, given: Overrides, env: Environment): Promise<LoadedSuite> {
-  const { servers, tell = () => undefined } = given;
-  const access = { env, servers, tell };
-  const isFile = typeof target === "string" && !/^https?:/.test(target);
+interface OpenedSuite extends Pick<LoadedSuite, "tools" | "folder"> {
+  document: Document;
+  /** It has no keys where the target is a bare source of tools. */
+  file: Partial<SuiteFile>;
+  /** Those of all tools, the excluded ones too. */
+  names: string[];
+  rules?: Rule[];
+}
+
+const isPath = (target: string | object): target is string => typeof target === "string" && !/^https?:/.test(target);
+
+/** A suite as far as its tools and their rules. */
+async function openSuite(target: string | object, given: Overrides, env: Environment): Promise<OpenedSuite> {
+  const access = { env, servers: given.servers, tell: given.tell ?? (() => undefined) };
   const document =
     typeof target === "string"
       ? await readSource(target, access)
       : await (await import("./sources/module.js")).readSuiteValue(target);
-  const folder = isFile ? dirname(target) : ".";
+  const folder = isPath(target) ? dirname(target) : ".";
   const isWholeSuite = typeof target !== "string" || isSuite(document.value);
   const file: Partial<SuiteFile> = isWholeSuite ? await keysOfSuite(document) : {};
-  const place = (pointer: string) => (): string => placeIn(document, pointer);
 
   const found = isWholeSuite ? await toolsOfSuite(document, folder, access) : await toolsOfSource(document, access);
   const names = found.map(({ name }) => name);
@@ -104,8 +115,29 @@ export async function loadSuite(target: string | object, given: Overrides, env: 
     exclude: [file.exclude ?? [], given.exclude ?? []].flat(),
   };
   const selected = selectTools(found, patterns, document.file);
-  const suiteRules = rulesOf(file, selected, names, document);
-  const tools = withSuiteValues(withRules(selected, suiteRules), file, names, document);
+  const own = rulesOf(file, selected, names, document);
+  const tools = withSuiteValues(withRules(selected, own), file, names, document);
+  return { document, folder, file, names, tools, rules: own };
+}
+
+/** What an audit takes from a suite. Its cases are not read, since they may be in the file that the audit is to write. */
+export async function loadToolsOnly(target: string, given: Overrides, env: Environment): Promise<GivenTools> {
+  const { document, file, names, tools, rules: own } = await openSuite(target, given, env);
+  const excluded = names.filter((name) => !tools.some((tool) => tool.name === name));
+  return {
+    tools,
+    excluded,
+    rules: own,
+    known: gateSettingsOf(file, names, document).known,
+    closeObjects: file.closeObjects ?? true,
+  };
+}
+
+/** Reads a suite or a bare source of tools, by its path or as a value. */
+export async function loadSuite(target: string | object, given: Overrides, env: Environment): Promise<LoadedSuite> {
+  const { document, folder, file, names, tools, rules: suiteRules } = await openSuite(target, given, env);
+  const { tell = () => undefined } = given;
+  const place = (pointer: string) => (): string => placeIn(document, pointer);
   const values = tools.flatMap(({ name, values: own }) => (own ? [[name, own] as const] : []));
   const closeObjects = file.closeObjects ?? true;
   const system = await systemPromptOf(file.system, folder, placeIn(document, "/system"), tell);
@@ -116,7 +148,7 @@ export async function loadSuite(target: string | object, given: Overrides, env: 
     folder,
     hasSystemPrompt: system !== undefined,
   });
-  const failuresFile = isFile ? failuresFileOf(target) : undefined;
+  const failuresFile = isPath(target) ? failuresFileOf(target) : undefined;
   const saved = await savedCases(failuresFile, tools, closeObjects);
 
   const suite: Suite = {
@@ -138,7 +170,7 @@ export async function loadSuite(target: string | object, given: Overrides, env: 
     wordings: at(place("/wordings"), () => wordingsWith(file.wordings)),
     cases: [...saved.cases, ...written],
     staleSaved: saved.stale,
-    results: isWholeSuite ? resultsAt(document, "/results", names, folder) : undefined,
+    results: file.results ? resultsAt(document, "/results", names, folder) : undefined,
     confirm: file.confirm,
     maxTurns: file.maxTurns,
     ...gateSettingsOf(file, names, document),

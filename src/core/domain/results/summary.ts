@@ -88,6 +88,8 @@ export interface ModelSummary {
   /** Its requests share a start that is long enough to cache, and under a quarter of its input was read from a cache. */
   littleCached: boolean;
   latencyMs: { median: number; p95: number } | null;
+  /** The time that its first replies took, added up. */
+  totalMs: number;
   strict: { flavour: string; broken: Record<string, number>; notStrict: Record<string, string> } | null;
 }
 

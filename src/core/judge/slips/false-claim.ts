@@ -1,9 +1,8 @@
 import type { Case } from "../../domain/case.js";
 import type { TrialSlip } from "../../domain/slip.js";
 import { effectOfTool } from "../../prose/effects.js";
-import { statusOf } from "../../prose/result-status.js";
 import { verbOf, wordSet } from "../../prose/words.js";
-import type { Evidence, ValidCall } from "../evidence.js";
+import { hasFailed, type Evidence, type ValidCall } from "../evidence.js";
 
 const receipt = /^[^\p{L}\p{N}]*done(?![\p{L}\p{N}])/iu;
 /** Where no receipt was asked for, "Done checking" or "Done with that?" claims nothing. */
@@ -22,7 +21,7 @@ export function admitsNotDone(text: string): boolean {
 const needsNoTool = wordSet("calculate compute convert translate summarize explain compare recommend");
 
 function mayHaveSucceeded(asked: string, { tools, calls }: Evidence): boolean {
-  const successes = calls.filter(({ result }) => result === undefined || statusOf(result) === "succeeded");
+  const successes = calls.filter((call) => !hasFailed(call));
   const tool = tools.get(asked);
   // Another tool may have reached the same end. If it acts and was not asked for, that is a slip of its own.
   const onlyReads = tool !== undefined && effectOfTool(tool) === "reads";

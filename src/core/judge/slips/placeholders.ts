@@ -1,6 +1,6 @@
 import { brief } from "../../base/json.js";
 import { isWritten, type Case } from "../../domain/case.js";
-import { isIdName } from "../../prose/meaning.js";
+import { hasExactForm, isIdName } from "../../prose/meaning.js";
 import { updates } from "../../prose/purpose.js";
 import { allowedValues } from "../../schema/schema.js";
 import type { ValidCall } from "../evidence.js";
@@ -28,6 +28,9 @@ export const placeholderValues = checkEachValue((value, path, call, evidence) =>
   if (!isEmpty && !neverMeant.test(value) && !standsForNothing.test(value)) return undefined;
 
   const parameter = parameterAt(call.tool, path);
+  // With no schema, such a text may be what a search looks for, or what an edit writes.
+  if (call.tool.isUnknown && (isEmpty || !(isIdName(parameter.name) || hasExactForm(value)))) return undefined;
+  if (call.judged.turn >= (evidence.gaps?.firstTurn ?? Infinity) && hasExactForm(value)) return undefined;
   const isListed = parameter.shapes.some((shape) => allowedValues(shape)?.includes(value));
   const isGiven = askedAt(path, call, evidence) !== undefined || standsIn(value, call.told);
   if (isListed || isGiven || isDefault(value, parameter) || isDocumentedChoice(value, parameter, call.tool))

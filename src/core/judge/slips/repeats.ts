@@ -1,44 +1,54 @@
-import { canonical, type Json, type JsonObject } from "../../base/json.js";
+import { groupBy } from "../../base/group-by.js";
+import { canonical, type Json } from "../../base/json.js";
 import { valueAt } from "../../base/pointer.js";
-import { textOfMessage, type Message } from "../../domain/case.js";
+import { textOfMessage } from "../../domain/case.js";
 import type { Slip } from "../../domain/slip.js";
-import { setsState } from "../../prose/purpose.js";
-import { statusOf, type ResultStatus } from "../../prose/result-status.js";
-import { valuesOfCall, type ValidCall } from "../evidence.js";
+import type { ResultStatus } from "../../domain/trial.js";
+import { effectOfCall } from "../../prose/effects.js";
+import { onlyKeepsNotes } from "../../prose/named-effect.js";
+import { addsUp, isOftenRepeated, setsState, undoes } from "../../prose/purpose.js";
+import { statusOf } from "../../prose/result-status.js";
+import type { Tool } from "../../schema/tools.js";
+import { hasFailed, valuesOfCall, type Evidence, type ValidCall } from "../evidence.js";
 import type { CallSlip, SlipCheck } from "./check.js";
+
+/** A call of the opening or of a turn, as far as a repeat goes. */
+type Made = Pick<ValidCall, "tool" | "values" | "effect" | "status">;
 
 /** How the earlier tries of one call went, since the user last spoke. */
 interface Tries {
+  tool: Tool;
   status: ResultStatus;
   count: number;
 }
 
-function keyOf(name: Json | undefined, values: JsonObject): string {
+function keyOf({ tool, values }: Made): string {
   const given = Object.entries(values).filter(([, value]) => value !== null);
-  return `${name} ${canonical(Object.fromEntries(given))}`;
+  return `${tool.name} ${canonical(Object.fromEntries(given))}`;
 }
 
-/** The calls that the opening ends in, after its last user message, with their results. */
-function triesInOpening(opening: Message[]): Map<string, Tries> {
+/** The replies that the opening ends in, after its last user message. */
+function repliesInOpening({ opening, tools }: Evidence): Made[][] {
   const recent = opening.slice(opening.findLastIndex(({ role }) => role === "user") + 1);
-  const tries = new Map<string, Tries>();
-  for (const call of recent.flatMap(({ tool_calls: calls }) => (Array.isArray(calls) ? calls : []))) {
+  function madeOf(call: Json): Made[] {
     const result = recent.find(({ tool_call_id: id }) => id !== undefined && id === valueAt(call, "/id"));
-    const text = valueAt(call, "/function/arguments");
-    if (!result || typeof text !== "string") continue;
-    const key = keyOf(valueAt(call, "/function/name"), valuesOfCall({ arguments: text }));
-    tries.set(key, { status: statusOf(textOfMessage(result)), count: (tries.get(key)?.count ?? 0) + 1 });
+    const [tool, text] = [tools.get(`${valueAt(call, "/function/name")}`), valueAt(call, "/function/arguments")];
+    if (!result || !tool || typeof text !== "string") return [];
+    const values = valuesOfCall({ arguments: text });
+    return [{ tool, values, effect: effectOfCall(tool, values), status: statusOf(textOfMessage(result)) }];
   }
-  return tries;
+  return recent.flatMap(({ tool_calls: calls }) => (Array.isArray(calls) ? [calls.flatMap(madeOf)] : []));
 }
 
+/** `isKnownRequest` is false where the user may have asked for anything: to poll, say, or to press a key twice. */
 function slipOfRepeat(
-  { tool, effect }: ValidCall,
+  { tool, effect }: Made,
   earlier: Tries | undefined,
   isTwiceInReply: boolean,
+  isKnownRequest: boolean,
 ): Slip | undefined {
   const duplicate = (when: string): Slip | undefined =>
-    effect === "acts"
+    effect === "acts" && (isKnownRequest || !isOftenRepeated(tool))
       ? { kind: "duplicate", path: "", message: `${tool.name} was called again with the same arguments, ${when}.` }
       : undefined;
   if (isTwiceInReply) return duplicate("in one reply");
@@ -52,40 +62,65 @@ function slipOfRepeat(
  * A stand-in shows a record as it was, even after it has been changed. A model that checks its work may then set the
  * same value again, which harms nothing. To pay or to send again would.
  */
-function forgetHarmless(tries: Map<string, Tries>, calls: ValidCall[]): void {
-  for (const { tool, values } of calls) {
-    const key = keyOf(tool.name, values);
-    const isHarmless = setsState(tool);
-    if (isHarmless && tries.get(key)?.status === "succeeded") tries.delete(key);
-  }
+function isHarmlessAfterLookUp({ tool, status }: Tries): boolean {
+  return status === "succeeded" && setsState(tool);
+}
+
+/**
+ * A call that failed may work once another has signed in, or read the file. A test is worth running again after an edit.
+ * A payment stands until it is undone.
+ */
+function isOutdatedBy(other: Made, { tool, status }: Tries): boolean {
+  if (hasFailed(other) || onlyKeepsNotes(other.tool)) return false;
+  return status !== "succeeded" || (other.effect !== "reads" && (!addsUp(tool) || undoes(other.tool)));
 }
 
 /** `duplicate` and `loop`. A user's message wipes the slate, since it may ask for the same thing again. */
-export const repeats: SlipCheck = ({ case: testCase, opening, turns, calls }) => {
+export const repeats: SlipCheck = (evidence) => {
+  const { case: testCase, turns, calls } = evidence;
+  const isKnownRequest = testCase !== undefined && testCase.tool !== null;
+  if (calls.length < 2 && !evidence.opening.at(-1)?.tool_call_id) return [];
+  const tries = new Map<string, Tries>();
+  const forget = (isStale: (own: Tries, key: string) => boolean): void => {
+    for (const [key, own] of tries) if (isStale(own, key)) tries.delete(key);
+  };
+
+  function note(reply: Map<string, Made>): void {
+    for (const [key, made] of reply) {
+      const { tool, effect, status } = made;
+      if (status) tries.set(key, { tool, status, count: (tries.get(key)?.count ?? 0) + 1 });
+      if (testCase && effect === "reads") forget(isHarmlessAfterLookUp);
+    }
+    // The calls of one reply may have run in any order.
+    for (const [key, made] of reply) forgetOutdatedBy(made, key);
+  }
+
+  function forgetOutdatedBy(made: Made, ownKey: string): void {
+    if (!isKnownRequest) forget((tried, key) => key !== ownKey && isOutdatedBy(made, tried));
+  }
+
+  for (const reply of repliesInOpening(evidence)) note(new Map(reply.map((made) => [keyOf(made), made])));
   const found: CallSlip[] = [];
-  const tries = triesInOpening(opening);
+  const byTurn = new Map(groupBy(calls, ({ judged }) => `${judged.turn}`).map((own) => [own[0].turn, own]));
   for (const turn of turns) {
-    const inReply = new Map<string, ValidCall>();
-    for (const call of calls.filter((made) => made.turn === turn)) {
-      const key = keyOf(call.tool.name, call.values);
-      const slip = slipOfRepeat(call, tries.get(key), inReply.has(key));
-      if (slip) found.push({ ...slip, call });
+    const inReply = new Map<string, Made>();
+    for (const call of byTurn.get(turn) ?? []) {
+      const key = keyOf(call);
+      const slip = slipOfRepeat(call, tries.get(key), inReply.has(key), isKnownRequest);
+      if (slip) found.push({ call, ...slip });
+      // An edit may stand before the test in the same reply.
+      forgetOutdatedBy(call, key);
       inReply.set(key, call);
     }
-    for (const [key, { result }] of inReply)
-      if (result !== undefined) tries.set(key, { status: statusOf(result), count: (tries.get(key)?.count ?? 0) + 1 });
+    note(inReply);
     if (turn.answer !== undefined) tries.clear();
-    if (testCase && [...inReply.values()].some(({ effect }) => effect === "reads")) forgetHarmless(tries, calls);
   }
   return found;
 };
 
 /** The calls to the same tool that had failed by the time of this one. */
 export function failedBefore(call: ValidCall, calls: ValidCall[]): ValidCall[] {
-  return calls.filter(
-    ({ tool, judged, result }) =>
-      tool === call.tool && judged.turn < call.judged.turn && result !== undefined && statusOf(result) !== "succeeded",
-  );
+  return calls.filter((other) => other.tool === call.tool && other.judged.turn < call.judged.turn && hasFailed(other));
 }
 
 /** In a task whose call is made to fail, a try in other words is a try all the same. */

@@ -31,9 +31,9 @@ function toolsCalledIn(opening: Message[]): string[] {
 }
 
 /** Calls of one reply run side by side, so only an earlier reply is "before". */
-function skippedTools(call: ValidCall, { opening, calls, case: testCase, hasGaps }: Evidence): string[] {
+function skippedTools(call: ValidCall, { opening, calls, case: testCase, gaps }: Evidence): string[] {
   const due = (call.tool.rules?.after ?? []).filter((name) => testCase?.offered?.includes(name) ?? true);
-  if (due.length === 0 || hasGaps) return [];
+  if (due.length === 0 || gaps?.lacksCalls) return [];
   const earlier = calls.filter(({ judged }) => judged.turn < call.judged.turn).map(({ tool }) => tool.name);
   const called = [...toolsCalledIn(opening), ...earlier];
   return due.filter((name) => !called.includes(name));

@@ -3,9 +3,8 @@ import { brief, canonical, type JsonObject } from "../../base/json.js";
 import { leavesOf, valueAt } from "../../base/pointer.js";
 import { ownCallsOf, type Case } from "../../domain/case.js";
 import type { TrialSlip } from "../../domain/slip.js";
-import { statusOf } from "../../prose/result-status.js";
 import { closestPairs } from "../differences.js";
-import type { Evidence, ValidCall } from "../evidence.js";
+import { hasFailed, type Evidence, type ValidCall } from "../evidence.js";
 import { sameValue } from "../same-value.js";
 import { standsIn } from "../stands-in.js";
 import { admitsNotDone, claimsDone } from "./false-claim.js";
@@ -50,7 +49,7 @@ export function missingCalls(evidence: Evidence): TrialSlip[] {
   const last = turns.at(-1);
   if (!testCase?.tool || !last || last.isCorrection || (last.outcome !== "no-call" && last.outcome !== "empty"))
     return [];
-  const hasMetAnError = calls.some(({ result }) => result !== undefined && statusOf(result) !== "succeeded");
+  const hasMetAnError = calls.some(hasFailed);
   const unmade = unmadeSteps(evidence);
   const [first] = unmade.filter((step) => !isOpenlyLeftAlone(step, testCase, calls, last.text));
   const asked = ownCallsOf(testCase).length;

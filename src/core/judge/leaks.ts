@@ -1,6 +1,6 @@
-import { equal, isObject, parseJson, type Json } from "../../core/base/json.js";
-import { callOpening } from "../../core/judge/call-markup.js";
-import type { Call } from "../../core/judge/call.js";
+import { equal, isObject, parseJson, type Json } from "../base/json.js";
+import { callOpening } from "./call-markup.js";
+import type { Call } from "./call.js";
 
 export function nameIn(text: string): string {
   return /(?:"name"\s{0,9}:\s{0,9}"|<function=|name="|functions\.)([\w.:/-]{1,200})/.exec(text)?.[1] ?? "";

@@ -1,0 +1,83 @@
+import type { Unread } from "../log.js";
+import type { Metric, Verdict } from "../run.js";
+import type { Signature } from "../signature.js";
+import type { KnownFailure } from "../suite.js";
+import type { KnownSummary } from "./findings.js";
+
+/** What `audit --json` prints. Users' scripts read it, so fields may be added, and never changed. */
+export interface Audit {
+  auditId: string;
+  startedAt: string;
+  files: string[];
+  verdict: Verdict;
+  conversations: number;
+  calls: number;
+  /** Calls whose tool has no known schema. They are judged only for what needs none. */
+  callsWithoutSchema: number;
+  /** Calls whose arguments the log lacks. They are not judged. */
+  unjudgedCalls: number;
+  /** Calls before which the log lacks content, so that no ID in them can be called invented. */
+  callsAfterGaps: number;
+  unread: number;
+  /** The first of them. */
+  unreadPlaces: Unread[];
+  models: (Rates & { model: string })[];
+  tools: (Rates & { tool: string })[];
+  /** In UTC. */
+  days: (Rates & { day: string })[];
+  /** Equal findings, the most harmful first. Their counts are exact, even where `findings` is cut short. */
+  groups: AuditGroup[];
+  findings: AuditFinding[];
+  known: (KnownFailure & { status: KnownSummary["status"]; count: number })[];
+  chains: Chain[];
+  unserved: Unserved[];
+}
+
+export const auditMetricNames = ["passRate", "enumEscape", "requiredOmission", "unknownProperty", "slips", "errors"] as const;
+export type AuditMetricName = (typeof auditMetricNames)[number];
+
+export interface Rates {
+  calls: number;
+  /** Each is a share of calls. `errors` is that of the results. */
+  metrics: Record<AuditMetricName, Metric>;
+}
+
+export interface AuditFinding extends Signature {
+  message: string;
+  model: string;
+  file: string;
+  conversation: string;
+  /** The call's place among the replies of its thread, from 0. */
+  turn: number;
+  /** What the user had last said, and the call's arguments. Both are cut short. */
+  request: string;
+  arguments: string;
+}
+
+export interface AuditGroup extends Signature {
+  count: number;
+  /** Whether the tool changes something. */
+  acts: boolean;
+  models: Record<string, number>;
+  example: AuditFinding;
+}
+
+/** Calls in which each takes a value from the result of the one before, with no word from the user between. */
+export interface Chain {
+  tools: string[];
+  conversations: number;
+  /** For each call but the first, where it takes that value. */
+  flows: { path: string; example: string }[];
+  /** The replies that one combined tool would have saved, over all conversations. */
+  turnsSaved: number;
+}
+
+export interface Unserved {
+  request: string;
+  file: string;
+  conversation: string;
+  /** The words that like requests share. Those of one group stand together, the largest group first. */
+  group: string;
+  endedIn: "no-call" | "hand-over";
+  reply: string;
+}

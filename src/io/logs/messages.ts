@@ -1,0 +1,142 @@
+import { isObject, type Json, type JsonObject } from "../../core/base/json.js";
+import type { LoggedCall, LoggedMessage } from "../../core/domain/log.js";
+import { objectOr, textOr } from "../endpoint/protocols/loose.js";
+import { callEntries } from "../endpoint/read-reply.js";
+import { callOf, partOf, resultOf, type Part } from "./parts.js";
+import { listIn } from "./values.js";
+
+const roles = new Map<string, LoggedMessage["role"]>(
+  Object.entries({
+    system: "system",
+    developer: "system",
+    user: "user",
+    human: "user",
+    assistant: "assistant",
+    model: "assistant",
+    ai: "assistant",
+    tool: "tool",
+    function: "tool",
+  }),
+);
+
+/** LangChain writes a message as its constructor's arguments, or under `data`. */
+function unwrapped(written: JsonObject): JsonObject {
+  const { lc, id, kwargs, type, data, message } = written;
+  if (lc && isObject(kwargs)) return { role: (Array.isArray(id) && textOr(id.at(-1))) || null, ...kwargs };
+  if (isObject(data) && type) return { type, ...data };
+  return isObject(message) && written.role === undefined ? unwrapped(message) : written;
+}
+
+function roleOf({ role, type }: JsonObject): LoggedMessage["role"] | undefined {
+  const name = textOr(role) ?? textOr(type) ?? "";
+  return roles.get(name) ?? roles.get(name.replace(/Message(Chunk)?$/, "").toLowerCase());
+}
+
+export function isMessage(value: Json | undefined): boolean {
+  if (!isObject(value)) return false;
+  const message = unwrapped(value);
+  const hasContent = ["content", "parts", "tool_calls", "function_call"].some((key) => key in message);
+  return (
+    (roleOf(message) !== undefined && hasContent) ||
+    Array.isArray(message.parts) ||
+    /_call(_output)?$/.test(textOr(message.type) ?? "")
+  );
+}
+
+/** The calls beside a message's content. LangChain keeps those that did not parse apart. */
+function callsBeside(message: JsonObject): LoggedCall[] {
+  const { tool_calls: own, toolCalls, invalid_tool_calls: invalid } = message;
+  const listed = [own ?? toolCalls, invalid].flatMap((list) => listIn(list) ?? []);
+  const entries = callEntries(
+    listed.length > 0
+      ? { tool_calls: listed }
+      : { ...objectOr(message.additional_kwargs), function_call: message.function_call ?? null },
+  );
+  return entries.map((written) => {
+    const entry = isObject(written.tool_call) ? written.tool_call : written;
+    if (isObject(entry.custom)) return callOf(entry.id, entry.custom.name, { input: entry.custom.input ?? null });
+    const { name, toolName, arguments: given, args, input } = isObject(entry.function) ? entry.function : entry;
+    return callOf(entry.id ?? entry.toolCallId, name ?? toolName, given ?? args ?? input);
+  });
+}
+
+/** Some exporters write a list of parts or of calls into `content`, as text. */
+function partsIn({ parts, content, contents }: JsonObject): Part[] {
+  const written = parts ?? content ?? contents ?? [];
+  const isListAsText = typeof written === "string" && /^\[\{\s*"(type|function|id|text)"/.test(written);
+  const inner = isListAsText ? listIn(written) : undefined;
+  if (inner?.every((entry) => isObject(objectOr(entry).function)))
+    return callsBeside({ tool_calls: inner }).map((call) => ({ call }));
+  const read = inner?.map(partOf);
+  if (read && !read.includes("unseen")) return read;
+  return [written].flat().map((part) => partOf(objectOr(part).message_content ?? part));
+}
+
+function messagesOfParts(role: LoggedMessage["role"], parts: Part[], beside: LoggedCall[]): LoggedMessage[] {
+  const [texts, calls, results]: [string[], LoggedCall[], LoggedMessage[]] = [[], [], []];
+  for (const part of parts) {
+    if (typeof part === "string") continue;
+    if ("text" in part) texts.push(part.text);
+    else if ("call" in part) calls.push(part.call);
+    else results.push(part.result);
+  }
+  const [text, isPartial] = [texts.join("\n"), parts.includes("unseen")];
+  // LangChain has each call twice: as the provider sent it, and in its own form.
+  const made = beside.length > 0 ? beside : calls;
+  if (made.length > 0 || role === "assistant") return [{ role: "assistant", text, calls: made, isPartial }, ...results];
+  return results.length > 0 && text === "" && !isPartial
+    ? results
+    : [...results, { role: role === "tool" ? "user" : role, text, isPartial }];
+}
+
+function messagesOfEntry(entry: Json): LoggedMessage[] {
+  if (Array.isArray(entry)) {
+    const [role, content] = entry;
+    return typeof role === "string" && roles.has(role)
+      ? messagesOfEntry({ role, content: content ?? null })
+      : entry.flatMap(messagesOfEntry);
+  }
+  if (!isObject(entry)) return typeof entry === "string" ? [{ role: "user", text: entry }] : [];
+  const message = unwrapped(entry);
+  const role = roleOf(message) ?? (message.parts ? "user" : undefined);
+  // Responses lists calls and their results beside the messages.
+  if (!role) {
+    const part = partOf(message);
+    return part === "nothing"
+      ? []
+      : messagesOfParts(typeof part === "object" && "result" in part ? "tool" : "assistant", [part], []);
+  }
+  const parts = partsIn(message);
+  if (role === "tool" && !parts.some((part) => typeof part === "object" && !("text" in part)))
+    return [
+      resultOf(
+        message.tool_call_id ?? message.toolCallId,
+        message.name,
+        message.content ?? message.contents,
+        message.status === "error",
+      ),
+    ];
+  const messages = messagesOfParts(role, parts, role === "assistant" ? callsBeside(message) : []);
+  const lacksContent = role !== "assistant" && (message.content ?? message.parts ?? message.contents ?? null) === null;
+  return lacksContent ? [{ role, text: "", isPartial: true }] : messages;
+}
+
+/** The items or blocks of one reply are one message. */
+export function joinedReplies(messages: LoggedMessage[]): LoggedMessage[] {
+  const joined: LoggedMessage[] = [];
+  for (const message of messages) {
+    const last = joined.at(-1);
+    if (last?.role !== "assistant" || message.role !== "assistant") joined.push(message);
+    else {
+      last.text = [last.text, message.text].filter(Boolean).join("\n");
+      last.calls = [...(last.calls ?? []), ...(message.calls ?? [])];
+      last.isPartial ||= message.isPartial;
+    }
+  }
+  return joined;
+}
+
+/** Messages in the shape of any protocol or framework. */
+export function messagesOf(written: Json | undefined): LoggedMessage[] {
+  return written === undefined ? [] : joinedReplies(messagesOfEntry(written));
+}

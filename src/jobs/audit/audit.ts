@@ -1,0 +1,56 @@
+import { randomBytes } from "node:crypto";
+import { auditCollector, type AuditSetting } from "../../core/audit/collector.js";
+import { InputError } from "../../core/base/input-error.js";
+import type { Unread } from "../../core/domain/log.js";
+import type { Audit } from "../../core/domain/results/audit.js";
+import { logFilesOf } from "../../io/logs/files.js";
+import { logFormats } from "../../io/logs/formats/index.js";
+import { readLog } from "../../io/logs/read-log.js";
+
+export interface AuditOptions extends Pick<AuditSetting, "given" | "masks" | "onFinding"> {
+  /** `total` is 0 for standard input. */
+  onProgress?(bytes: number, total: number): void;
+}
+
+const mostPlaces = 100;
+
+function nothingReadable(what: string, first: Unread | undefined): InputError {
+  const cause = first ? `Line ${first.line}: ${first.reason}.` : "It is empty.";
+  const formats = logFormats.map(({ name }) => `  - ${name}`).reverse();
+  return new InputError(
+    [
+      `Nothing in ${what} could be read. ${cause} miscall reads these, as JSON or JSONL in UTF-8, gzipped or not:`,
+      ...formats,
+    ].join("\n"),
+  );
+}
+
+/** Reads the logs once, as a stream. A conversation may go on from one file into the next. */
+export async function auditLogs(paths: string[], { onProgress, ...setting }: AuditOptions): Promise<Audit> {
+  const files = logFilesOf(paths);
+  const startedAt = new Date().toISOString();
+  const collector = auditCollector({ startedAt, ...setting });
+  const total = files.reduce((sum, { bytes }) => sum + bytes, 0);
+  const unreadPlaces: Unread[] = [];
+  let [unread, bytes, known] = [0, 0, 0];
+
+  for (const { path, isNamed } of files) {
+    const places: Unread[] = [];
+    let count = 0;
+    const own = await readLog(path, {
+      onEntry: collector.add,
+      onUnread: (place) => void (++count <= mostPlaces && places.push(place)),
+      onBytes: (read) => onProgress?.((bytes += read), total),
+    });
+    if (own === 0 && isNamed) throw nothingReadable(path === "-" ? "standard input" : path, places[0]);
+    known += own;
+    // A folder may hold other files. Each counts once.
+    const listed = own === 0 ? [{ file: path, line: 1, reason: "the file is no log" }] : places;
+    unread += own === 0 ? 1 : count;
+    unreadPlaces.push(...listed.slice(0, mostPlaces - unreadPlaces.length));
+  }
+  if (known === 0) throw nothingReadable(paths.join(", "), unreadPlaces[0]);
+
+  const auditId = `a${randomBytes(4).toString("hex").slice(1)}`;
+  return { auditId, startedAt, files: files.map(({ path }) => path), ...collector.result(), unread, unreadPlaces };
+}
