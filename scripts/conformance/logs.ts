@@ -79,7 +79,7 @@ const holdsArguments = /(^|[._])(arguments|args)$/;
 
 /** The log with the fault in every call that takes it, in every copy of that call. JSON within strings is changed too. */
 function planted(value, plant, key = "", holder = {}) {
-  const isArguments = holdsArguments.test(key) || (key === "input" && holder.type === "tool_use");
+  const isArguments = holdsArguments.test(key) || (key === "input" && /^tool.(use|call)$/.test(holder.type));
   if (typeof value === "string" && /^[[{]/.test(value)) {
     try {
       return JSON.stringify(planted(JSON.parse(value), plant, key, holder));

@@ -50,6 +50,10 @@ export function serverOption(): Option {
   return new Option("--server <name>", "of an mcp.json, start only this server (repeatable)").argParser(repeated);
 }
 
+export function verboseOption(): Option {
+  return new Option("--verbose", "print every finding and figure");
+}
+
 export function dbOption(): Option {
   return new Option("--db <file>", "the database").default(defaultDatabase);
 }
@@ -89,6 +93,7 @@ export function withModels(command: Command): Command {
 export function withReports(command: Command): Command {
   return command
     .option("--json", "print the report as JSON")
+    .addOption(verboseOption())
     .option(
       "--out <file>",
       "also write a report, in the format of the file's ending, or FORMAT=FILE (repeatable)",

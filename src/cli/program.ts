@@ -8,6 +8,7 @@ import {
   repeated,
   serverOption,
   shard,
+  verboseOption,
   wholeNumber,
   withCases,
   withEndpoint,
@@ -79,6 +80,12 @@ command("report", "show a stored run or audit")
   .argument("[run]", "a run's or an audit's ID (default: the latest run)")
   .addOption(new Option("--format <format>", "by default that of --out, or terminal").choices(formatNames))
   .option("--out <file>", "write it to a file")
+  .addOption(verboseOption())
+  .addOption(dbOption());
+
+command("show", "print a stored trial as a conversation")
+  .argument("<id>", "a trial's ID, as reports show it")
+  .option("--json", "print it as JSON")
   .addOption(dbOption());
 
 withReports(command("merge", "join the databases of shards into one run"))

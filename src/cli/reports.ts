@@ -14,6 +14,7 @@ import { plainScreen, print, screenOf, tell, writeFile } from "./output.js";
 export interface ReportFlags {
   db: string;
   json?: boolean;
+  verbose?: boolean;
   out?: string[];
   exitZero?: boolean;
 }
@@ -56,20 +57,26 @@ function writerOf(render: (format: string, screen: Screen) => Promise<Iterable<s
   };
 }
 
-export function runWriter(stored: StoredRun, summary: Summary, db: string): Writer {
+export function runWriter(stored: StoredRun, summary: Summary, { db, verbose = false }: ReportFlags): Writer {
   return writerOf(async (format, screen) => {
     const write = await (await import("../report/formats.js")).formats[format]?.();
     return (
-      write?.({ run: stored.run, summary, cases: () => countedFullCases(stored), commands: commandsFor(db), screen }) ??
-      []
+      write?.({
+        run: stored.run,
+        summary,
+        cases: () => countedFullCases(stored),
+        commands: commandsFor(db),
+        screen,
+        verbose,
+      }) ?? []
     );
   });
 }
 
-export function auditWriter(audit: Audit, db: string): Writer {
+export function auditWriter(audit: Audit, { db, verbose = false }: ReportFlags): Writer {
   return writerOf(async (format, screen) => {
     const { auditFormats } = await import("../report/audit/formats.js");
-    return (await auditFormats[format]?.(audit, commandsFor(db), screen)) ?? [];
+    return (await auditFormats[format]?.(audit, commandsFor(db), screen, verbose)) ?? [];
   });
 }
 

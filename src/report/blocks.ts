@@ -5,7 +5,18 @@ export interface Cell {
   /** Said after the text, more quietly. */
   aside?: string;
   tone?: Tone;
+  /** Said last, and never cut short, since the reader copies it: a command, or a line for the suite. */
+  toCopy?: string;
+  /** The trials that it is about. Only the page can lead to them. */
+  trials?: TrialFilter;
 }
+
+/** Which trials the page lists. Its address holds these. `finding` and `constraint` are places in the summary, from 1. */
+export type TrialFilter = Partial<
+  Record<"model" | "tool" | "fault" | "since" | "search" | "finding" | "constraint" | "run" | "trial", string>
+>;
+
+export type Field = [label: string, value: string | Cell];
 
 /**
  * A report as plain data. What it says is decided once, and the terminal and Markdown only lay it out.
@@ -14,10 +25,10 @@ export interface Cell {
 export type Block =
   | { type: "heading"; text: string; tone?: Tone }
   | { type: "paragraph"; text: string; tone?: Tone }
-  | { type: "list"; items: string[] }
+  | { type: "list"; items: (string | Cell)[] }
   | { type: "table"; head: string[]; rows: (string | Cell)[][] }
   /** A titled record, such as one failure. */
-  | { type: "card"; title: string; aside?: string; tone?: Tone; fields: [label: string, value: string][] };
+  | { type: "card"; title: string; aside?: string; tone?: Tone; fields: Field[] };
 
 export function heading(text: string, tone?: Tone): Block {
   return { type: "heading", text, tone };
@@ -27,7 +38,7 @@ export function paragraph(text: string, tone?: Tone): Block {
   return { type: "paragraph", text, tone };
 }
 
-export function list(items: string[]): Block[] {
+export function list(items: (string | Cell)[]): Block[] {
   return items.length ? [{ type: "list", items }] : [];
 }
 
@@ -37,7 +48,7 @@ export function section(title: string, blocks: Block[]): Block[] {
 }
 
 /** The first few, and a line for the rest. */
-export function atMost(most: number, items: string[]): string[] {
+export function atMost<Item>(most: number, items: Item[]): (Item | string)[] {
   return items.length > most + 1 ? [...items.slice(0, most), `and ${items.length - most} more`] : items;
 }
 

@@ -1,6 +1,6 @@
 import { oneLine } from "../core/base/text.js";
-import { cellOf, type Block, type Cell } from "./blocks.js";
-import { outlineOf, titleOf } from "./outline.js";
+import { cellOf, section, type Block, type Cell } from "./blocks.js";
+import { beyond, endPart, findingCards, mainPart, restPart, titleOf } from "./outline.js";
 import type { Report } from "./report.js";
 
 /** A zero-width space keeps GitHub from making a link or a mention, which no backslash does. */
@@ -11,9 +11,10 @@ function escaped(text: string, most = 700): string {
     .replace(/(?<!&\w*)#|@|:(?=\/\/)|\bwww(?=\.)/g, "$&&#8203;");
 }
 
-function cellText(cell: string | Cell): string {
-  const { text, aside, tone } = cellOf(cell);
-  return `${tone === "bad" && text ? `**${escaped(text)}**` : escaped(text)}${aside ? ` (${escaped(aside)})` : ""}`;
+function cellText(cell: string | Cell, most?: number): string {
+  const { text, aside, tone, toCopy } = cellOf(cell);
+  const said = tone === "bad" && text ? `**${escaped(text, most)}**` : escaped(text, most);
+  return [said, aside && `(${escaped(aside)})`, toCopy && escaped(toCopy, Infinity)].filter(Boolean).join(" ");
 }
 
 function render(block: Block): string {
@@ -24,13 +25,13 @@ function render(block: Block): string {
     case "paragraph":
       return escaped(block.text);
     case "list":
-      return block.items.map((item) => `- ${escaped(item)}`).join("\n");
+      return block.items.map((item) => `- ${cellText(item)}`).join("\n");
     case "table":
-      return [block.head.map(cellText), block.head.map(() => "---"), ...block.rows.map((cells) => cells.map(cellText))]
-        .map(row)
+      return [block.head, block.head.map(() => ""), ...block.rows]
+        .map((cells, index) => row(cells.map((cell) => (index === 1 ? "---" : cellText(cell)))))
         .join("\n");
     case "card": {
-      const fields = block.fields.map(([label, value]) => `- ${label}: ${escaped(value, 400)}`);
+      const fields = block.fields.map(([label, value]) => `- ${label}: ${cellText(value, 400)}`);
       return [cellText({ text: block.title, aside: block.aside, tone: "bad" }), "", ...fields].join("\n");
     }
   }
@@ -45,8 +46,17 @@ export function markdownOf(title: string, blocks: Block[], folded: Block[]): str
   return `${[`## ${escaped(title)}`, ...blocks.map(render), ...details].join("\n\n")}\n`;
 }
 
+/** A comment on a pull request holds 65,536 characters. */
+const mostFindings = 25;
+
 /** For a job summary or a pull request. */
 export function markdown({ summary, commands }: Report): string[] {
-  const { verdict, numbers, details } = outlineOf(summary, commands);
-  return [markdownOf(titleOf(summary), [...verdict, ...numbers], details)];
+  const room = { models: 30, lines: 10, findings: 5 };
+  const further = [
+    ...findingCards(summary, commands, {}, room.findings, mostFindings),
+    ...beyond(mostFindings, summary),
+  ];
+  const shown = [...mainPart(summary, commands, room), ...endPart(summary, commands, 30)];
+  const folded = [...section("Further findings", further), ...restPart(summary, commands)];
+  return [markdownOf(`${titleOf(summary)}: ${summary.verdict}`, shown, folded)];
 }

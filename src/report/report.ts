@@ -10,4 +10,5 @@ export interface Report {
   cases(): Iterable<CaseTrials<FullTrial>>;
   commands: Commands;
   screen: Screen;
+  verbose: boolean;
 }

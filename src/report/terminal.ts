@@ -43,9 +43,14 @@ export function renderTerminal(blocks: Block[], { color, width }: Screen): strin
   const colors = picocolors.createColors(color);
   const tones = { good: colors.green, bad: colors.red, doubt: colors.yellow, quiet: colors.dim };
   const toned = (text: string, tone?: Tone): string => (tone ? tones[tone](text) : text);
-  const cellText = (cell: string | Cell): string => {
-    const { text, aside, tone } = cellOf(cell);
-    return toned(oneLine(text), tone) + (aside ? `  ${colors.dim(oneLine(aside))}` : "");
+  const cellText = (cell: string | Cell, most?: number): string => {
+    const { text, aside, tone, toCopy } = cellOf(cell);
+    const parts = [
+      text && toned(oneLine(text, most), tone),
+      aside && colors.dim(oneLine(aside)),
+      toCopy && printable(toCopy),
+    ];
+    return parts.filter(Boolean).join("  ");
   };
 
   function table(head: string[], rows: (string | Cell)[][]): string {
@@ -54,7 +59,7 @@ export function renderTerminal(blocks: Block[], { color, width }: Screen): strin
       style: { head: [], border: [], "padding-left": 2, "padding-right": 1 },
     });
     if (head.some(Boolean)) drawn.push(head.map((title) => wrapped(oneLine(title), 28).replace(/.+/g, colors.bold)));
-    drawn.push(...rows.map((row) => row.map(cellText)));
+    drawn.push(...rows.map((row) => row.map((cell) => cellText(cell))));
     const text = drawn.toString().replace(/ +$/gm, "");
     const hasColumnPerModel = head.length > 2 && head[0] === "";
     if (!hasColumnPerModel || fitsIn(width, text)) return text;
@@ -72,13 +77,13 @@ export function renderTerminal(blocks: Block[], { color, width }: Screen): strin
       case "paragraph":
         return toned(printable(block.text), block.tone).replace(/^/gm, "  ");
       case "list":
-        return block.items.map((item) => `  - ${oneLine(item, 700)}`).join("\n");
+        return block.items.map((item) => `  - ${cellText(item, 700)}`).join("\n");
       case "table":
         return table(block.head, block.rows);
       case "card": {
         const labelWidth = Math.max(...block.fields.map(([label]) => label.length));
         const fields = block.fields.map(
-          ([label, value]) => `    ${colors.dim(label.padEnd(labelWidth))}  ${oneLine(value, 400)}`,
+          ([label, value]) => `    ${colors.dim(label.padEnd(labelWidth))}  ${cellText(value, 400)}`,
         );
         return [`  ${cellText({ text: block.title, aside: block.aside, tone: block.tone })}`, ...fields].join("\n");
       }

@@ -4,6 +4,13 @@ import type { Target } from "../core/domain/case.js";
 import type { Metric } from "../core/domain/run.js";
 import type { Signature } from "../core/domain/signature.js";
 
+import { kindOf } from "../core/domain/violation.js";
+
+/** "a (2), b (1)". */
+export function withCounts(counts: [name: string, count: number][]): string {
+  return counts.map(([name, count]) => `${name} (${count})`).join(", ");
+}
+
 export function rateOf({ rate }: Metric): string {
   return rate === null ? "not measured" : percent(rate);
 }
@@ -18,8 +25,10 @@ export function placeOf({ tool, path }: Omit<Signature, "kind">): string {
   return oneLine(`${tool || "(no name)"} ${path}`, 120);
 }
 
-export function keywordOf({ keyword, rule }: Target): string {
-  return rule ? `${keyword} of a rule` : keyword;
+/** The fault that breaks a constraint, by the name that it has everywhere, and then the keyword if that says more. */
+export function faultOf({ keyword, rule }: Target): string {
+  const kind = rule ? "rule" : kindOf(keyword);
+  return kind === keyword || kind === "unknown-tool" || kind === "unknown-property" ? kind : `${kind} (${keyword})`;
 }
 
 export function money(cost: number | null): string {

@@ -51,7 +51,7 @@ export async function audit(logs: string[], flags: Flags): Promise<number> {
     const onProgress = (bytes: number, total: number): void => status.update(() => progressLine(bytes, total));
     const result = await auditLogs(logs, { given, masks, onFinding: saver?.add, onProgress }).finally(status.clear);
     store.audits.save(result);
-    const code = await report(result.verdict, auditWriter(result, db));
+    const code = await report(result.verdict, auditWriter(result, flags));
     tell(`The audit is kept in ${db}, with excerpts of your users' text.`);
     if (file !== undefined && saver) await saveCases(file, saver, masks.length > 0);
     return code;

@@ -6,7 +6,7 @@ import { canBeDone, caseKindOf, promptOf, stepsOf, type Case, type Message } fro
 import { producersOf } from "../../core/prose/links/links.js";
 import { loadSuite } from "../../io/suite/load.js";
 import { planCases } from "../../jobs/run/plan.js";
-import { keywordOf, placeOf } from "../../report/text.js";
+import { faultOf, placeOf } from "../../report/text.js";
 import { exitCodes } from "../exit-codes.js";
 import { overridesOf, type SuiteFlags } from "../host.js";
 import { print, tell } from "../output.js";
@@ -17,7 +17,7 @@ function described({ id, tool, strategy, trigger, wording, split, target, messag
     split,
     strategy,
     trigger,
-    target ? `${placeOf({ tool: tool ?? "", path: target.path })} ${keywordOf(target)}` : tool,
+    target ? `${placeOf({ tool: tool ?? "", path: target.path })} ${faultOf(target)}` : tool,
     wording,
   ];
   return `${oneLine(title.filter(Boolean).join(" · "), 300)}\n${printable(promptOf(messages)).replace(/^/gm, "    ")}\n\n`;
@@ -76,7 +76,7 @@ export async function cases(target: string, flags: SuiteFlags & { json?: boolean
   for (const { tool, cause } of untested) tell(`Not tested: ${tool}: ${cause}.`);
   for (const constraint of coverage) {
     if (constraint.unattacked && !untested.some(({ tool }) => tool === constraint.tool))
-      tell(`Not attacked: ${placeOf(constraint)} ${keywordOf(constraint)}: ${constraint.unattacked}.`);
+      tell(`Not attacked: ${placeOf(constraint)} ${faultOf(constraint)}: ${constraint.unattacked}.`);
   }
   return exitCodes.pass;
 }

@@ -11,7 +11,7 @@ export async function merge(files: string[], flags: ReportFlags): Promise<number
     return await withStore(flags.db, { create: true }, (store) => {
       const merged = mergeShards(sources, store);
       const summary = conclude(merged, store);
-      return report(summary.verdict, runWriter(merged, summary, flags.db));
+      return report(summary.verdict, runWriter(merged, summary, flags));
     });
   } finally {
     for (const source of sources) source.close();

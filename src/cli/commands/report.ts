@@ -5,15 +5,15 @@ import { auditWriter, destinationOf, runWriter } from "../reports.js";
 
 export function report(
   id: string | undefined,
-  { db, format, out }: { db: string; format?: string; out?: string },
+  { db, format, out, verbose }: { db: string; format?: string; out?: string; verbose?: boolean },
 ): Promise<number> {
   const destination = out && !format ? destinationOf(out) : { format: format ?? "terminal", file: out };
   return withStore(db, { create: false }, async (store) => {
     const audit = id === undefined ? undefined : store.audits.find(id);
-    if (audit) await auditWriter(audit, db)(destination);
+    if (audit) await auditWriter(audit, { db, verbose })(destination);
     else {
       const stored = /^(jsonl|csv)$/.test(destination.format) ? store.open(id) : openMeasured(store, id);
-      await runWriter(stored, summaryOf(stored, store), db)(destination);
+      await runWriter(stored, summaryOf(stored, store), { db, verbose })(destination);
     }
     return exitCodes.pass;
   });

@@ -63,6 +63,6 @@ export async function run(target: string, flags: Flags): Promise<number> {
       status.clear,
     );
     const summary = conclude(stored, store);
-    return report(summary.verdict, runWriter(stored, summary, flags.db));
+    return report(summary.verdict, runWriter(stored, summary, flags));
   });
 }

@@ -1,6 +1,7 @@
 import { anyIndex, parentOf } from "../base/pointer.js";
 import type { FailureGroup } from "../domain/results/findings.js";
 import type { Finding, Severity } from "../domain/results/lint.js";
+import type { Signature } from "../domain/signature.js";
 import type { Suite } from "../domain/suite.js";
 import { linksOf } from "../prose/links/links.js";
 import type { Tool } from "../schema/tools.js";
@@ -9,7 +10,7 @@ import { rules } from "./rules/index.js";
 
 export const severities: Severity[] = ["error", "warning", "note"];
 
-export function explains({ rule, tool, path }: Finding, failure: FailureGroup): boolean {
+export function explains({ rule, tool, path }: Finding, failure: Signature): boolean {
   if (tool !== failure.tool || !rules.find(({ id }) => id === rule)?.explains.includes(failure.kind)) return false;
   // A surplus key is a fault of the object around it. A finding about a whole tool is about its own parameters.
   const isOfHolder = failure.kind === "unknown-property" || (path === "" && rule !== "missing-description");

@@ -13,13 +13,14 @@ import { diffTools, type ToolSet } from "../schema/diff.js";
 import { readTools } from "../schema/tools.js";
 import { alpha } from "../stats/paired-test.js";
 import type { Collector } from "./collector.js";
-import { allFailuresOf, failuresOf } from "./failures.js";
+import { allFailuresOf } from "./failures.js";
 import { knownFailures } from "./known.js";
 import {
   addChanges,
   addUnsent,
   changesBetween,
   decide,
+  isFault,
   noPaired,
   regressionTests,
   type RegressionTest,
@@ -28,6 +29,8 @@ import { changesOf } from "./run-changes.js";
 import { outlineCollector, scoreOf } from "./snapshot.js";
 import { unpairedCollector } from "./unpaired.js";
 
+import { pairedRates } from "./paired-rates.js";
+
 /** In each direction, so that gains cannot crowd out losses. */
 const mostFlips = 1000;
 
@@ -35,7 +38,8 @@ const mostFlips = 1000;
  * For each later model, the index of the earlier one that it is compared with, or -1. Models are matched by name. If
  * just one has gone and just one is new, the new one has replaced the other, and those two are matched.
  */
-function partnersOf(before: string[], after: string[]): number[] {
+export function partnersOf(baseline: Baseline, { suite }: Run): number[] {
+  const [before, after] = [baseline.models.map(({ name }) => name), suite.models.map(({ name }) => name)];
   const [removed, ...alsoRemoved] = before.filter((name) => !after.includes(name));
   const [added, ...alsoAdded] = after.filter((name) => !before.includes(name));
   const isReplacement = removed !== undefined && alsoRemoved.length === 0 && alsoAdded.length === 0;
@@ -76,7 +80,9 @@ function flipOf(
   runId: string,
 ): Flip {
   const part = test === "slips" ? "slips" : "violations";
-  const trial = trials.find((repeat) => failuresOf(repeat, part).length > 0) ?? trials[0];
+  const showsFlip = (repeat: Trial): boolean =>
+    scoreOf(testCase, [repeat]).some((score) => isFault[test](score) === change > 0);
+  const trial = trials.find(showsFlip) ?? trials[0];
   const found = [
     ...trial.calls.flatMap((call) => call[part].map(({ path, kind }) => ({ tool: call.name, path, kind }))),
     ...(part === "slips" ? trial.slips : []),
@@ -99,19 +105,25 @@ function toolSetOf({ tools, settings }: RunOutline): ToolSet {
 /** Pairs each case of a run with the same case of a baseline. It is given trials with all their failures. */
 export function comparisonCollector(baseline: Baseline, run: Run): Collector<Comparison> {
   const known = knownFailures(run);
-  const namesOf = (entries: { name: string }[]): string[] => entries.map(({ name }) => name);
-  const partners = partnersOf(namesOf(baseline.models), namesOf(run.suite.models));
+  const partners = partnersOf(baseline, run);
   const models = run.suite.models.map((entry, index) => {
     const partner = itemAt(partners, index);
     const paired = noPaired(testsSlips(baseline, run, entry));
-    return { name: entry.name, index, partner, paired, unpaired: unpairedCollector(baseline, partner) };
+    return {
+      name: entry.name,
+      index,
+      partner,
+      paired,
+      rates: pairedRates(),
+      unpaired: unpairedCollector(baseline, partner),
+    };
   });
   const outline = outlineCollector(run);
   const flips: Record<Flip["direction"], Flip[]> = { worse: [], better: [] };
   let added = 0;
 
   function addModel(
-    { name, index, partner, paired, unpaired }: (typeof models)[number],
+    { name, index, partner, paired, rates, unpaired }: (typeof models)[number],
     testCase: Case,
     trials: Trial[],
   ): void {
@@ -138,6 +150,7 @@ export function comparisonCollector(baseline: Baseline, run: Run): Collector<Com
 
     const changes = changesBetween(before, after, isControlCase);
     addChanges(paired, changes);
+    rates.add(before, after, changes);
     for (const test of regressionTests) {
       const change = changes[test];
       if (!change || (test === "slips" && !paired.testsSlips)) continue;
@@ -167,10 +180,11 @@ export function comparisonCollector(baseline: Baseline, run: Run): Collector<Com
         ...decision,
         baselineRunId: baseline.runId,
         runId: run.id,
-        models: models.map(({ name, index, partner }) => ({
+        models: models.map(({ name, index, partner, rates }) => ({
           model: name,
           baselineModel: baseline.models[partner]?.name ?? null,
           ...itemAt(decisions, index),
+          rates: rates.result(),
         })),
         flips: [...flips.worse, ...flips.better],
         schema: diffTools(toolSetOf(baseline), toolSetOf(now)),

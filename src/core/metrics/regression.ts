@@ -8,7 +8,7 @@ import { addPair, alpha, changeOf, corrected, noPairs, pairsNeeded, signTest } f
 export const regressionTests = ["invalid", "controls", "slips"] as const;
 export type RegressionTest = (typeof regressionTests)[number];
 
-const isFault: Record<RegressionTest, (score: TrialScore) => boolean> = {
+export const isFault: Record<RegressionTest, (score: TrialScore) => boolean> = {
   invalid: ({ invalid }) => invalid,
   controls: ({ called }) => !called,
   slips: ({ slip }) => slip,
@@ -64,7 +64,7 @@ function pValuesOf(
   );
 }
 
-type ModelDecision = Omit<ModelComparison, "model" | "baselineModel">;
+type ModelDecision = Omit<ModelComparison, "model" | "baselineModel" | "rates">;
 
 /** `otherDoubts` has, for each model, what speaks against a pass besides the pairs. */
 export function decide(

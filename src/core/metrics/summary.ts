@@ -1,4 +1,4 @@
-import type { SavedResult } from "../domain/results/findings.js";
+import type { FailureGroup, SavedResult } from "../domain/results/findings.js";
 import type { Summary } from "../domain/results/summary.js";
 import { slotsOf, type Run, type RunEntry } from "../domain/run.js";
 import type { CaseTrials } from "../domain/trial.js";
@@ -23,12 +23,16 @@ import { unansweredCollector } from "./unanswered.js";
 import { unjudgedCollector } from "./unjudged.js";
 import { emptyRunReasons, reasonsOf, verdictOf } from "./verdict.js";
 
+import { findingCollector } from "./findings/collector.js";
+import { nextStepsFor, type Explainer } from "./findings/next-steps.js";
+
 /** Reads the cases once, and keeps none of them. `runs` are all those in the database, the newest first. */
-export function summarize(run: Run, groups: Iterable<CaseTrials>, runs: RunEntry[]): Summary {
+export function summarize(run: Run, groups: Iterable<CaseTrials>, runs: RunEntry[], explain: Explainer): Summary {
   const tools = readTools(run.suite.tools);
   const collectors = {
     rows: modelCollector(run, tools),
     kinds: kindCollector(),
+    findings: findingCollector(run, tools),
     failures: failureCollector(run.id, (trial) => failuresOf(trial, "violations")),
     slips: failureCollector(run.id, (trial) => failuresOf(trial, "slips")),
     failedTasks: failedTaskCollector(run.id),
@@ -85,6 +89,9 @@ export function summarize(run: Run, groups: Iterable<CaseTrials>, runs: RunEntry
     ...(baseline ? comparisonReasons(baseline) : []),
   ];
   const verdict = verdictOf(reasons);
+  const ranking = { models: collectors.models.result(), families: collectors.families.result() };
+  const circumstances = { suite: run.suite, models, guard, ranking, explain };
+  const explained = (group: FailureGroup): FailureGroup => ({ ...group, findings: explain(group) });
   const { name } = run.suite;
   const earlier = runs.slice(runs.findIndex(({ id }) => id === run.id) + 1).filter((other) => other.name === name);
   return {
@@ -99,8 +106,11 @@ export function summarize(run: Run, groups: Iterable<CaseTrials>, runs: RunEntry
     models,
     kinds: collectors.kinds.result(),
     gate,
-    failures: collectors.failures.result(),
-    slips: collectors.slips.result(),
+    findings: collectors.findings
+      .result()
+      .map((finding) => ({ ...finding, next: nextStepsFor(finding, circumstances) })),
+    failures: collectors.failures.result().map(explained),
+    slips: collectors.slips.result().map(explained),
     failedTasks: collectors.failedTasks.result(),
     known: known.result(),
     untested: run.state.untested ?? [],
@@ -108,7 +118,7 @@ export function summarize(run: Run, groups: Iterable<CaseTrials>, runs: RunEntry
     unanswered: collectors.unanswered.result(),
     constraints: collectors.constraints.result(),
     wordings: collectors.wordings.result(),
-    ranking: { models: collectors.models.result(), families: collectors.families.result() },
+    ranking,
     trades: collectors.trades.result(),
     guard,
     saved,

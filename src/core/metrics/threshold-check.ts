@@ -1,6 +1,6 @@
 import type { GateEntry } from "../domain/results/summary.js";
 import type { MetricName } from "../domain/suite.js";
-import { cleanSampleFor, metricOf, type Count } from "../stats/interval.js";
+import { metricOf, sampleToShow, type Count } from "../stats/interval.js";
 import { bestRateWith, holds, toleranceOf } from "./thresholds.js";
 
 /** The trials that a threshold is checked on. */
@@ -34,7 +34,7 @@ export function checkThreshold(metric: MetricName, threshold: number, sample: Sa
   const measured = { metric, threshold, rate };
   if (holds(metric, threshold, rate)) {
     const isShown = holds(metric, threshold, low) && holds(metric, threshold, high);
-    const needed = cleanSampleFor(toleranceOf(metric, threshold));
+    const needed = sampleToShow(toleranceOf(metric, threshold), rate === null ? 0 : toleranceOf(metric, rate));
     return {
       ...measured,
       held: true,

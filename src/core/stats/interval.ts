@@ -24,7 +24,7 @@ export function metricOf({ count, of, units }: Count): Metric {
   };
 }
 
-/** How many observations without a fault it takes to show that the share of faults is below a limit. */
-export function cleanSampleFor(limit: number): number {
-  return Math.ceil((z ** 2 * (1 - limit)) / limit);
+/** How many observations it takes, at this share of faults, for the whole interval to lie below a limit. */
+export function sampleToShow(limit: number, share: number): number {
+  return limit - share > 1e-9 ? Math.ceil((z ** 2 * limit * (1 - limit)) / (limit - share) ** 2) : Infinity;
 }

@@ -1,5 +1,4 @@
-import { EventEmitter } from "node:events";
-import { request, type Dispatcher } from "undici";
+import type { Dispatcher } from "undici";
 import { messageOf } from "../../core/base/input-error.js";
 import { limits } from "../../core/base/limits.js";
 import { errorReply, type Exchange, type Reply } from "./reply.js";
@@ -22,42 +21,57 @@ function failureOf(error: unknown, url: string): Reply {
 
 /** `timeout` is in seconds, and covers the whole body. */
 export function createTransport(dispatcher: Dispatcher, timeout: number): Transport {
-  // An emitter stops a request as an AbortSignal does, for far less work.
-  const open = new Set<EventEmitter>();
+  const open = new Set<(reply: Reply) => void>();
 
-  async function exchange(
-    url: string,
-    headers: Record<string, string>,
-    body: string,
-    signal: EventEmitter,
-  ): Promise<Exchange | Reply> {
-    const response = await request(url, { method: "POST", headers, body, signal, dispatcher });
-    const chunks: Buffer[] = [];
-    let size = 0;
-    for await (const chunk of response.body as AsyncIterable<Buffer>) {
-      chunks.push(chunk);
-      size += chunk.length;
-      if (size > limits.replyBytes) return errorReply("request", `the reply is larger than ${limits.replyBytes} bytes`);
-    }
-    const text = decoder.decode(Buffer.concat(chunks));
-    return { status: response.statusCode, headers: response.headers, body: text, sentCharacters: body.length };
-  }
+  // undici's lowest level, since a stream for each body takes longer than the rest of a request.
+  const post: Transport["post"] = (url, headers, body) =>
+    new Promise((resolve) => {
+      const chunks: Buffer[] = [];
+      let [size, status] = [0, 0];
+      let received: Exchange["headers"] = {};
+      let controller: Dispatcher.DispatchController | undefined;
 
-  return {
-    async post(url, headers, body) {
-      const signal = new EventEmitter();
-      let isLate = false;
-      const timer = setTimeout(() => (isLate = signal.emit("abort")), timeout * 1000);
-      open.add(signal);
-      try {
-        return await exchange(url, headers, body, signal);
-      } catch (error) {
-        return isLate ? errorReply("retryable", `no whole reply came within ${timeout} s`) : failureOf(error, url);
-      } finally {
+      function end(result: Exchange | Reply): void {
         clearTimeout(timer);
-        open.delete(signal);
+        open.delete(stop);
+        resolve(result);
       }
-    },
-    abort: () => open.forEach((signal) => signal.emit("abort")),
-  };
+      function stop(reply: Reply): void {
+        end(reply);
+        controller?.abort(new Error(reply.text));
+      }
+      const timer = setTimeout(
+        () => stop(errorReply("retryable", `no whole reply came within ${timeout} s`)),
+        timeout * 1000,
+      );
+      open.add(stop);
+
+      const { origin, pathname, search } = new URL(url);
+      dispatcher.dispatch(
+        { origin, path: pathname + search, method: "POST", headers, body },
+        {
+          onRequestStart(own) {
+            controller = own;
+            if (!open.has(stop)) own.abort(new Error("The request was given up before it was sent."));
+          },
+          onResponseStart: (_, code, own) => void ([status, received] = [code, own]),
+          onResponseData(_, chunk) {
+            size += chunk.length;
+            if (size > limits.replyBytes)
+              stop(errorReply("request", `the reply is larger than ${limits.replyBytes} bytes`));
+            else chunks.push(chunk);
+          },
+          onResponseEnd: () =>
+            end({
+              status,
+              headers: received,
+              body: decoder.decode(Buffer.concat(chunks)),
+              sentCharacters: body.length,
+            }),
+          onResponseError: (_, error) => end(failureOf(error, url)),
+        },
+      );
+    });
+
+  return { post, abort: () => open.forEach((stop) => stop(errorReply("retryable", "the request was given up"))) };
 }

@@ -10,24 +10,28 @@ import type { Store } from "../../io/store/store.js";
 import type { StoredRun } from "../../io/store/stored-run.js";
 import { countedCases } from "./counted-cases.js";
 
+import type { Finding } from "../../core/domain/results/lint.js";
+import type { Suite } from "../../core/domain/suite.js";
+import type { Explainer } from "../../core/metrics/findings/next-steps.js";
+
 /** A trial's conversation, without what went over the wire. */
 function turnsOf(trialId: string, stored: StoredRun): TurnWithSlips[] {
   const found = stored.trial(Number(trialId.split(".").at(-1)));
   return (found ? turnsWithSlips(found.trial) : []).map((turn) => ({ ...turn, reply: undefined, followUp: undefined }));
 }
 
+/** The tools are linted once, and only if something failed. */
+function explainerFor(suite: Suite): Explainer {
+  let findings: Finding[] | undefined;
+  return (failure) => {
+    // Portability is a matter of the provider, not of the failure, so it is left out here.
+    findings ??= lint(readTools(suite.tools), { settings: suite.lint, links: suite.links, providers: [] });
+    return findings.filter((finding) => explains(finding, failure)).map(({ rule, message }) => ({ rule, message }));
+  };
+}
+
 export function summaryOf(stored: StoredRun, store: Store): Summary {
-  const { suite } = stored.run;
-  const summary = summarize(stored.run, countedCases(stored), store.list());
-  const groups = [...summary.failures, ...summary.slips];
-  // Portability is a matter of the provider, not of the failure, so it is left out here.
-  const findings = groups.length
-    ? lint(readTools(suite.tools), { settings: suite.lint, links: suite.links, providers: [] })
-    : [];
-  for (const group of groups)
-    group.findings = findings
-      .filter((finding) => explains(finding, group))
-      .map(({ rule, message }) => ({ rule, message }));
+  const summary = summarize(stored.run, countedCases(stored), store.list(), explainerFor(stored.run.suite));
   for (const { example } of summary.failedTasks) example.turns = turnsOf(example.trial, stored);
   return summary;
 }

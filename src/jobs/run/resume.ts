@@ -48,7 +48,7 @@ function isUnfinishedRun(stored: StoredRun, { digest }: RunEntry): boolean {
   if (!hasTrialsDue(stored)) return false;
   const lacksTrials = ({ verdict, kind }: Reason): boolean =>
     verdict === "inconclusive" && /^(unfinished|given-up|threshold|corrections|no-calls|baseline)$/.test(kind);
-  return summarize(stored.run, countedCases(stored), []).reasons.some(lacksTrials);
+  return summarize(stored.run, countedCases(stored), [], () => []).reasons.some(lacksTrials);
 }
 
 function isOfEarlierNight({ startedAt, judgeVersion, state }: Run, { digest }: RunEntry): boolean {

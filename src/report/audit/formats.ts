@@ -7,7 +7,7 @@ import { renderTerminal, type Screen } from "../terminal.js";
 import { placeOf } from "../text.js";
 import { auditOutline, auditTitleOf, limitsOf } from "./outline.js";
 
-type AuditFormat = (audit: Audit, commands: Commands, screen: Screen) => Promise<string[]> | string[];
+type AuditFormat = (audit: Audit, commands: Commands, screen: Screen, verbose: boolean) => Promise<string[]> | string[];
 
 const columns = [
   "kind",
@@ -22,8 +22,10 @@ const columns = [
   "arguments",
 ] as const;
 
-function terminal(audit: Audit, commands: Commands, screen: Screen): string[] {
-  const { verdict, details } = auditOutline(audit, commands, { groups: 5, rows: 5, examples: 1 });
+const fullRoom = { groups: Infinity, rows: 200, examples: 5 };
+
+function terminal(audit: Audit, commands: Commands, screen: Screen, verbose: boolean): string[] {
+  const { verdict, details } = auditOutline(audit, commands, verbose ? fullRoom : { groups: 5, rows: 5, examples: 1 });
   return [renderTerminal([heading(auditTitleOf(audit)), ...details, ...verdict], screen)];
 }
 
@@ -35,7 +37,7 @@ async function markdown(audit: Audit, commands: Commands): Promise<string[]> {
 
 async function html(audit: Audit, commands: Commands): Promise<string[]> {
   const { staticPage } = await import("../html/static-page.js");
-  const { verdict, details } = auditOutline(audit, commands, { groups: Infinity, rows: 200, examples: 5 });
+  const { verdict, details } = auditOutline(audit, commands, fullRoom);
   const rows = audit.findings
     .slice(0, 1000)
     .map((finding) => [

@@ -5,7 +5,7 @@ import type { Audit, AuditGroup, Chain, Rates } from "../../core/domain/results/
 import type { Metric } from "../../core/domain/run.js";
 import { atMost, heading, list, paragraph, section, type Block, type Cell } from "../blocks.js";
 import { command, type Commands } from "../command.js";
-import { verdictTones } from "../outline.js";
+import { verdictTones } from "../sections/verdict.js";
 import { intervalOf, placeOf, rateOf } from "../text.js";
 
 /** How much of each list a format has room for. */

@@ -1,15 +1,11 @@
 import * as Plot from "@observablehq/plot";
 import { parseHTML } from "linkedom";
 import { groupBy } from "../../core/base/group-by.js";
-import { itemAt } from "../../core/base/item-at.js";
 import { percent } from "../../core/base/percent.js";
 import { oneLine } from "../../core/base/text.js";
-import type { History } from "../../core/domain/results/history.js";
 import type { Summary } from "../../core/domain/results/summary.js";
 import type { Metric } from "../../core/domain/run.js";
-import { metricNames } from "../../core/domain/suite.js";
-import { dateOf } from "../text.js";
-import { Markup } from "./markup.js";
+import { Markup, markup } from "./markup.js";
 
 const { document } = parseHTML("<html></html>");
 
@@ -18,7 +14,12 @@ export function colorOf(index: number): string {
   return `var(--series-${index % 6})`;
 }
 
-function plot(label: string, options: Plot.PlotOptions): Markup {
+export function legend(names: string[]): Markup {
+  return markup`<p class="legend">${names.map((name, index) => markup`<span><span style="color: ${colorOf(index)}">●</span> ${name}</span>`)}</p>`;
+}
+
+/** A chart with links in it must be a `group`, since a screen reader does not look inside an `img`. */
+export function plot(label: string, options: Plot.PlotOptions, role: "img" | "group" = "img"): Markup {
   const chart = Plot.plot({
     document,
     className: "plot",
@@ -26,9 +27,12 @@ function plot(label: string, options: Plot.PlotOptions): Markup {
     ...options,
   });
   chart.querySelector("style")?.remove();
-  chart.setAttribute("role", "img");
+  chart.setAttribute("role", role);
   chart.setAttribute("aria-label", label);
-  return new Markup(chart.outerHTML);
+  // A tenth of a pixel is as fine as a screen shows.
+  return new Markup(
+    chart.outerHTML.replace(/ (?:d|transform|c[xy]|[xy][12])="[^"]*"/g, (place) => place.replace(/(\.\d)\d+/g, "$1")),
+  );
 }
 
 /** The rate as a dot on its interval, from 0 to 100%, with the threshold as a tick. */
@@ -93,80 +97,5 @@ export function wordingChart(summary: Summary): Markup {
       const dy = (index - (models.length - 1) / 2) * trackHeight;
       return Plot.dot(ofModel, { x: "share", y: "name", dy, fill: "color", r: 4, title: "title" });
     }),
-  });
-}
-
-interface TrendPoint extends Metric {
-  entry: string;
-  /** The run's place among all the runs, from the oldest. */
-  run: number;
-  /** What changed since the run before, or "". */
-  changed: string;
-  color: string;
-  title: string;
-}
-
-/** `days` has the month and day of each run. */
-function trendChart(metric: string, points: TrendPoint[], days: string[]): Markup {
-  const lastRun = days.length - 1;
-  const dayOf = (run: number): string => itemAt(days, run);
-  const changeByRun = new Map(points.filter(({ changed }) => changed).map((point) => [point.run, point]));
-  const changes = [...changeByRun.values()];
-  return plot(`${metric} over the runs`, {
-    width: 330,
-    height: 150,
-    marginLeft: 42,
-    marginTop: 20,
-    marginBottom: 24,
-    color: { type: "identity" },
-    x: { domain: [0, lastRun], inset: 12, ticks: [0, lastRun], tickFormat: dayOf, label: null },
-    y: {
-      domain: [0, Math.max(0.01, ...points.map(({ high }) => high ?? 0))],
-      nice: true,
-      ticks: 4,
-      tickFormat: percent,
-      grid: true,
-      label: null,
-    },
-    marks: [
-      Plot.ruleX(changes, { x: "run", stroke: "var(--doubt)", strokeDasharray: "3 3" }),
-      Plot.text(changes, {
-        x: "run",
-        text: "changed",
-        frameAnchor: "top",
-        dy: -14,
-        fill: "var(--doubt)",
-        fontSize: 10,
-      }),
-      Plot.ruleX(points, { x: "run", y1: "low", y2: "high", stroke: "color", strokeOpacity: 0.25, strokeWidth: 4 }),
-      Plot.line(points, { x: "run", y: "rate", z: "entry", stroke: "color" }),
-      Plot.dot(points, { x: "run", y: "rate", fill: "color", r: 3, title: "title" }),
-    ],
-  });
-}
-
-/** A small chart for each metric, with a line for each of the suite's models and a mark where something changed. */
-export function trendCharts(
-  histories: History[],
-  colorFor: (entry: string) => string,
-): { metric: string; chart: Markup }[] {
-  const all = histories.flatMap(({ entry, points }) => points.map((point) => ({ ...point, entry })));
-  const oldestFirst = all.toSorted((a, b) => a.startedAt.localeCompare(b.startedAt));
-  const runs = groupBy(oldestFirst, ({ runId }) => runId).map(([first]) => first);
-  const runIds = runs.map(({ runId }) => runId);
-  const days = runs.map(({ startedAt }) => startedAt.slice(5, 10));
-  return metricNames.flatMap((metric) => {
-    const points = all
-      .filter(({ metrics }) => metrics[metric].of > 0)
-      .map(({ runId, startedAt, model, entry, metrics, changed }): TrendPoint => ({
-        ...metrics[metric],
-        entry,
-        run: runIds.indexOf(runId),
-        changed: changed.join(", "),
-        color: colorFor(entry),
-        title: `${oneLine(model)}, ${dateOf(startedAt)}: ${percent(metrics[metric].rate ?? 0)}`,
-      }));
-    if (runs.length < 2 || points.length < 2) return [];
-    return [{ metric, chart: trendChart(metric, points, days) }];
   });
 }

@@ -1,113 +1,99 @@
-import { findNodeAtLocation, parseTree, type Node } from "jsonc-parser";
 import { gzipSync } from "node:zlib";
-import { keysOf } from "../../core/base/pointer.js";
-import { oneLine, printable } from "../../core/base/text.js";
-import { promptOf, type Case, type Message } from "../../core/domain/case.js";
-import { isSlipKind, type Slip } from "../../core/domain/slip.js";
-import { trialId, type FullTrial, type JudgedCall, type PlayedTurn } from "../../core/domain/trial.js";
-import { taskFailureOf } from "../../core/metrics/failed-tasks.js";
+import { oneLine } from "../../core/base/text.js";
+import { constraintKey, constraintOf, promptOf, type Case } from "../../core/domain/case.js";
+import { signatureKey } from "../../core/domain/signature.js";
+import { isJudged, trialId, type FullTrial } from "../../core/domain/trial.js";
 import { allFailuresOf } from "../../core/metrics/failures.js";
-import { turnsWithSlips } from "../../core/metrics/turns.js";
+import { faultsOf, newnessIn } from "../../core/metrics/findings/faults.js";
+import { knownFailures } from "../../core/metrics/known.js";
 import { command } from "../command.js";
+import { aboutTrial, conversationOf, plainMessage } from "../conversation/conversation.js";
 import type { Report } from "../report.js";
-import { placeOf } from "../text.js";
-
-/** One message of a conversation. The pieces of its text are plain and marked in turn. */
-export interface ShownMessage {
-  role: string;
-  pieces: string[];
-  faults?: string[];
-}
-
-/** A trial with a violation or a slip, or a task that did not end right, as the page's script gets it. */
-export interface Entry {
-  model: string;
-  tools: string[];
-  kinds: string[];
-  title: string;
-  prompt: string;
-  about: string;
-  replay: string;
-  conversation: ShownMessage[];
-}
-
-function nodeAt(tree: Node | undefined, path: string): Node | undefined {
-  return keysOf(path).reduce(
-    (node, key) => node && findNodeAtLocation(node, [node.type === "array" ? Number(key) : key]),
-    tree,
-  );
-}
-
-function shownCall({ name, arguments: whole, violations, slips, unjudged }: JudgedCall): ShownMessage {
-  const text = whole.slice(0, 20_000);
-  const faults = [...violations, ...slips];
-  const tree = faults.some(({ path }) => path) && !unjudged ? parseTree(text) : undefined;
-  const spans = faults.flatMap(({ path, kind }) => {
-    const value = nodeAt(tree, path);
-    const node = kind === "unknown-property" ? value?.parent : value;
-    return path === "" ? [[0, text.length]] : node ? [[node.offset, node.offset + node.length]] : [];
-  });
-  const cuts = [0];
-  for (const [start = 0, end = 0] of spans.sort(([a = 0], [b = 0]) => a - b))
-    if (start >= (cuts.at(-1) ?? 0)) cuts.push(start, end);
-  return {
-    role: `calls ${oneLine(name, 80)}`,
-    pieces: cuts.map((cut, index) => printable(text.slice(cut, cuts[index + 1]))),
-    faults: faults.map(({ kind, path, message }) => printable(`${kind}${path && ` at ${path}`}: ${message}`)),
-  };
-}
-
-function shownTurn({ text, calls, slips, followUp = [] }: PlayedTurn & { slips: Slip[] }): ShownMessage[] {
-  const faults = slips.map(({ kind, message }) => printable(`${kind}: ${message}`));
-  return [
-    ...(text ? [{ role: "assistant", pieces: [printable(text.slice(0, 20_000))], faults }] : []),
-    ...calls.map(shownCall),
-    ...followUp.filter(({ role }) => role !== "assistant").map(shownMessage),
-  ];
-}
-
-function shownMessage({ role, content, tool_calls: calls }: Message): ShownMessage {
-  return { role, pieces: [printable(typeof content === "string" ? content : JSON.stringify(content ?? calls))] };
-}
-
-function entryOf({ run, commands }: Report, testCase: Case, trial: FullTrial): Entry | undefined {
-  const faults = allFailuresOf(trial);
-  const unfinished = faults.length === 0 ? taskFailureOf(trial, testCase) : undefined;
-  const failures = unfinished ? [{ ...unfinished, tool: testCase.tool ?? "", path: "" }] : faults;
-  if (failures.length === 0) return undefined;
-  const about = [
-    testCase.strategy,
-    testCase.wording,
-    testCase.split,
-    unfinished?.message,
-    testCase.saved && "a saved failure",
-    trial.correction && `then ${trial.correction}`,
-  ];
-  return {
-    model: oneLine(trial.model),
-    tools: [...new Set(failures.map(({ tool }) => oneLine(tool)))],
-    kinds: [...new Set(failures.map(({ kind }) => (isSlipKind(kind) ? `slip: ${kind}` : kind)))],
-    title: failures.map(placeOf).join(", "),
-    prompt: oneLine(promptOf(testCase.messages), 160),
-    about: oneLine(about.filter(Boolean).join(" · ")),
-    replay: command(`replay ${trialId(run.id, trial.slot)}`, commands),
-    conversation: [
-      ...(run.suite.system === undefined ? [] : [shownMessage({ role: "system", content: run.suite.system })]),
-      ...testCase.messages.map(shownMessage),
-      ...turnsWithSlips(trial).flatMap(shownTurn),
-    ],
-  };
-}
+import { titleOfFinding } from "../sections/run-findings.js";
+import { faultOf, placeOf } from "../text.js";
+import type { Entry, Shared } from "./page/data.js";
 
 const entriesPerPack = 1000;
 
-/** The entries as gzipped JSON in base64, which keeps the file small and leaves nothing in it that could be markup. */
+/** The page has every trial with a fault, and every flipped one. Of the other attacks and the unjudged, it has this many. */
+export const mostFaultless = 2000;
+
+/** Gzipped JSON in base64, which keeps the file small and leaves nothing in it that could be markup. */
+function packed(value: unknown): string {
+  return gzipSync(JSON.stringify(value)).toString("base64");
+}
+
+export function packedShared({ run, summary, commands }: Report): string {
+  const shared: Shared = {
+    runId: run.id,
+    system: run.suite.system === undefined ? [] : [plainMessage("system", run.suite.system)],
+    commands: {
+      show: command("show ID", commands),
+      replay: command("replay ID", commands),
+      report: command("report ID --out ID.html", commands),
+    },
+    earlierRuns: [...new Set(summary.history.flatMap(({ points }) => points.map(({ runId }) => runId)))],
+    findings: summary.findings.map(titleOfFinding),
+    constraints: summary.constraints.map((constraint) => `${placeOf(constraint)}: ${faultOf(constraint)}`),
+    servedBy: summary.models.flatMap(({ model, entries }) =>
+      entries.map((entry): [string, string] => [oneLine(entry), oneLine(model)]),
+    ),
+  };
+  return packed(shared);
+}
+
+/** Returns the function that makes a trial's entry, if the page is to have it. */
+function entryMaker({ run, summary }: Report): (testCase: Case, trial: FullTrial) => Entry | undefined {
+  const findingOf = new Map(
+    summary.findings.flatMap(({ parts }, index) => parts.map((part) => [signatureKey(part), index + 1])),
+  );
+  const constraintNumbers = new Map(
+    summary.constraints.map((constraint, index) => [constraintKey(constraint), index + 1]),
+  );
+  const flipped = new Set(summary.baseline?.flips.map(({ trial, direction }) => `${trial} ${direction}`));
+  const [isNew, known] = [newnessIn(run), knownFailures(run)];
+  let faultless = 0;
+
+  return (testCase, trial) => {
+    const { tool, target, saved, messages } = testCase;
+    const id = trialId(run.id, trial.slot);
+    const faults = faultsOf(trial, testCase);
+    const open = saved ? [] : run.suite.known?.length ? faultsOf(known.without(trial), testCase) : faults;
+    const isWorse = flipped.has(`${id} worse`) || open.some((fault) => isNew(fault, trial, testCase));
+    const since = [...(isWorse ? ["worse"] : []), ...(flipped.has(`${id} better`) ? ["better"] : [])];
+    const isNeeded = faults.length > 0 || open.length > 0 || since.length > 0 || saved;
+    if (!isNeeded && !((target || !isJudged(trial.outcome)) && faultless++ < mostFaultless)) return undefined;
+
+    const shown = faults.length > 0 ? faults : open;
+    const shortfalls = allFailuresOf(trial).length > 0 ? [] : faults;
+    const isKnown = !saved && faults.length > 0 && open.length === 0;
+    return {
+      id,
+      model: oneLine(trial.model),
+      tools: [...new Set(shown.length > 0 ? shown.map((fault) => oneLine(fault.tool)) : [oneLine(tool ?? "")])],
+      faults: [...new Set(shown.map(({ kind }) => kind))],
+      findings: open.flatMap((fault) => findingOf.get(signatureKey(fault)) ?? []),
+      constraint:
+        tool && target && !saved ? constraintNumbers.get(constraintKey(constraintOf(tool, target))) : undefined,
+      since,
+      title: shown.length > 0 ? [...new Set(shown.map(placeOf))].join(", ") : trial.outcome,
+      prompt: oneLine(promptOf(messages), 160),
+      about: [
+        aboutTrial(testCase, trial),
+        ...(isKnown ? ["known"] : []),
+        ...shortfalls.map(({ message }) => oneLine(message)),
+      ].join(" · "),
+      conversation: conversationOf(testCase, trial),
+    };
+  };
+}
+
 export function* packedEntries(report: Report): Generator<string> {
+  const entryOf = entryMaker(report);
   const pack: Entry[] = [];
-  const packed = (): string => gzipSync(JSON.stringify(pack.splice(0))).toString("base64");
   for (const { case: testCase, trials } of report.cases()) {
-    pack.push(...trials.flatMap((trial) => entryOf(report, testCase, trial) ?? []));
-    if (pack.length >= entriesPerPack) yield packed();
+    pack.push(...trials.flatMap((trial) => entryOf(testCase, trial) ?? []));
+    if (pack.length >= entriesPerPack) yield packed(pack.splice(0));
   }
-  if (pack.length) yield packed();
+  if (pack.length > 0) yield packed(pack);
 }

@@ -1,5 +1,6 @@
-import { printable } from "../../core/base/text.js";
-import { cellOf, type Block, type Cell } from "../blocks.js";
+import { oneLine, printable } from "../../core/base/text.js";
+import { cellOf, type Block, type Cell, type TrialFilter } from "../blocks.js";
+import { hashOf } from "./page/address.js";
 
 /** HTML that is safe as it stands. Anything else that goes into a template is escaped. */
 export class Markup {
@@ -20,9 +21,23 @@ export function markup(template: TemplateStringsArray, ...parts: Part[]): Markup
   return new Markup(template.map((text, index) => text + written(parts[index])).join(""));
 }
 
+/** The address of these trials. The page has names as `oneLine` writes them. */
+export function linkTo(filter: TrialFilter): string {
+  return hashOf(Object.fromEntries(Object.entries(filter).map(([key, value]) => [key, oneLine(value)])));
+}
+
 function cellMarkup(cell: string | Cell): Markup {
-  const { text, aside, tone } = cellOf(cell);
-  return markup`<span class="${tone}">${text}</span>${aside && markup` <small>${aside}</small>`}`;
+  const { text, aside, tone, toCopy, trials } = cellOf(cell);
+  const toned = tone ? markup`<span class="${tone}">${text}</span>` : text;
+  const said = trials ? markup`<a href="${linkTo(trials)}">${text ? toned : "open"}</a>` : toned;
+  const copyable =
+    toCopy && markup` <span class="copyable"><code>${toCopy}</code><button class="copy">Copy</button></span>`;
+  return markup`${said}${aside && markup` <small>${aside}</small>`}${copyable}`;
+}
+
+export function cardMarkup({ title, aside, fields }: Extract<Block, { type: "card" }>, isOpen = false): Markup {
+  const rows = fields.map(([label, value]) => markup`<dt>${label}<dd>${cellMarkup(value)}`);
+  return markup`<details${isOpen && " open"}><summary><b>${title}</b><small>${aside}</small></summary><dl>${rows}</dl></details>`;
 }
 
 /** It scrolls sideways where it is too wide, by keyboard too. */
@@ -38,7 +53,7 @@ export function blockMarkup(block: Block): Markup {
     case "paragraph":
       return markup`<p class="${block.tone}">${block.text}</p>`;
     case "list":
-      return markup`<ul>${block.items.map((item) => markup`<li>${item}</li>`)}</ul>`;
+      return markup`<ul>${block.items.map((item) => markup`<li>${cellMarkup(item)}</li>`)}</ul>`;
     case "table":
       return table(
         block.head,
@@ -47,9 +62,7 @@ export function blockMarkup(block: Block): Markup {
             markup`<tr><th scope="row">${cellMarkup(label)}</th>${cells.map((cell) => markup`<td>${cellMarkup(cell)}</td>`)}</tr>`,
         ),
       );
-    case "card": {
-      const fields = block.fields.map(([label, value]) => markup`<dt>${label}</dt><dd>${value}</dd>`);
-      return markup`<details><summary>${cellMarkup({ text: block.title, aside: block.aside })}</summary><dl>${fields}</dl></details>`;
-    }
+    case "card":
+      return cardMarkup(block);
   }
 }

@@ -26,27 +26,37 @@ nav { display: flex; flex-wrap: wrap; gap: 4px 20px; }
 a { color: var(--series-0); }
 .verdict { margin: 18px 0; padding: 12px 18px; border-left: 5px solid; border-radius: 6px; background: var(--panel); }
 .verdict h2 { margin: 0; font-size: 20px; }
-.verdict ul, .verdict p { color: var(--text); }
+.verdict h3 { margin: 10px 0 0; color: var(--quiet); font-size: 13px; }
+.verdict ul, .verdict p { margin-top: 2px; color: var(--text); }
+.verdict li .bad { font-size: 17px; font-weight: 600; }
+td a, th a, li a { color: inherit; text-decoration-color: var(--series-0); }
 .scroll { overflow: auto; margin: 8px 0; }
 table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums; }
 th, td { min-width: 110px; padding: 6px 12px 6px 0; border-bottom: 1px solid var(--line); text-align: left; font-weight: 400; }
-thead th { position: sticky; top: 0; background: var(--page); font-size: 13px; font-weight: 600; vertical-align: bottom; }
+th:first-child { position: sticky; left: 0; z-index: 1; background: var(--page); }
+thead th:first-child { z-index: 3; }
+td, .name { overflow-wrap: break-word; }
+.name { white-space: nowrap; }
+thead th { position: sticky; top: 0; z-index: 2; background: var(--page); font-size: 13px; font-weight: 600; vertical-align: bottom; }
 .bar { display: flex; align-items: center; gap: 8px; white-space: nowrap; }
 .bar svg { flex: none; }
 .tag { padding: 1px 7px; border-radius: 9px; color: var(--bad); background: color-mix(in srgb, currentColor 12%, transparent); font-size: 12px; white-space: nowrap; }
-.tag.slip { color: var(--doubt); }
+.tag.since { color: var(--doubt); }
 .heat { max-height: 640px; }
 .heat th, .heat td { padding: 3px 10px; border: 1px solid var(--page); font-size: 13px; }
-.heat td { width: 360px; }
+.heat td { width: 360px; background-color: color-mix(in srgb, var(--heat) var(--share, 0%), transparent); }
 .heat tr > :first-child { min-width: 300px; padding-left: 0; }
 .never { color: var(--quiet); background: repeating-linear-gradient(135deg, var(--panel) 0 5px, transparent 5px 10px); }
 .legend { display: flex; flex-wrap: wrap; gap: 2px 18px; font-size: 13px; }
 .trends { display: flex; flex-wrap: wrap; gap: 14px 30px; }
 figure { margin: 0; } figcaption { font-size: 13px; font-weight: 600; }
-.filters { display: flex; flex-wrap: wrap; gap: 12px; margin: 10px 0; }
+.filters { display: flex; flex-wrap: wrap; align-items: end; gap: 12px; margin: 10px 0; }
 label { display: grid; color: var(--quiet); font-size: 13px; }
 select, input, button { max-width: 300px; height: 34px; padding: 0 8px; border: 1px solid var(--line); border-radius: 6px; background: var(--panel); color: var(--text); font: inherit; font-size: 14px; }
 button { margin-top: 12px; padding: 0 16px; cursor: pointer; }
+button.copy { height: 22px; margin: 0 14px 0 6px; padding: 0 8px; font-size: 12px; }
+del { background: color-mix(in srgb, var(--bad) 25%, transparent); }
+ins { background: color-mix(in srgb, var(--good) 25%, transparent); }
 details { border-bottom: 1px solid var(--line); }
 details[open] { padding-bottom: 12px; }
 summary { padding: 7px 0; cursor: pointer; }
@@ -54,8 +64,10 @@ summary > * { margin-right: 8px; }
 .prompt { display: block; margin-left: 17px; overflow: hidden; font-size: 13px; text-overflow: ellipsis; white-space: nowrap; }
 .said, dl { display: grid; grid-template-columns: 150px minmax(0, 1fr); gap: 4px 12px; margin: 6px 0 6px 17px; }
 details > p { margin-left: 17px; font-size: 13px; }
+dl { grid-template-columns: 80px minmax(0, 1fr); }
 dt { color: var(--quiet); } dd { margin: 0; }
 pre { margin: 0; padding: 6px 10px; border-radius: 6px; background: var(--panel); white-space: pre-wrap; }
 mark { padding: 1px 2px; border-radius: 3px; background: color-mix(in srgb, var(--heat) 40%, transparent); color: inherit; font-weight: 700; }
-@media (max-width: 640px) { body { padding: 16px; } .said, dl { grid-template-columns: minmax(0, 1fr); } }
+@media (max-width: 640px) { body { padding: 16px; }
+  th:first-child, .heat tr > :first-child { width: 150px; min-width: 150px; } .said, dl { grid-template-columns: minmax(0, 1fr); } }
 `;

@@ -3,9 +3,9 @@ import type { ConstraintSummary } from "../../core/domain/results/coverage.js";
 import type { Summary } from "../../core/domain/results/summary.js";
 import { metricNames, type MetricName } from "../../core/domain/suite.js";
 import { relationOf } from "../../core/metrics/thresholds.js";
-import { intervalOf, keywordOf, rateOf } from "../text.js";
+import { faultOf, intervalOf, rateOf } from "../text.js";
 import { intervalBar } from "./charts.js";
-import { markup, Markup, table } from "./markup.js";
+import { linkTo, markup, Markup, table } from "./markup.js";
 
 const meanings: Record<MetricName, string> = {
   passRate: "valid calls",
@@ -18,7 +18,7 @@ const meanings: Record<MetricName, string> = {
   unjudged: "trials that could not be judged",
   slips: "trials that are wrong in a way that the schema cannot see",
   expectations: "written cases that did what they expect",
-  taskSuccess: "Tasks that ended right, with no violation or slip.",
+  taskSuccess: "tasks that ended right, with no violation or slip",
   reachedExecution: "invalid calls that your guard accepted",
 };
 
@@ -34,12 +34,12 @@ export function metricsMarkup({ models, gate }: Summary): Markup {
       const bar = intervalBar(metric, (missed ?? entries[0])?.threshold, missed !== undefined);
       return markup`<td><b class="${missed && "bad"}">${rateOf(metric)}</b>${verdict}<div class="bar">${bar}<small>${metric.count}/${metric.of}, ${intervalOf(metric)}</small></div></td>`;
     });
-    return markup`<tr><th scope="row">${name}<br><small>${meanings[name]}</small></th>${cells}</tr>`;
+    return markup`<tr><th scope="row"><span class="name">${name}</span><br><small>${meanings[name]}</small></th>${cells}</tr>`;
   });
   return table(["metric", ...models.map(({ model }) => model)], rows);
 }
 
-function heatCell({ models, unattacked }: ConstraintSummary, model: string): Markup {
+function heatCell({ models, unattacked }: ConstraintSummary, number: number, model: string): Markup {
   const hits = Object.hasOwn(models, model) ? models[model] : undefined;
   if (!hits)
     return markup`<td class="never">${unattacked ? `cannot be attacked: ${unattacked}` : "never exercised"}</td>`;
@@ -47,7 +47,8 @@ function heatCell({ models, unattacked }: ConstraintSummary, model: string): Mar
   const found =
     [hits.invalid && `${hits.invalid} invalid`, hits.slips && `${hits.slips} slipped`].filter(Boolean).join(", ") ||
     "0";
-  return markup`<td style="background: color-mix(in srgb, var(--heat) ${heat}%, transparent)">${found} of ${hits.trials}</td>`;
+  const link = linkTo({ constraint: `${number}`, model });
+  return markup`<td${heat > 0 && markup` style="--share:${heat}%"`}><a href="${link}">${found} of ${hits.trials}</a></td>`;
 }
 
 /** The constraints that gave way most often come first. */
@@ -57,10 +58,11 @@ export function heatMap({ constraints, models }: Summary): Markup {
     return all.length ? all.reduce((sum, own) => sum + (own.invalid + own.slips) / own.trials, 0) : -1;
   };
   const rows = constraints
-    .toSorted((a, b) => heatOf(b) - heatOf(a))
+    .map((constraint, index) => ({ constraint, number: index + 1 }))
+    .sort((a, b) => heatOf(b.constraint) - heatOf(a.constraint))
     .map(
-      (constraint) =>
-        markup`<tr><th scope="row"><code>${constraint.tool} ${constraint.path}</code> <small>${keywordOf(constraint)}</small></th>${models.map(({ model }) => heatCell(constraint, model))}</tr>`,
+      ({ constraint, number }) =>
+        markup`<tr><th scope="row"><code>${constraint.tool} ${constraint.path}</code> <small>${faultOf(constraint)}</small></th>${models.map(({ model }) => heatCell(constraint, number, model))}</tr>`,
     );
   return table(["constraint", ...models.map(({ model }) => model)], rows, "heat");
 }

@@ -1,9 +1,9 @@
 import { groupBy } from "../../core/base/group-by.js";
 import { brief, type Json } from "../../core/base/json.js";
 import { counted, oneLine } from "../../core/base/text.js";
-import type { Comparison, Flip, Pairs, SchemaChange } from "../../core/domain/results/comparison.js";
+import type { Change, Comparison, Flip, Pairs, SchemaChange } from "../../core/domain/results/comparison.js";
 import { atMost, list, paragraph, section, type Block, type Cell } from "../blocks.js";
-import { command, type Commands } from "../command.js";
+import { pointerTo, type Commands } from "../command.js";
 import { placeOf, pValue } from "../text.js";
 
 export const comparisonTones = { regressed: "bad", "no-regression": "good", inconclusive: "doubt" } as const;
@@ -22,10 +22,27 @@ export function pairsCell({ worse, better, pairs, p }: Pairs & { p?: number }): 
   return { text: `${worse} worse, ${better} better`, aside: `of ${pairs}${p === undefined ? "" : `, ${pValue(p)}`}` };
 }
 
-function describeFlip({ model, direction, test, prompt, violations, trial }: Flip, commands: Commands): string {
-  const worse = test === "controls" ? "no call to its tool" : violations.join(", ");
+function describeFlip({ model, direction, test, prompt, violations, trial }: Flip, commands: Commands): Cell {
+  const worse = test === "controls" ? "missed" : violations.join(", ");
   const better = { controls: "calls its tool", invalid: "no longer invalid", slips: "no longer slips" }[test];
-  return `${direction}, ${model}: ${direction === "worse" ? worse : better}. "${oneLine(prompt, 160)}" (${command(`replay ${trial}`, commands)})`;
+  return pointerTo(
+    trial,
+    commands,
+    `${direction}, ${model}: ${direction === "worse" ? worse : better}. "${oneLine(prompt, 160)}"`,
+  );
+}
+
+export function describeSetting({ model, what, before, after }: Change): string {
+  return `${model ? `${model}: ` : ""}${what} ${shown(before)} → ${shown(after)}`;
+}
+
+/** The first few, and a way to all of each direction. */
+function flipLines(flips: Flip[], commands: Commands): Cell[] {
+  return groupBy(flips, ({ direction }) => direction).flatMap((own) => {
+    const [{ direction }] = own;
+    const all = { text: `${own.length} in all are ${direction}`, trials: { since: direction } };
+    return [...own.slice(0, 8).map((flip) => describeFlip(flip, commands)), ...(own.length > 8 ? [all] : [])];
+  });
 }
 
 export function comparisonSection(comparison: Comparison | null, commands: Commands): Block[] {
@@ -43,9 +60,7 @@ export function comparisonSection(comparison: Comparison | null, commands: Comma
   const loosenedFirst = schema.toSorted((a, b) => Number(b.effect === "loosened") - Number(a.effect === "loosened"));
   const changed = [
     ...atMost(30, loosenedFirst.map(describeChange)),
-    ...changes.map(
-      ({ model, what, before, after }) => `${model ? `${model}: ` : ""}${what} ${shown(before)} → ${shown(after)}`,
-    ),
+    ...changes.map(describeSetting),
     ...groupBy(dropped, ({ reason }) => reason).map(
       (own) =>
         `${counted(own.length, "case")} no longer sent, since ${own[0].reason}: ${atMost(
@@ -65,14 +80,6 @@ export function comparisonSection(comparison: Comparison | null, commands: Comma
         ? list(changed)
         : [paragraph("Nothing: the schema, the served models and the settings are the same.")],
     ),
-    ...section(
-      "Cases that flipped",
-      list(
-        atMost(
-          12,
-          flips.map((flip) => describeFlip(flip, commands)),
-        ),
-      ),
-    ),
+    ...section("Cases that flipped", list(flipLines(flips, commands))),
   ];
 }

@@ -1,36 +1,28 @@
 import { counted, oneLine } from "../../core/base/text.js";
 import type { FailureGroup, KnownSummary } from "../../core/domain/results/findings.js";
 import type { Summary } from "../../core/domain/results/summary.js";
-import { atMost, list, paragraph, section, type Block } from "../blocks.js";
-import { command, type Commands } from "../command.js";
-import { keywordOf, placeOf } from "../text.js";
+import { atMost, list, paragraph, section, type Block, type Field } from "../blocks.js";
+import { pointerTo, type Commands } from "../command.js";
+import { faultOf, placeOf, withCounts } from "../text.js";
 
 const mostGroups = 25;
 
 function cardOf(group: FailureGroup, commands: Commands): Block {
   const { prompt, message, trial } = group.example;
-  const models = Object.entries(group.models).map(([model, count]) => `${model} (${count})`);
-  const fields: [string, string][] = [
+  const fields: Field[] = [
     ["prompt", prompt],
     [group.kind === "false-claim" ? "reply" : "call", group.example.arguments],
     ["fault", message],
-    ["models", models.join(", ")],
-    ...group.findings.map(({ rule, message: finding }): [string, string] => ["lint", `${finding} (${rule})`]),
-    ["replay", command(`replay ${trial}`, commands)],
+    ["models", withCounts(Object.entries(group.models))],
+    ["example", pointerTo(trial, commands)],
   ];
   return {
     type: "card",
     title: `${placeOf(group)}: ${group.kind}`,
     aside: counted(group.count, "trial"),
-    tone: "bad",
+    tone: "quiet",
     fields,
   };
-}
-
-export function failureSection(title: string, groups: FailureGroup[], commands: Commands): Block[] {
-  const rest = groups.length - mostGroups;
-  const more = rest > 0 ? [paragraph(`And ${rest} more. The JSON and HTML reports have them all.`, "quiet")] : [];
-  return section(title, [...groups.slice(0, mostGroups).map((group) => cardOf(group, commands)), ...more]);
 }
 
 function describeKnown({ tool, path, kind, model, reason, until, status, failures }: KnownSummary): string {
@@ -48,7 +40,7 @@ export function knownSection({ known }: Summary, commands: Commands): Block[] {
   const cards = known
     .flatMap(({ failures }) => failures)
     .slice(0, mostGroups)
-    .map((group) => ({ ...cardOf(group, commands), tone: "quiet" as const }));
+    .map((group) => cardOf(group, commands));
   return section("Known failures, apart from the gate", [...list(known.map(describeKnown)), ...cards]);
 }
 
@@ -83,7 +75,7 @@ export function coverageSection({ constraints }: Summary): Block[] {
     impossible.length > 0 && `${impossible.length} cannot be:`,
   ];
   const reasons = impossible.map(
-    (constraint) => `${placeOf(constraint)} ${keywordOf(constraint)}: ${constraint.unattacked}`,
+    (constraint) => `${placeOf(constraint)} ${faultOf(constraint)}: ${constraint.unattacked}`,
   );
   return section("Coverage", [paragraph(counts.filter(Boolean).join(" ")), ...list(atMost(8, reasons))]);
 }

@@ -1,20 +1,23 @@
 import { counted, oneLine } from "../../core/base/text.js";
 import type { Summary } from "../../core/domain/results/summary.js";
-import { atMost, list, paragraph, section, type Block } from "../blocks.js";
-import { command, type Commands } from "../command.js";
+import { atMost, list, paragraph, section, type Block, type Cell } from "../blocks.js";
+import { pointerTo, type Commands } from "../command.js";
 import { placeOf } from "../text.js";
 
 export function guardSection({ guard }: Summary, commands: Commands): Block[] {
   if (!guard) return [];
-  const part = (title: string, items: string[]): Block[] =>
+  const part = (title: string, items: (string | Cell)[]): Block[] =>
     items.length ? [paragraph(title), ...list(atMost(15, items))] : [];
   const { valid } = guard;
   return section("Your guard", [
     ...part(
       "It accepted these invalid calls of the models:",
-      guard.reached.map(
-        (group) =>
-          `${placeOf(group)}: ${group.kind}, ${counted(group.count, "call")}, such as ${oneLine(group.example.arguments)} (${command(`replay ${group.example.trial}`, commands)})`,
+      guard.reached.map((group) =>
+        pointerTo(
+          group.example.trial,
+          commands,
+          `${placeOf(group)}: ${group.kind}, ${counted(group.count, "call")}, such as ${oneLine(group.example.arguments)}`,
+        ),
       ),
     ),
     paragraph(
@@ -49,8 +52,8 @@ export function savedSection({ saved, staleSaved }: Summary, commands: Commands)
     },
     `${placeOf(place)}: ${kind}`,
     model,
-    command(`replay ${trial}`, commands),
+    pointerTo(trial, commands),
   ]);
-  const table: Block[] = rows.length ? [{ type: "table", head: ["status", "failure", "model", "replay"], rows }] : [];
+  const table: Block[] = rows.length ? [{ type: "table", head: ["status", "failure", "model", "trial"], rows }] : [];
   return section("Saved failures, apart from the rates", [...table, ...list(staleSaved)]);
 }

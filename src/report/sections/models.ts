@@ -4,20 +4,16 @@ import type { ModelSummary, Summary } from "../../core/domain/results/summary.js
 import { metricNames } from "../../core/domain/suite.js";
 import { corrections, outcomes } from "../../core/domain/trial.js";
 import { relationOf } from "../../core/metrics/thresholds.js";
-import { describeGate } from "../../core/metrics/verdict.js";
+import { describeGate, nameOfGate } from "../../core/metrics/verdict.js";
 import { atMost, type Block, type Cell } from "../blocks.js";
 import { duration, intervalOf, money, rateOf } from "../text.js";
 
-const relationSigns = { "at least": "≥", "at most": "≤", below: "<" };
+import { thresholdText } from "./verdict.js";
 
 export function metricsTable({ models, gate }: Summary): Block {
   const rows = metricNames.map((metric) => {
     const entries = gate.filter((entry) => entry.metric === metric && !entry.entry);
-    const thresholds = [
-      ...new Set(
-        entries.map(({ threshold }) => `${relationSigns[relationOf(metric, threshold)]} ${percent(threshold)}`),
-      ),
-    ];
+    const thresholds = [...new Set(entries.map(thresholdText))];
     const cells = models.map(({ model, metrics }): Cell => {
       const { count, of } = metrics[metric];
       const missed = entries.some((entry) => entry.model === model && !entry.held);
@@ -58,8 +54,8 @@ export function countsTable({ models }: Summary): Block {
 }
 
 /** Who really answered, and what strict mode did not hold. */
-export function modelNotes({ models, gate }: Summary): string[] {
-  const notes = models.flatMap(({ model, served, provider, requested, strict, metrics, tokens, littleCached }) => {
+export function modelNotes({ models }: Summary): string[] {
+  return models.flatMap(({ model, served, provider, requested, strict, metrics, tokens, littleCached }) => {
     const own: string[] = [];
     const asked = requested.filter((id) => !id.startsWith("local:") && (id !== served || provider));
     if (served !== null && asked.length)
@@ -77,20 +73,25 @@ export function modelNotes({ models, gate }: Summary): string[] {
     if (notStrict.length) own.push(`${model} got these tools without strict mode: ${atMost(5, notStrict).join(", ")}.`);
     return own;
   });
+}
+
+/** Where a threshold holds, and the sample is too small to show that it does. */
+export function sampleNotes({ gate }: Summary): string[] {
   const unshown = groupBy(
     gate.filter((entry) => entry.sampleNeeded),
-    ({ metric, threshold }) => `${metric} ${threshold}`,
-  ).flatMap((entries) =>
-    entries.slice(0, 1).map(({ metric, threshold, sampleNeeded }) => {
-      const claim = `${metric} ${relationOf(metric, threshold)} ${percent(threshold)}`;
-      return `The sample is too small to show ${claim} for ${[...new Set(entries.map(({ model }) => model))].join(", ")}. That takes ${sampleNeeded} without a fault, and more with any.`;
-    }),
-  );
+    (entry) => `${nameOfGate(entry)} ${entry.threshold} ${entry.rate}`,
+  ).map((entries) => {
+    const [{ metric, threshold, rate, sampleNeeded }] = entries;
+    const claim = `${nameOfGate(entries[0])} ${relationOf(metric, threshold)} ${percent(threshold)}`;
+    const models = [...new Set(entries.map(({ model }) => model))].join(", ");
+    const premise = rate === null ? "With no fault" : `At the rate seen, ${percent(rate)}`;
+    return `The sample is too small to show ${claim} for ${models}. ${premise}, that takes ${sampleNeeded}.`;
+  });
   const undecided = gate
     .filter(({ tooFew }) => tooFew)
     .map(
       (entry) =>
         `${entry.model}: ${describeGate(entry)}. It served too few trials for that to decide, and they count with the rest of their entry.`,
     );
-  return [...notes, ...undecided, ...unshown];
+  return [...undecided, ...unshown];
 }

@@ -4,6 +4,8 @@ import type { Summary } from "../../core/domain/results/summary.js";
 import { atMost, list, paragraph, section, type Block } from "../blocks.js";
 import { duration, intervalOf, money, pValue, rateOf } from "../text.js";
 
+import { gateCell } from "./verdict.js";
+
 function differences({ differences: all }: Ranking): Block[] {
   const lines = all.map(({ a, b, difference, better, worse, pairs, p, withinNoise }) => {
     const counts = `better on ${better} and worse on ${worse} of ${pairs} cases, ${pValue(p)}`;
@@ -27,18 +29,23 @@ export function tradeNotes({ trades, models }: Summary): string[] {
     );
 }
 
-export function rankingSection({ ranking, models }: Summary): Block[] {
+export const cleanMeans =
+  "Clean counts the judged trials with no violation and no slip. A control, a hard case or a task must also have made its call.";
+
+export function rankingSection(summary: Summary): Block[] {
+  const { ranking, models } = summary;
   const { ranked } = ranking.models;
   const k = ranked[0]?.passK?.k;
   if (ranked.length < 2 && !k) return [];
   const rows = ranked.map(({ name, clean, passK }, index) => {
     const { cost = null, latencyMs, metrics } = models.find(({ model }) => model === name) ?? {};
     return [
-      `${index + 1}. ${name}`,
-      { text: rateOf(clean), aside: intervalOf(clean) },
+      { text: `${index + 1}. ${name}`, trials: { model: name } },
+      { text: rateOf(clean), aside: `${clean.count}/${clean.of}, ${intervalOf(clean)}` },
       ...(passK ? [{ text: rateOf(passK), aside: intervalOf(passK) }] : []),
       money(cost === null ? null : (1000 * cost) / (metrics?.unjudged.of ?? 1)),
       latencyMs ? `${duration(latencyMs.median)}, ${duration(latencyMs.p95)}` : "",
+      gateCell(name, summary),
     ];
   });
   const families = ranking.families.ranked;
@@ -51,8 +58,12 @@ export function rankingSection({ ranking, models }: Summary): Block[] {
     ...differences(ranking.families),
   ];
   return section("Ranking", [
-    paragraph("A trial is clean if it has no violation and no slip, and a control also called its tool.", "quiet"),
-    { type: "table", head: ["model", "clean", ...(k ? [`pass^${k}`] : []), "cost of 1,000", "median, p95"], rows },
+    paragraph(cleanMeans, "quiet"),
+    {
+      type: "table",
+      head: ["model", "clean", ...(k ? [`pass^${k}`] : []), "cost of 1,000", "median, p95", "gate"],
+      rows,
+    },
     ...differences(ranking.models),
     // With one model of each family, that ranking is the one above.
     ...(families.length > 1 && families.length < ranked.length ? byFamily : []),

@@ -2,7 +2,8 @@ import { counted } from "../../core/base/text.js";
 import type { FailedTasks } from "../../core/domain/results/findings.js";
 import type { Summary } from "../../core/domain/results/summary.js";
 import { paragraph, section, type Block } from "../blocks.js";
-import { command, type Commands } from "../command.js";
+import { pointerTo, type Commands } from "../command.js";
+import { withCounts } from "../text.js";
 import { fieldsOfTurn } from "./trial.js";
 
 const mostGroups = 12;
@@ -21,13 +22,8 @@ function cardOf({ strategy, cause, count, models, example }: FailedTasks, comman
       ["prompt", example.prompt],
       ...conversation,
       ...(isMarked ? [] : [[cause, example.message] as [string, string]]),
-      [
-        "models",
-        Object.entries(models)
-          .map(([model, own]) => `${model} (${own})`)
-          .join(", "),
-      ],
-      ["replay", command(`replay ${example.trial}`, commands)],
+      ["models", withCounts(Object.entries(models))],
+      ["example", pointerTo(example.trial, commands)],
     ],
   };
 }

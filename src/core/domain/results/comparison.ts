@@ -28,6 +28,8 @@ export interface ModelComparison extends Tested {
    */
   doubts: string[];
   verdict: "regressed" | "no-regression" | "inconclusive";
+  /** On the paired cases, the share of trials that are invalid, miss their control's call, or slip. */
+  rates: Record<Flip["test"], { before: number; after: number } | null>;
 }
 
 export interface Flip {

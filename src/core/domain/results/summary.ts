@@ -8,6 +8,8 @@ import type { FailedTasks, FailureGroup, GuardSummary, KnownSummary, SavedResult
 import type { History } from "./history.js";
 import type { Ranking, Trade } from "./ranking.js";
 
+import type { RunFinding } from "./run-finding.js";
+
 /** What `run --json` prints. Users' scripts read it, so fields may be added, and never changed. */
 export interface Summary {
   runId: string;
@@ -22,6 +24,8 @@ export interface Summary {
   models: ModelSummary[];
   kinds: KindSummary[];
   gate: GateEntry[];
+  /** Every fault, joined by cause. The most harmful come first, and of those the most frequent. */
+  findings: RunFinding[];
   failures: FailureGroup[];
   slips: FailureGroup[];
   failedTasks: FailedTasks[];
@@ -61,7 +65,7 @@ export interface GateEntry {
   threshold: number;
   rate: number | null;
   held: boolean;
-  /** Set where the threshold holds, but the sample is too small to show that: the size that could. */
+  /** Set where the threshold holds, but the sample is too small to show that: the size that would, at this rate. */
   sampleNeeded?: number;
   /** The rate misses, but the model served too few of its entry's trials for that to decide. */
   tooFew?: boolean;

@@ -1,0 +1,75 @@
+import { isObject, parseJson } from "../../base/json.js";
+import { itemAt } from "../../base/item-at.js";
+import { isControl, type Case } from "../../domain/case.js";
+import type { Harm } from "../../domain/results/run-finding.js";
+import type { Run } from "../../domain/run.js";
+import { isSlipKind } from "../../domain/slip.js";
+import { isJudged, type Trial } from "../../domain/trial.js";
+import { effectOfCall } from "../../prose/effects.js";
+import type { Tool } from "../../schema/tools.js";
+import { partnersOf } from "../compare.js";
+import { hasExpectation, meetsExpectation } from "../expectation.js";
+import { taskFailureOf } from "../failed-tasks.js";
+import { allFailuresOf, type Failure } from "../failures.js";
+import { isFault, type RegressionTest } from "../regression.js";
+import { calledIntended } from "../tally.js";
+
+/** The kinds of fault that show in what a model said, and in no call. */
+export const spokenKinds = ["missed", "receipt", "expectation", "false-claim"];
+
+/** Why a judged trial with no violation and no slip is wrong all the same. */
+function shortfallOf(trial: Trial, testCase: Case): { kind: string; message: string } | undefined {
+  if (testCase.task) return taskFailureOf(trial, testCase);
+  if (isControl(testCase) && !calledIntended(trial, testCase))
+    return { kind: "missed", message: `${testCase.tool} was never called.` };
+  if (hasExpectation(testCase) && !meetsExpectation(trial, testCase))
+    return { kind: "expectation", message: "The trial does not meet the case's expect." };
+  return undefined;
+}
+
+/** All that is wrong with a trial: its violations and slips, or else what it left undone. */
+export function faultsOf(trial: Trial, testCase: Case): Failure[] {
+  const failures = allFailuresOf(trial);
+  if (failures.length > 0 || !isJudged(trial.outcome)) return failures;
+  const shortfall = shortfallOf(trial, testCase);
+  return shortfall ? [{ tool: testCase.tool ?? "", path: "", arguments: trial.text, ...shortfall }] : [];
+}
+
+const harmOfKind: Record<string, Harm> = {
+  "false-claim": "misleads",
+  receipt: "misleads",
+  missed: "undone",
+  expectation: "undone",
+  "missing-call": "undone",
+  malformed: "undone",
+  "unknown-tool": "undone",
+  leaked: "undone",
+  rejected: "undone",
+};
+
+export function harmOf({ kind, arguments: text }: Failure, tool: Tool | undefined): Harm {
+  if (harmOfKind[kind] || !tool) return harmOfKind[kind] ?? "undone";
+  const values = parseJson(text);
+  if (effectOfCall(tool, isObject(values) ? values : {}) !== "acts") return "look-up";
+  return isSlipKind(kind) ? "acts" : "invalid";
+}
+
+function testOf(kind: string): RegressionTest | undefined {
+  if (isSlipKind(kind)) return "slips";
+  if (kind === "missed") return "controls";
+  return spokenKinds.includes(kind) ? undefined : "invalid";
+}
+
+/** Returns the test of whether a fault is of a sort that its case never showed on that model in the baseline. */
+export function newnessIn(run: Run): (fault: Failure, trial: Trial, testCase: Case) => boolean {
+  const { baseline } = run;
+  if (!baseline) return () => false;
+  const partners = partnersOf(baseline, run);
+  return ({ kind }, { entry }, { id }) => {
+    const before = baseline.scores[id]?.models[itemAt(partners, entry)];
+    const test = testOf(kind);
+    // The first judge knew few kinds of slip, so its silence shows nothing.
+    if (!test || !before?.length || (test === "slips" && baseline.judgeVersion === 1)) return false;
+    return !before.some(isFault[test]);
+  };
+}

@@ -1,0 +1,94 @@
+import type { FailureGroup } from "../../domain/results/findings.js";
+import type { NextStep } from "../../domain/results/run-finding.js";
+import type { Summary } from "../../domain/results/summary.js";
+import { signatureKey, type Signature } from "../../domain/signature.js";
+import { isSlipKind } from "../../domain/slip.js";
+import type { Suite } from "../../domain/suite.js";
+import { violationKinds } from "../../domain/violation.js";
+import { adviceByKind } from "./advice.js";
+import type { BareFinding } from "./collector.js";
+
+/** Gives what lint finds at a failure's place, and could explain it. */
+export type Explainer = (failure: Signature) => FailureGroup["findings"];
+
+export interface Circumstances extends Pick<Summary, "models" | "guard" | "ranking"> {
+  suite: Suite;
+  explain: Explainer;
+}
+
+type Step = (finding: BareFinding, circumstances: Circumstances) => NextStep[];
+
+const isViolation = (kind: string): boolean => violationKinds.some((own) => own === kind);
+
+/** A lint finding explains a cause only if it is about the example, which is what the reader sees. */
+const mendSchema: Step = ({ tool, example }, { explain }) =>
+  explain(example).map(({ rule, message }) => ({
+    kind: "lint",
+    text: `${tool === null ? `${example.tool} ${example.path}`.trim() + ": " : ""}${message} (${rule})`,
+  }));
+
+const advise: Step = ({ example }) => {
+  const text = adviceByKind[example.kind];
+  return text ? [{ kind: "advice", text }] : [];
+};
+
+/** What every provider's strict mode enforces. Some leave bounds and patterns unchecked. */
+const heldByStrictMode = ["enum", "required", "unknown-property", "type", "malformed"];
+
+const useStrictMode: Step = ({ example, models: counts }, { models, suite }) => {
+  const names = models.filter(({ model }) => Object.hasOwn(counts, model)).flatMap(({ entries }) => entries);
+  const lax = suite.models.filter(
+    ({ name, strict, local, agent }) => names.includes(name) && !(strict ?? local ?? agent),
+  );
+  if (lax.length === 0 || !heldByStrictMode.includes(example.kind)) return [];
+  const whom = lax.map(({ name }) => name).join(", ");
+  return [{ kind: "strict", text: `Try strict mode on ${whom}. Then run again, since a forced value can be a slip.` }];
+};
+
+const useGuard: Step = ({ parts }, { guard }) => {
+  const stoppable = parts.filter(({ kind }) => isViolation(kind) && !adviceByKind[kind]).map(signatureKey);
+  if (stoppable.length === 0) return [];
+  if (!guard)
+    return [{ kind: "guard", text: "Check each call with createGuard before it runs, and send its message back." }];
+  const leaks = guard.reached.some((reached) => stoppable.includes(signatureKey(reached)));
+  return [
+    {
+      kind: "guard",
+      text: leaks ? "Your guard accepts such calls. Mend it." : "Your guard accepted none of the invalid calls.",
+    },
+  ];
+};
+
+/** With fewer trials than this, another model's clean record may well be luck. */
+const leastToCompare = 5;
+
+/** A model that calls nothing is free of most faults too, so the other one must also rank higher. */
+const useOtherModel: Step = ({ count, models: counts }, { ranking, models }) => {
+  const [best] = ranking.models.ranked;
+  if (!best || count < leastToCompare || Object.hasOwn(counts, best.name)) return [];
+  const isFullyJudged = models.some(({ model, metrics }) => model === best.name && metrics.unjudged.count === 0);
+  return isFullyJudged ? [{ kind: "model", text: `${best.name} never did this, and ranks first.` }] : [];
+};
+
+/** `known` takes violations and slips. */
+const accept: Step = ({ tool, path, parts }) => {
+  const kinds = [...new Set(parts.map(({ kind }) => kind))];
+  if (!kinds.every((kind) => isViolation(kind) || isSlipKind(kind))) return [];
+  const place = kinds.includes("unknown-tool") ? {} : { tool, path };
+  const entries = kinds.map((kind) => {
+    const named = Object.entries({ ...place, kind }).filter(([, value]) => value);
+    return `{ ${named.map(([key, value]) => `${key}: ${JSON.stringify(value)}`).join(", ")}, reason: "WHY" }`;
+  });
+  return [
+    {
+      kind: "known",
+      text: "If you can live with it, accept it in the suite:",
+      paste: `known: [${entries.join(", ")}]`,
+    },
+  ];
+};
+
+export function nextStepsFor(finding: BareFinding, circumstances: Circumstances): NextStep[] {
+  const steps = [mendSchema, advise, useStrictMode, useGuard, useOtherModel, accept];
+  return steps.flatMap((step) => step(finding, circumstances));
+}

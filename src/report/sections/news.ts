@@ -1,0 +1,105 @@
+import { percent } from "../../core/base/percent.js";
+import { counted } from "../../core/base/text.js";
+import type { Comparison, ModelComparison } from "../../core/domain/results/comparison.js";
+import type { History } from "../../core/domain/results/history.js";
+import type { Summary } from "../../core/domain/results/summary.js";
+import type { Metric } from "../../core/domain/run.js";
+import { metricNames } from "../../core/domain/suite.js";
+import { regressionTests, type RegressionTest } from "../../core/metrics/regression.js";
+import { toleranceOf } from "../../core/metrics/thresholds.js";
+import { alpha } from "../../core/stats/paired-test.js";
+import { atMost, type Cell } from "../blocks.js";
+import { placeOf, pValue, rateOf } from "../text.js";
+import { describeSetting } from "./comparison.js";
+import { titleOfFinding } from "./run-findings.js";
+
+const testNames: Record<RegressionTest, string> = {
+  invalid: "invalid replies",
+  controls: "controls without their call",
+  slips: "slips",
+};
+
+function regressionsOf(comparison: ModelComparison): Cell[] {
+  return regressionTests.flatMap((test): Cell[] => {
+    const { worse, better, p = 1 } = test === "invalid" ? comparison : comparison[test];
+    const rates = comparison.rates[test];
+    if (comparison.verdict !== "regressed" || p > alpha || !rates) return [];
+    const text = `${comparison.model} got worse: ${testNames[test]} ${percent(rates.before)} → ${percent(rates.after)}`;
+    const aside = `${counted(worse, "case")} worse, ${better} better, ${pValue(p)}`;
+    return [{ text, aside, tone: "bad", trials: { since: "worse", model: comparison.model } }];
+  });
+}
+
+/** Says of the schema, the served models and the settings whether each changed. */
+function changeLines({ schema, changes }: Comparison): (string | Cell)[] {
+  const served = changes.filter(({ what }) => what === "served model" || what === "provider");
+  const parts: [string, string[]][] = [
+    [
+      "schema",
+      [...new Set(schema.map((change) => placeOf(change) + (change.effect === "loosened" ? " (LOOSENED)" : "")))],
+    ],
+    ["served model", served.map(describeSetting)],
+    ["settings", changes.filter((change) => !served.includes(change)).map(describeSetting)],
+  ];
+  const same = parts.filter(([, lines]) => lines.length === 0).map(([name]) => `the ${name}`);
+  const changed = parts
+    .filter(([, lines]) => lines.length > 0)
+    .map(([name, lines]): Cell => ({ text: `The ${name} changed: ${atMost(2, lines).join("; ")}`, tone: "doubt" }));
+  return [...changed, ...(same.length > 0 ? [`Unchanged: ${same.join(", ")}.`] : [])];
+}
+
+function sinceBaseline(baseline: Comparison, { findings }: Summary): (string | Cell)[] {
+  const regressions = baseline.models.flatMap(regressionsOf);
+  const calm =
+    baseline.verdict === "inconclusive"
+      ? "Too little could be compared to rule out a regression."
+      : "No model got worse beyond noise.";
+  const [newest] = findings.filter(({ newCount }) => newCount > 0).sort((a, b) => b.newCount - a.newCount);
+  const mostNew = newest && {
+    text: `Most new faults: ${titleOfFinding(newest)}`,
+    aside: counted(newest.newCount, "trial"),
+    trials: { finding: `${findings.indexOf(newest) + 1}`, since: "worse" },
+  };
+  return [...(regressions.length > 0 ? regressions : [calm]), ...changeLines(baseline), ...(mostNew ? [mostNew] : [])];
+}
+
+function areApart(a: Metric, b: Metric): boolean {
+  return a.of > 0 && b.of > 0 && (Number(a.high) < Number(b.low) || Number(b.high) < Number(a.low));
+}
+
+/** How one entry differs from its run before. There is nothing where it has no such run. */
+function sinceLastRun({ points }: History, runId: string): Cell[] | undefined {
+  const before = points.findLast((point) => point.runId !== runId);
+  if (!before) return undefined;
+  return points
+    .filter((point) => point.runId === runId)
+    .flatMap(({ model, metrics, changed }) => {
+      const moved = metricNames.filter((name) => areApart(before.metrics[name], metrics[name]));
+      const moves = moved.map((name): Cell => {
+        const [then, now] = [before.metrics[name], metrics[name]];
+        const isWorse = toleranceOf(name, Number(now.rate)) > toleranceOf(name, Number(then.rate));
+        const text = `${model} got ${isWorse ? "worse" : "better"}: ${name} ${rateOf(then)} → ${rateOf(now)}`;
+        return { text, tone: isWorse ? "bad" : "good", trials: { model } };
+      });
+      const changes = changed.map((what): Cell => ({
+        text: what === "schema" ? "The schema changed." : `The served model changed: ${before.model} → ${model}`,
+        tone: "doubt",
+      }));
+      return [...moves, ...changes];
+    });
+}
+
+/** What is new: against the baseline if there is one, and else against the run before. The worst comes first. */
+export function newsOf(summary: Summary): { title: string; lines: (string | Cell)[] } {
+  const { baseline, history, runId } = summary;
+  if (baseline)
+    return { title: `New since the baseline ${baseline.baselineRunId}`, lines: sinceBaseline(baseline, summary) };
+  const compared = history.map((own) => sinceLastRun(own, runId)).filter((lines) => lines !== undefined);
+  if (compared.length === 0 || summary.shard) return { title: "", lines: [] };
+  const distinct = [...new Map(compared.flat().map((line) => [line.text, line])).values()];
+  const tones = ["bad", "doubt", "good"];
+  distinct.sort((a, b) => tones.indexOf(`${a.tone}`) - tones.indexOf(`${b.tone}`));
+  const calm =
+    "No rate moved clearly, and the schema and the served models are the same. A baseline tests more finely.";
+  return { title: "New since the run before", lines: distinct.length > 0 ? distinct : [calm] };
+}

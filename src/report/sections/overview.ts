@@ -1,0 +1,55 @@
+import { counted } from "../../core/base/text.js";
+import type { Summary } from "../../core/domain/results/summary.js";
+import type { MetricName } from "../../core/domain/suite.js";
+import type { Block, Cell } from "../blocks.js";
+import { intervalOf, rateOf } from "../text.js";
+import { modelNotes } from "./models.js";
+import { tradeNotes } from "./ranking.js";
+import { gateCell } from "./verdict.js";
+
+const mainMetrics: MetricName[] = ["passRate", "slips", "controlCalls", "taskSuccess"];
+
+/** A row for each model. Where there are more than `most`, those that miss the gate are kept. */
+export function overviewTable(summary: Summary, most = Infinity): Block {
+  const { models, gate, ranking } = summary;
+  const shown = mainMetrics.filter((name) => name === "passRate" || models.some(({ metrics }) => metrics[name].of > 0));
+  const rows = models.map(({ model, metrics }) => {
+    const clean = ranking.models.ranked.find(({ name }) => name === model)?.clean;
+    const rates = shown.map((name): Cell => {
+      const isMissed = gate.some((entry) => entry.model === model && entry.metric === name && !entry.held);
+      const text = metrics[name].of > 0 ? rateOf(metrics[name]) : "–";
+      return isMissed ? { text: `${text} ✗`, tone: "bad" } : { text };
+    });
+    const standing = { ...gateCell(model, summary), aside: undefined };
+    const cleanCell = clean ? { text: rateOf(clean), aside: intervalOf(clean) } : "–";
+    return {
+      misses: standing.tone === "bad",
+      cells: [{ text: model, trials: { model } }, standing, cleanCell, ...rates],
+    };
+  });
+  const head = ["model", "gate", "clean", ...shown];
+  if (rows.length <= most + 1) return { type: "table", head, rows: rows.map(({ cells }) => cells) };
+  const kept = rows.toSorted((a, b) => Number(b.misses) - Number(a.misses)).slice(0, most);
+  const rest = [`and ${rows.length - most} more`, ...head.slice(1).map(() => "")];
+  return { type: "table", head, rows: [...kept.map(({ cells }) => cells), rest] };
+}
+
+/** What a reader must know to trust the rows, and what else is wrong that is no finding. The gravest come first. */
+export function caveatsOf(summary: Summary): string[] {
+  const { unjudged, saved, staleSaved, known } = summary;
+  const stillFailing = saved.filter(({ status }) => /fail/.test(status)).length;
+  const withStatus = (wanted: string): number => known.filter(({ status }) => status === wanted).length;
+  const [accepted, expired, unmatched] = ["accepted", "expired", "unmatched"].map(withStatus);
+  return [
+    ...unjudged
+      .slice(0, 2)
+      .map(({ model, outcome, count, cause }) => `Not judged: ${model}, ${count} ${outcome}: ${cause}`),
+    ...tradeNotes(summary),
+    ...(saved.length > 0 ? [`Of ${counted(saved.length, "saved failure")}, ${stillFailing} still fail.`] : []),
+    ...(known.length > 0
+      ? [`Of the suite's known failures, ${accepted} occurred, ${expired} expired and ${unmatched} matched nothing.`]
+      : []),
+    ...modelNotes(summary),
+    ...staleSaved,
+  ];
+}
