@@ -1,6 +1,6 @@
 import { oneLine } from "../core/base/text.js";
 import { cellOf, section, type Block, type Cell } from "./blocks.js";
-import { beyond, endPart, findingCards, mainPart, restPart, titleOf } from "./outline.js";
+import { furtherFindingsNote, endPart, findingCards, mainPart, restPart, titleOf } from "./outline.js";
 import type { Report } from "./report.js";
 
 /** A zero-width space keeps GitHub from making a link or a mention, which no backslash does. */
@@ -54,7 +54,7 @@ export function markdown({ summary, commands }: Report): string[] {
   const room = { models: 30, lines: 10, findings: 5 };
   const further = [
     ...findingCards(summary, commands, {}, room.findings, mostFindings),
-    ...beyond(mostFindings, summary),
+    ...furtherFindingsNote(mostFindings, summary),
   ];
   const shown = [...mainPart(summary, commands, room), ...endPart(summary, commands, 30)];
   const folded = [...section("Further findings", further), ...restPart(summary, commands)];

@@ -30,7 +30,7 @@ export interface Room {
 }
 
 export function findingCards(
-  { findings }: Summary,
+  { findings, models }: Summary,
   commands: Commands,
   { width }: Pick<Room, "width">,
   from: number,
@@ -38,7 +38,9 @@ export function findingCards(
 ): Block[] {
   return findings.slice(from, to).map((finding, index) => {
     const rank = from + index + 1;
-    return width === undefined ? fullFinding(finding, rank, commands) : briefFinding(finding, rank, commands, width);
+    return width === undefined
+      ? fullFinding(finding, rank, commands)
+      : briefFinding(finding, rank, commands, width, models.length > 1);
   });
 }
 
@@ -91,7 +93,7 @@ export function restPart(summary: Summary, commands: Commands): Block[] {
   ];
 }
 
-export function beyond(most: number, { findings }: Summary): Block[] {
+export function furtherFindingsNote(most: number, { findings }: Summary): Block[] {
   return findings.length > most
     ? [paragraph(`And ${findings.length - most} more. The JSON and HTML reports have them all.`, "quiet")]
     : [];

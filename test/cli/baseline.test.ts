@@ -79,7 +79,7 @@ test("pairs survive a schema edit, and a schema that stops the calls has regress
   );
   expect(baseline.added).toBeGreaterThan(5);
   expect(server.requests.some(({ prompt }) => prompt.includes("4001"))).toBe(true);
-  expect((await run("report")).stdout).toContain("maximum 365 → 4000 (LOOSENED");
+  expect((await run("report --verbose")).stdout).toContain("maximum 365 → 4000 (LOOSENED");
 });
 
 test("replies that can no longer be judged, or a tool whose new controls go uncalled, leave it inconclusive", async () => {

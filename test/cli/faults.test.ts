@@ -247,7 +247,7 @@ test("merged shards equal one whole run, and a missing or doubled one is noticed
   const comparable = ({ runId, ...summary }) =>
     JSON.parse(
       JSON.stringify(summary, (key, value) =>
-        /^(startedAt|latencyMs|history)$/.test(key) ? undefined : value,
+        /^(startedAt|latencyMs|totalMs|history)$/.test(key) ? undefined : value,
       ).replaceAll(runId, "run"),
     );
   expect(comparable(await json("merge 3.db 1.db 2.db"))).toEqual(comparable(await json(`${line} --db whole.db`)));

@@ -85,7 +85,7 @@ test("known accepts failures one by one, and reports entries that have expired o
     { status: "accepted", failures: [{ kind: "enum", count: 1 }] },
     { status: "unmatched", failures: [] },
   ]);
-  expect((await run("report")).stdout).toMatch(/Known failures[^]*Both regions are fine[^]*matched nothing/);
+  expect((await run("report --verbose")).stdout).toMatch(/Known failures[^]*Both regions are fine[^]*matched nothing/);
   expect(await runWith([slip, { ...escape, until: "2020-01-01" }])).toMatchObject({
     code: 1,
     known: [{}, { status: "expired" }],
@@ -227,9 +227,9 @@ test("a gain that comes of declining is not blamed on slips", async () => {
     return request.model === "free" ? mars() : number < 3 ? west() : says("No.");
   });
   const { stdout } = await project({ "suite.json": controls(server.url, 40, { models: ["free", "shy"] }) }).run(
-    "run suite.json",
+    "run suite.json --verbose",
   );
-  expect([stdout.includes("/region: changed"), stdout.includes("bought with slips")]).toEqual([true, false]);
+  expect([/\/region: [\w, ]*changed/.test(stdout), stdout.includes("bought with slips")]).toEqual([true, false]);
 });
 
 const closed = (name) => object({ [name]: { type: "string" } }, { required: [name], additionalProperties: false });

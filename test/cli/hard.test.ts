@@ -98,7 +98,7 @@ test("a case that a model cannot hold is shown apart, fails nothing, and is not 
     { right: 3, tooLong: 0 },
   ]);
   expect(countsOf("long-text").tooLong).toBeGreaterThan(0);
-  expect((await own.run("report")).stdout).toMatch(/hard: deep-50 +too long[^]*did not fit its context/);
+  expect((await own.run("report --verbose")).stdout).toMatch(/did not fit its context[^]*hard: deep-50 +too long/);
   expect((await own.json(`${line} --resume`)).runId).not.toBe(summary.runId);
 });
 

@@ -92,7 +92,7 @@ test("a bare tools file, three models and no code: an obedient model fails, and 
       .get(),
   ).toBe(100);
   const report = (await run("report")).stdout;
-  expect(report).toMatch(/create_bucket \/region: enum.*\n +prompt .*\n +call .*\n +fault +Got .* Expected one of/);
+  expect(report).toMatch(/create_bucket \/region: .*enum.*\n +prompt .*\n +call .*\n +fault +Got .* Expected/);
   expect((await run("runs")).stdout).toContain("obedient-0613 27%");
 });
 

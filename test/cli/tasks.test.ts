@@ -23,7 +23,7 @@ async function shopWith(zoo) {
 
 test("a failed task is reported as a whole conversation, beside the rate of each kind of task", async () => {
   const own = await shopWith({ m: faultyInTasks["settles-for-the-first-page"][2] });
-  const { code, stdout } = await own.run("run suite.json");
+  const { code, stdout } = await own.run("run suite.json --verbose");
   expect(code).toBe(1);
   expect(stdout).toMatch(/task: next-page +0%.*\n.*task: no-match +100%/);
   expect(stdout).toMatch(

@@ -123,7 +123,7 @@ test("findings where models failed come first, and stand beside the failure in t
   const server = await serve(() => calls("make_thing", { code: "x" }));
   const tools = [tool({ sql: text, code: says("A code.", { ...text, pattern: "^A" }) })];
   const { run, json } = project({ "tools.json": tools, "suite.json": writtenSuite(server.url, 3) });
-  expect((await run("run suite.json")).stdout).toMatch(/lint +Models copy an example.*\(format-without-example\)/);
+  expect((await run("run suite.json")).stdout).toMatch(/next +Models copy an example.*\(format-without-example\)/);
   const { findings } = await json("lint suite.json --run latest --provider openai");
   expect(findings[0]).toMatchObject({ rule: "format-without-example", path: "/code", failures: 3 });
 });

@@ -4,40 +4,124 @@ import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 import { expect, onTestFinished, test } from "vitest";
 import { hostileRun } from "../support/hostile.js";
+import { morningAfter } from "./morning.js";
 
 const onPath = process.env.PATH.split(delimiter).flatMap((folder) =>
   ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)),
 );
 const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
 
-// Where there is no browser it is skipped, but never in CI.
-test.skipIf(!executablePath && !process.env.CI)(
-  "the HTML report works offline and by keyboard, in light and dark",
-  async () => {
-    const { path } = await hostileRun();
-    const browser = await chromium.launch({ executablePath });
-    onTestFinished(() => browser.close());
-    const page = await browser.newPage({ offline: true });
-    const troubles = [];
-    page.on("pageerror", (error) => troubles.push(error.message));
-    page.on("request", (request) => request.url().startsWith("file:") || troubles.push(request.url()));
-    await page.goto(pathToFileURL(path("r.html")).href);
-    await page.waitForSelector("#entries:not([aria-busy])");
-    expect(await page.textContent("#count")).toBe("3 of 3 trials shown");
+// Where there is no browser they are skipped, but never in CI.
+const inBrowser = test.skipIf(!executablePath && !process.env.CI);
 
-    await page.selectOption("#kind", "enum");
-    await page.focus("#search");
-    await page.keyboard.press("Tab");
+async function open(file) {
+  const browser = await chromium.launch({ executablePath });
+  onTestFinished(() => browser.close());
+  const permissions = ["clipboard-read", "clipboard-write"];
+  const page = await browser.newPage({ offline: true, permissions, viewport: { width: 1280, height: 720 } });
+  page.setDefaultTimeout(20_000);
+  const troubles = [];
+  page.on("pageerror", (error) => troubles.push(error.message));
+  page.on("request", (request) => request.url().startsWith("file:") || troubles.push(request.url()));
+  const ready = () => page.waitForSelector("#entries:not([aria-busy])", { state: "attached" });
+  await page.goto(pathToFileURL(file).href);
+  await ready();
+  return { page, troubles, ready };
+}
+
+inBrowser("what a model wrote stays text on the page, offline, in light and dark", async () => {
+  const { page, troubles } = await open((await hostileRun()).path("r.html"));
+  expect(await page.textContent("#count")).toBe("4 of 4 trials shown");
+  await page.selectOption("#fault", "enum");
+  await page.focus("#search");
+  await page.keyboard.press("Tab");
+  await page.keyboard.press("Enter");
+  expect(await page.textContent("#entries mark")).toBe('"mars"');
+  expect(await page.textContent("#entries")).toMatch(/<img src=x[^]*The call was refused[^]*miscall replay r\w+\.0/);
+  await page.locator("tbody th a").first().click();
+  expect(await page.textContent("#count")).toBe("4 of 4 trials shown");
+  const background = () => page.evaluate("getComputedStyle(document.body).backgroundColor");
+  const light = await background();
+  await page.emulateMedia({ colorScheme: "dark" });
+  expect(await background()).not.toBe(light);
+  expect([troubles, await page.locator("img").count()]).toEqual([[], 0]);
+});
+
+inBrowser("a reader can do the morning's jobs on the page", async () => {
+  const { path, summary, before } = await morningAfter();
+  const { page, troubles, ready } = await open(path("r.html"));
+  const listed = async () => Number(/of ([\d,]+) trials/.exec(await page.textContent("#count"))?.[1] ?? 0);
+  const openTrial = () => page.getAttribute("#entries details[open]", "data-trial");
+  async function follow(link) {
+    await link.focus();
     await page.keyboard.press("Enter");
-    await page.waitForSelector("#entries mark");
-    expect(await page.textContent("#entries mark")).toBe('"mars"');
-    expect(await page.textContent("#entries")).toMatch(/<img src=x[^]*The call was refused[^]*miscall replay r\w+\.0/);
-    expect(await page.locator("td.never").count()).toBeGreaterThan(0);
+  }
 
-    const background = () => page.evaluate("getComputedStyle(document.body).backgroundColor");
-    const light = await background();
-    await page.emulateMedia({ colorScheme: "dark" });
-    expect(await background()).not.toBe(light);
-    expect([troubles, await page.locator("img").count()]).toEqual([[], 0]);
-  },
-);
+  // The first screen has the regression, and what changed.
+  for (const text of [
+    /drifting got worse: invalid replies 0% → /,
+    /The settings changed: system/,
+    /Unchanged: the schema/,
+  ])
+    expect((await page.getByText(text).boundingBox()).y).toBeLessThan(400);
+
+  // A regression, a finding, a flip, a cell of the heat map and a point of a trend lead to their trials.
+  await follow(page.getByText("drifting got worse"));
+  expect(await listed()).toBe(summary.baseline.models[1].worse);
+  for (const [index, { count }] of summary.findings.entries()) {
+    await page.locator(`a[href="#finding=${index + 1}"]`).dispatchEvent("click");
+    expect(await listed()).toBe(count);
+  }
+  await follow(page.getByText(/^worse, drifting/).first());
+  expect(await openTrial()).toBe(summary.baseline.flips[0].trial);
+  for (const cell of await page.locator(".heat tbody tr:first-child a").all()) {
+    await follow(cell);
+    expect(await cell.textContent()).toMatch(new RegExp(` of ${await listed()}$`));
+  }
+  await follow(page.locator(`.trends a[href="#run=${before.runId}"]`).first());
+  expect(await page.textContent("#scope code")).toBe(`miscall report ${before.runId} --out ${before.runId}.html`);
+  expect(await page.textContent(".trends")).toMatch(/baseline[^]*threshold/);
+
+  // The address holds the filters and the open trial.
+  await page.click("#clear");
+  await page.selectOption("#fault", "altered");
+  await follow(page.locator("#entries summary").first());
+  const trial = await openTrial();
+  expect(await page.textContent("#entries del")).toMatch(/^⇥+$/);
+  await page.click("nav a[href='#metrics']");
+  await page.reload();
+  await ready();
+  expect([await page.inputValue("#fault"), await openTrial()]).toEqual(["altered", trial]);
+  await follow(page.locator("#entries button.copy").first());
+  await page.getByText("Copied").waitFor();
+  expect(await page.evaluate("navigator.clipboard.readText()")).toBe(`miscall show ${trial}`);
+  const [prompt, fault] = [
+    await page.locator("#entries pre").nth(1).textContent(),
+    await page.textContent("#entries p.bad"),
+  ];
+  await page.goBack();
+  expect(await page.locator("#entries details[open]").count()).toBe(0);
+  await page.goBack();
+  expect(await page.inputValue("#fault")).toBe("");
+
+  // Search finds what the page shows.
+  expect(prompt).toContain("\n");
+  for (const text of [trial, prompt, fault]) {
+    await page.fill("#search", text);
+    expect(await page.locator(`[data-trial="${trial}"]`).count(), text).toBe(1);
+  }
+  await page.fill("#search", "CLUMSY");
+  expect(await listed()).toBeGreaterThan(1);
+  await page.fill("#search", "nowhere (");
+  expect(await page.textContent("#count")).toBe("No trial on this page matches.");
+
+  // On a phone, the page does not scroll sideways, and the names of rows stay in view where a table does.
+  await page.setViewportSize({ width: 390, height: 800 });
+  expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(390);
+  for (const table of [page.locator(".heat"), page.locator(".scroll:has(.name)")]) {
+    await table.evaluate((element) => (element.scrollLeft = 2000));
+    const { x, width } = await table.locator("tbody th").first().boundingBox();
+    expect([x >= 0, width < 200]).toEqual([true, true]);
+  }
+  expect(troubles).toEqual([]);
+});

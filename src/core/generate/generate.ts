@@ -143,9 +143,14 @@ export function* generateCases(source: CaseSource, order: Order): Generator<Case
   const ofKind = (kind: Probe["kind"], tools = byTool): Probe[] => tools.flat().filter((probe) => probe.kind === kind);
   const attacks = inAttackOrder(ofKind("attack"), order.seed);
   const expectedAttacks = (order.count * attack) / (attack + control + hard + task);
+  // Controls start with the tools that the attacks will not reach, so that a few cases reach many tools.
+  const attacked = new Set([...new Set(attacks.map(({ tool }) => tool))].slice(0, Math.round(expectedAttacks)));
+  const forControls = byTool
+    .toReversed()
+    .sort(([a], [b]) => Number(attacked.has(a.tool)) - Number(attacked.has(b.tool)));
   const groups = inProportion([
     { weight: attack, groups: attackCases(attacks, makeCases, expectedAttacks, order.wordings.length) },
-    { weight: control, groups: casesInRounds(ofKind("control", byTool.toReversed()), makeCases) },
+    { weight: control, groups: casesInRounds(ofKind("control", forControls), makeCases) },
     { weight: hard, groups: casesByStrategy(hardStrategies, ofKind("hard"), makeCases, random) },
     { weight: task, groups: casesByStrategy(taskStrategies, ofKind("task"), makeCases, random) },
   ]);

@@ -2,7 +2,7 @@ import { percent } from "../../core/base/percent.js";
 import { counted } from "../../core/base/text.js";
 import type { KindCounts } from "../../core/domain/results/coverage.js";
 import type { Summary } from "../../core/domain/results/summary.js";
-import { list, section, type Block, type Cell } from "../blocks.js";
+import { section, type Block, type Cell } from "../blocks.js";
 
 function cellOf(counts: KindCounts | undefined): Cell {
   if (!counts?.trials) return { text: counts?.tooLong ? "too long" : "none", tone: "quiet" };
@@ -10,6 +10,16 @@ function cellOf(counts: KindCounts | undefined): Cell {
   const wrong = Object.entries({ invalid, slipped: slips, missed: trials - right - invalid - slips });
   const parts = [`${right}/${trials}`, ...wrong.flatMap(([what, count]) => (count > 0 ? [`${count} ${what}`] : []))];
   return { text: percent(right / trials), aside: parts.join(", ") };
+}
+
+export function tooLongNotes({ kinds }: Summary): string[] {
+  return kinds
+    .filter(({ strategy }) => strategy === null)
+    .flatMap(({ models: counts }) => Object.entries(counts).filter(([, own]) => own.tooLong > 0))
+    .map(
+      ([model, own]) =>
+        `${model}: ${counted(own.tooLong, "hard trial")} did not fit its context or token cap, and count in no metric.`,
+    );
 }
 
 /** Each kind of case apart, with the strategies of hard cases and tasks beneath them. */
@@ -20,12 +30,6 @@ export function kindSection({ kinds, models }: Summary): Block[] {
     strategy ? `${kind}: ${strategy}` : kind,
     ...names.map((name) => cellOf(Object.hasOwn(counts, name) ? counts[name] : undefined)),
   ]);
-  const tooLong = kinds
-    .filter(({ strategy }) => strategy === null)
-    .flatMap(({ models: counts }) => Object.entries(counts).filter(([, own]) => own.tooLong > 0))
-    .map(
-      ([model, own]) =>
-        `${model}: ${counted(own.tooLong, "hard trial")} did not fit its context or token cap, and count in no metric.`,
-    );
-  return section("Right, by kind of case", [{ type: "table", head: ["", ...names], rows }, ...list(tooLong)]);
+
+  return section("Right, by kind of case", [{ type: "table", head: ["", ...names], rows }]);
 }

@@ -3,6 +3,7 @@ import type { Summary } from "../../core/domain/results/summary.js";
 import type { MetricName } from "../../core/domain/suite.js";
 import type { Block, Cell } from "../blocks.js";
 import { intervalOf, rateOf } from "../text.js";
+import { tooLongNotes } from "./kinds.js";
 import { modelNotes } from "./models.js";
 import { tradeNotes } from "./ranking.js";
 import { gateCell } from "./verdict.js";
@@ -45,6 +46,7 @@ export function caveatsOf(summary: Summary): string[] {
       .slice(0, 2)
       .map(({ model, outcome, count, cause }) => `Not judged: ${model}, ${count} ${outcome}: ${cause}`),
     ...tradeNotes(summary),
+    ...tooLongNotes(summary),
     ...(saved.length > 0 ? [`Of ${counted(saved.length, "saved failure")}, ${stillFailing} still fail.`] : []),
     ...(known.length > 0
       ? [`Of the suite's known failures, ${accepted} occurred, ${expired} expired and ${unmatched} matched nothing.`]

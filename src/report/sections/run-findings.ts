@@ -49,7 +49,7 @@ function stepFields({ next }: RunFinding): Field[] {
 
 /** The first few, and how many others there are. */
 function firstOf(most: number, counts: [string, number][]): string {
-  return withCounts(counts.slice(0, most)) + (counts.length > most ? `, and ${counts.length - most} more` : "");
+  return withCounts(counts.slice(0, most)) + (counts.length > most ? ` and ${counts.length - most} more` : "");
 }
 
 function provocationsOf({ provokedBy }: RunFinding, most: number): string {
@@ -60,9 +60,15 @@ function provocationsOf({ provokedBy }: RunFinding, most: number): string {
 }
 
 /** Six lines. `width` is the room for a quoted text. */
-export function briefFinding(finding: RunFinding, rank: number, commands: Commands, width: number): Block {
+export function briefFinding(
+  finding: RunFinding,
+  rank: number,
+  commands: Commands,
+  width: number,
+  namesModel: boolean,
+): Block {
   const source: Cell = {
-    text: `${provocationsOf(finding, 1)}, most on ${Object.keys(finding.models)[0]}`,
+    text: provocationsOf(finding, 1) + (namesModel ? ` · on ${firstOf(1, Object.entries(finding.models))}` : ""),
     toCopy: command(`show ${finding.example.trial}`, commands),
   };
   return cardOf(finding, rank, [
