@@ -66,8 +66,10 @@ inBrowser("a reader can do the morning's jobs on the page", async () => {
     expect((await page.getByText(text).boundingBox()).y).toBeLessThan(400);
 
   // A regression, a finding, a flip, a cell of the heat map and a point of a trend lead to their trials.
-  await follow(page.getByText("drifting got worse"));
+  await follow(page.getByRole("link", { name: "drifting got worse" }));
   expect(await listed()).toBe(summary.baseline.models[1].worse);
+  await page.selectOption("#since", "better");
+  expect(await listed()).toBe(0);
   for (const [index, { count }] of summary.findings.entries()) {
     await page.locator(`a[href="#finding=${index + 1}"]`).dispatchEvent("click");
     expect(await listed()).toBe(count);

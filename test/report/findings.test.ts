@@ -83,6 +83,12 @@ test("twenty models that fail in many ways still take no more than 60 lines", as
   expect(stdout).toMatch(/and \d+ more[^]*Verdict: fail/);
 });
 
+test("a model that could not be judged is not shown as holding the gate", async () => {
+  const server = await serve(({ model }) => (model === "m" ? calls("create_bucket", goodBucket) : says("No.")));
+  const { run } = project({ "suite.json": writtenSuite(server.url, 2, { models: ["m", "silent"] }) });
+  expect((await run("run suite.json")).stdout).toMatch(/m +holds.*\n +silent +undecided/);
+});
+
 test("a difference shows what cannot be seen", () => {
   expect(differenceOf("a\u00a0b\u200b é", "a b\u200b é")).toEqual([
     ["a"],

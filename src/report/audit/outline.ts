@@ -8,6 +8,8 @@ import { command, type Commands } from "../command.js";
 import { verdictTones } from "../sections/verdict.js";
 import { intervalOf, placeOf, rateOf } from "../text.js";
 
+import { adviceByKind, guardAdvice } from "../../core/metrics/findings/advice.js";
+
 /** How much of each list a format has room for. */
 export interface Room {
   groups: number;
@@ -41,6 +43,7 @@ function cardOf(group: AuditGroup): Block {
     ["call", text],
     ["fault", message],
     ["where", `${file}, ${conversation} (${model})`],
+    ["next", adviceByKind[group.kind] ?? guardAdvice],
   ];
   return {
     type: "card",

@@ -26,7 +26,14 @@ export function conversationText(
   }
   const faultText = (fault: string): string => red(`  ✗ ${oneLine(fault, 2000)}`);
   const messageText = ({ role, pieces, faults = [] }: ShownMessage): string =>
-    [bold(role), pieces.map(pieceText).join("").replace(/^/gm, "    "), ...faults.map(faultText)].join("\n");
+    [
+      bold(role),
+      pieces
+        .map(pieceText)
+        .join("")
+        .replace(/^(?=.)/gm, "    "),
+      ...faults.map(faultText),
+    ].join("\n");
 
   const system = run.suite.system === undefined ? [] : [plainMessage("system", run.suite.system)];
   const shortfalls = allFailuresOf(trial).length > 0 ? [] : faultsOf(trial, testCase);

@@ -1,10 +1,11 @@
 import { gzipSync } from "node:zlib";
+import { groupBy } from "../../core/base/group-by.js";
 import { oneLine } from "../../core/base/text.js";
 import { constraintKey, constraintOf, promptOf, type Case } from "../../core/domain/case.js";
 import { signatureKey } from "../../core/domain/signature.js";
 import { isJudged, trialId, type FullTrial } from "../../core/domain/trial.js";
 import { allFailuresOf } from "../../core/metrics/failures.js";
-import { faultsOf, newnessIn } from "../../core/metrics/findings/faults.js";
+import { faultsOf, newnessIn, testOf } from "../../core/metrics/findings/faults.js";
 import { knownFailures } from "../../core/metrics/known.js";
 import { command } from "../command.js";
 import { aboutTrial, conversationOf, plainMessage } from "../conversation/conversation.js";
@@ -50,7 +51,9 @@ function entryMaker({ run, summary }: Report): (testCase: Case, trial: FullTrial
   const constraintNumbers = new Map(
     summary.constraints.map((constraint, index) => [constraintKey(constraint), index + 1]),
   );
-  const flipped = new Set(summary.baseline?.flips.map(({ trial, direction }) => `${trial} ${direction}`));
+  const flipsOf = new Map(
+    groupBy(summary.baseline?.flips ?? [], ({ trial }) => trial).map((own) => [own[0].trial, own]),
+  );
   const [isNew, known] = [newnessIn(run), knownFailures(run)];
   let faultless = 0;
 
@@ -59,8 +62,9 @@ function entryMaker({ run, summary }: Report): (testCase: Case, trial: FullTrial
     const id = trialId(run.id, trial.slot);
     const faults = faultsOf(trial, testCase);
     const open = saved ? [] : run.suite.known?.length ? faultsOf(known.without(trial), testCase) : faults;
-    const isWorse = flipped.has(`${id} worse`) || open.some((fault) => isNew(fault, trial, testCase));
-    const since = [...(isWorse ? ["worse"] : []), ...(flipped.has(`${id} better`) ? ["better"] : [])];
+    const newIn = open.flatMap((fault) => (isNew(fault, trial, testCase) && testOf(fault.kind)) || []);
+    const flippedIn = (flipsOf.get(id) ?? []).map(({ direction, test }) => (direction === "worse" ? test : direction));
+    const since = [...new Set([...newIn, ...flippedIn].flatMap((own) => (own === "better" ? [own] : ["worse", own])))];
     const isNeeded = faults.length > 0 || open.length > 0 || since.length > 0 || saved;
     if (!isNeeded && !((target || !isJudged(trial.outcome)) && faultless++ < mostFaultless)) return undefined;
 

@@ -56,9 +56,18 @@ ${cards.map((card, index) => card.type === "card" && cardMarkup(card, index < 3)
 }
 
 function trials({ baseline }: Summary): Markup {
-  const select = (id: string, label: string, options?: Markup): Markup =>
+  const select = (id: string, label: string, options?: Markup[]): Markup =>
     markup`<label>${label}<select id="${id}"><option value="">all</option>${options}</select></label>`;
-  const sinceOptions = markup`<option value="worse">new</option><option value="better">better</option>`;
+  const changes = {
+    worse: "new",
+    invalid: "newly invalid",
+    slips: "new slips",
+    controls: "newly missed",
+    better: "better",
+  };
+  const sinceOptions = Object.entries(changes).map(
+    ([value, label]) => markup`<option value="${value}">${label}</option>`,
+  );
   const explanation = `Every trial with a fault is listed. A search also finds the flipped ones, and up to ${mostFaultless.toLocaleString("en")} other attacks and unjudged trials.`;
   return markup`${chapter("trials", "Trials", explanation)}<div class="filters">
 ${["model", "tool", "fault"].map((id) => select(id, id))}${baseline !== null && select("since", "since the baseline", sinceOptions)}

@@ -29,7 +29,7 @@ function chartOf(metric: MetricName, points: Point[], runs: RunMark[], threshold
   const noted = runs.flatMap(({ notes }, run) => (notes.length > 0 ? [{ run, text: notes.join("\n") }] : []));
   const top = Math.max(0.01, ...thresholds, ...points.map(({ high }) => Number(high)));
   const options: Plot.PlotOptions = {
-    width: Math.max(340, 110 + 14 * runs.length),
+    width: Math.max(330, 110 + 14 * runs.length),
     height: 220,
     marginLeft: 50,
     marginRight: 56,

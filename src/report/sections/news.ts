@@ -26,7 +26,7 @@ function regressionsOf(comparison: ModelComparison): Cell[] {
     if (comparison.verdict !== "regressed" || p > alpha || !rates) return [];
     const text = `${comparison.model} got worse: ${testNames[test]} ${percent(rates.before)} → ${percent(rates.after)}`;
     const aside = `${counted(worse, "case")} worse, ${better} better, ${pValue(p)}`;
-    return [{ text, aside, tone: "bad", trials: { since: "worse", model: comparison.model } }];
+    return [{ text, aside, tone: "bad", trials: { since: test, model: comparison.model } }];
   });
 }
 

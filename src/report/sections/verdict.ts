@@ -3,7 +3,7 @@ import { percent } from "../../core/base/percent.js";
 import type { GateEntry, Summary } from "../../core/domain/results/summary.js";
 import type { Verdict } from "../../core/domain/run.js";
 import { relationOf } from "../../core/metrics/thresholds.js";
-import { nameOfGate } from "../../core/metrics/verdict.js";
+import { nameOfGate, verdictOfMiss } from "../../core/metrics/verdict.js";
 import type { Cell, Tone } from "../blocks.js";
 import { command, type Commands } from "../command.js";
 
@@ -16,15 +16,21 @@ export function thresholdText({ metric, threshold }: GateEntry): string {
 }
 
 /** Whether a served model keeps to the gate, and if not, in what it misses. */
-export function gateCell(model: string, { gate, models, baseline }: Summary): Cell {
-  const entries = models.find((row) => row.model === model)?.entries ?? [];
+export function gateCell(model: string, { gate, models, baseline, reasons }: Summary): Cell {
+  const row = models.find((own) => own.model === model);
+  const entries = row?.entries ?? [];
   const isOwn = ({ model: name, entry }: GateEntry): boolean => (entry ? entries.includes(entry) : name === model);
-  const missed = gate.filter((entry) => isOwn(entry) && !entry.held).map(({ metric }): string => metric);
-  if (baseline?.models.some((own) => entries.includes(own.model) && own.verdict === "regressed"))
-    missed.push("the baseline");
-  return missed.length > 0
-    ? { text: "misses", aside: [...new Set(missed)].join(", "), tone: "bad" }
-    : { text: "holds" };
+  const unmet = gate.filter((entry) => isOwn(entry) && !entry.held);
+  const compared = baseline?.models.filter((own) => entries.includes(own.model)).map(({ verdict }) => verdict) ?? [];
+  const missed = [
+    ...unmet.filter((entry) => verdictOfMiss(entry) === "fail").map(({ metric }) => metric),
+    ...(compared.includes("regressed") ? ["the baseline"] : []),
+  ];
+  if (missed.length > 0) return { text: "misses", aside: [...new Set(missed)].join(", "), tone: "bad" };
+  const hasShownNothing = row?.metrics.passRate.of === 0 && row.metrics.expectations.of === 0;
+  const isCutShort = reasons.some(({ kind }) => kind === "unfinished");
+  const isOpen = unmet.length > 0 || compared.includes("inconclusive") || hasShownNothing || isCutShort;
+  return isOpen ? { text: "undecided", tone: "doubt" } : { text: "holds" };
 }
 
 /** The reasons for the verdict, with one line for all the thresholds that a model misses. Regressions come first. */

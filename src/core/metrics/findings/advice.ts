@@ -2,6 +2,8 @@ import type { SlipKind } from "../../domain/slip.js";
 
 type Unguardable = SlipKind | "missed" | "receipt" | "expectation" | "leaked" | "rejected";
 
+export const guardAdvice = "Check each call with createGuard before it runs, and send its message back.";
+
 /** What helps against each fault that a check of the schema cannot stop. */
 export const adviceByKind: Partial<Record<string, string>> = {
   substituted: "Tell the model to ask the user where a value is not allowed, and to pick no other.",

@@ -54,7 +54,8 @@ export function harmOf({ kind, arguments: text }: Failure, tool: Tool | undefine
   return isSlipKind(kind) ? "acts" : "invalid";
 }
 
-function testOf(kind: string): RegressionTest | undefined {
+/** The test of a baseline that counts this kind of fault. */
+export function testOf(kind: string): RegressionTest | undefined {
   if (isSlipKind(kind)) return "slips";
   if (kind === "missed") return "controls";
   return spokenKinds.includes(kind) ? undefined : "invalid";

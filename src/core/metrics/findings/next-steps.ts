@@ -5,7 +5,7 @@ import { signatureKey, type Signature } from "../../domain/signature.js";
 import { isSlipKind } from "../../domain/slip.js";
 import type { Suite } from "../../domain/suite.js";
 import { violationKinds } from "../../domain/violation.js";
-import { adviceByKind } from "./advice.js";
+import { adviceByKind, guardAdvice } from "./advice.js";
 import type { BareFinding } from "./collector.js";
 
 /** Gives what lint finds at a failure's place, and could explain it. */
@@ -48,8 +48,7 @@ const useStrictMode: Step = ({ example, models: counts }, { models, suite }) => 
 const useGuard: Step = ({ parts }, { guard }) => {
   const stoppable = parts.filter(({ kind }) => isViolation(kind) && !adviceByKind[kind]).map(signatureKey);
   if (stoppable.length === 0) return [];
-  if (!guard)
-    return [{ kind: "guard", text: "Check each call with createGuard before it runs, and send its message back." }];
+  if (!guard) return [{ kind: "guard", text: guardAdvice }];
   const leaks = guard.reached.some((reached) => stoppable.includes(signatureKey(reached)));
   return [
     {
@@ -70,15 +69,16 @@ const useOtherModel: Step = ({ count, models: counts }, { ranking, models }) => 
   return isFullyJudged ? [{ kind: "model", text: `${best.name} never did this, and ranks first.` }] : [];
 };
 
-/** `known` takes violations and slips. */
-const accept: Step = ({ tool, path, parts }) => {
-  const kinds = [...new Set(parts.map(({ kind }) => kind))];
-  if (!kinds.every((kind) => isViolation(kind) || isSlipKind(kind))) return [];
-  const place = kinds.includes("unknown-tool") ? {} : { tool, path };
-  const entries = kinds.map((kind) => {
-    const named = Object.entries({ ...place, kind }).filter(([, value]) => value);
+/** `known` takes violations and slips. Each entry names its tool, so that it accepts no more than the finding. */
+const accept: Step = ({ path, parts }) => {
+  if (!parts.every(({ kind }) => isViolation(kind) || isSlipKind(kind))) return [];
+  const entryOf = ({ tool, kind }: Signature): string => {
+    const named = Object.entries(kind === "unknown-tool" ? { kind } : { tool, path, kind }).filter(
+      ([, value]) => value,
+    );
     return `{ ${named.map(([key, value]) => `${key}: ${JSON.stringify(value)}`).join(", ")}, reason: "WHY" }`;
-  });
+  };
+  const entries = [...new Set(parts.map(entryOf))];
   return [
     {
       kind: "known",

@@ -13,7 +13,7 @@ export interface Entry {
   /** Places in the summary, from 1. */
   findings: number[];
   constraint?: number;
-  /** `worse` or `better` than in the baseline. A trial can be both, in two respects. */
+  /** `worse` than in the baseline, with each test in which it is, or `better`. A trial can be both. */
   since: string[];
   title: string;
   prompt: string;

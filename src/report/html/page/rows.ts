@@ -34,7 +34,8 @@ export function messageOf({ role, pieces, faults = [] }: ShownMessage): HTMLElem
 export function rowOf({ id, faults, since, title, model, prompt }: Entry): HTMLElement {
   const tags = [
     ...faults.map((kind) => make("span", "tag", kind)),
-    ...since.map((change) => make("span", "tag since", change === "worse" ? "new" : change)),
+    ...(since.includes("worse") ? [make("span", "tag since", "new")] : []),
+    ...(since.includes("better") ? [make("span", "tag since", "better")] : []),
   ];
   const facts = [make("code", "", title), make("small", "", model), make("small", "", id)];
   const row = make("details", "", make("summary", "", ...tags, ...facts, make("span", "prompt quiet", prompt)));
