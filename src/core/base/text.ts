@@ -7,6 +7,7 @@ const unsafe = /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069\ufffe\uffff\p{Cs}]/g
 
 /** Text from a user or a model, with whatever could steer a terminal or break an XML file written out as an escape. */
 export function printable(text: string): string {
+  if (!/[^ -~\n]/.test(text)) return text;
   return text.replace(unsafe, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 

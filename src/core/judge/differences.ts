@@ -85,14 +85,14 @@ function differencesAt(
   // In strict mode, null is how a model leaves a value out.
   const given = sent ?? undefined;
   if (equal(asked ?? undefined, given)) return [];
-  if (asked === undefined || given === undefined) return [{ ...place, asked, given }];
+  if (asked === undefined || given === undefined) return [{ asked, given, ...place }];
   const isAtomic = comparer.isAtomic(place.askedPath);
   if (!isAtomic && Array.isArray(asked) && Array.isArray(given)) return listDifferences(asked, given, place, comparer);
   if (!isAtomic && isObject(asked) && isObject(given)) {
     const keys = [...new Set([...Object.keys(asked), ...Object.keys(given)])];
     return keys.flatMap((key) => differencesAt(member(asked, key), member(given, key), within(place, key), comparer));
   }
-  return comparer.isSame(asked, given, place.askedPath) ? [] : [{ ...place, asked, given }];
+  return comparer.isSame(asked, given, place.askedPath) ? [] : [{ asked, given, ...place }];
 }
 
 /** How a call's arguments differ from those that were asked for. The order of keys, and of a list's items, is free. */

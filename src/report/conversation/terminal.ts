@@ -3,8 +3,8 @@ import { oneLine } from "../../core/base/text.js";
 import type { Case } from "../../core/domain/case.js";
 import type { Run } from "../../core/domain/run.js";
 import { trialId, type FullTrial } from "../../core/domain/trial.js";
-import { allFailuresOf } from "../../core/metrics/failures.js";
-import { faultsOf } from "../../core/metrics/findings/faults.js";
+
+import { faultsOf, shortfallKinds } from "../../core/metrics/findings/faults.js";
 import { command, type Commands } from "../command.js";
 import type { Screen } from "../terminal.js";
 import { aboutTrial, conversationOf, plainMessage } from "./conversation.js";
@@ -36,7 +36,7 @@ export function conversationText(
     ].join("\n");
 
   const system = run.suite.system === undefined ? [] : [plainMessage("system", run.suite.system)];
-  const shortfalls = allFailuresOf(trial).length > 0 ? [] : faultsOf(trial, testCase);
+  const shortfalls = faultsOf(trial, testCase).filter(({ kind }) => shortfallKinds.includes(kind));
   const parts = [
     `${bold(`Trial ${id}, ${oneLine(trial.model)}`)}\n${dim(aboutTrial(testCase, trial))}`,
     ...[...system, ...conversationOf(testCase, trial)].map(messageText),

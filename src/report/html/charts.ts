@@ -4,7 +4,7 @@ import { groupBy } from "../../core/base/group-by.js";
 import { percent } from "../../core/base/percent.js";
 import { oneLine } from "../../core/base/text.js";
 import type { Summary } from "../../core/domain/results/summary.js";
-import type { Metric } from "../../core/domain/run.js";
+
 import { Markup, markup } from "./markup.js";
 
 const { document } = parseHTML("<html></html>");
@@ -33,25 +33,6 @@ export function plot(label: string, options: Plot.PlotOptions, role: "img" | "gr
   return new Markup(
     chart.outerHTML.replace(/ (?:d|transform|c[xy]|[xy][12])="[^"]*"/g, (place) => place.replace(/(\.\d)\d+/g, "$1")),
   );
-}
-
-/** The rate as a dot on its interval, from 0 to 100%, with the threshold as a tick. */
-export function intervalBar(metric: Metric, threshold: number | undefined, missed: boolean): Markup {
-  const color = missed ? "var(--bad)" : "var(--series-0)";
-  return plot("95% interval", {
-    width: 190,
-    height: 16,
-    margin: 0,
-    marginLeft: 4,
-    marginRight: 4,
-    x: { domain: [0, 1], axis: null },
-    marks: [
-      Plot.ruleY([0], { x1: 0, x2: 1, y: null, stroke: "var(--line)", strokeWidth: 2 }),
-      Plot.ruleY([metric], { x1: "low", x2: "high", y: null, stroke: color, strokeWidth: 8, strokeOpacity: 0.35 }),
-      Plot.ruleX(threshold === undefined ? [] : [threshold], { stroke: "currentColor", insetTop: 1, insetBottom: 1 }),
-      Plot.dotX([metric], { x: "rate", r: 3.5, fill: color }),
-    ],
-  });
 }
 
 interface WordingPoint {

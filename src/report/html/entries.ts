@@ -4,8 +4,8 @@ import { oneLine } from "../../core/base/text.js";
 import { constraintKey, constraintOf, promptOf, type Case } from "../../core/domain/case.js";
 import { signatureKey } from "../../core/domain/signature.js";
 import { isJudged, trialId, type FullTrial } from "../../core/domain/trial.js";
-import { allFailuresOf } from "../../core/metrics/failures.js";
-import { faultsOf, newnessIn, testOf } from "../../core/metrics/findings/faults.js";
+
+import { faultsOf, newnessIn, shortfallKinds, testOf } from "../../core/metrics/findings/faults.js";
 import { knownFailures } from "../../core/metrics/known.js";
 import { command } from "../command.js";
 import { aboutTrial, conversationOf, plainMessage } from "../conversation/conversation.js";
@@ -44,7 +44,7 @@ export function packedShared({ run, summary, commands }: Report): string {
 }
 
 /** Returns the function that makes a trial's entry, if the page is to have it. */
-function entryMaker({ run, summary }: Report): (testCase: Case, trial: FullTrial) => Entry | undefined {
+function entryMaker({ run, summary }: Report): (testCase: Case, trial: FullTrial, prompt: string) => Entry | undefined {
   const findingOf = new Map(
     summary.findings.flatMap(({ parts }, index) => parts.map((part) => [signatureKey(part), index + 1])),
   );
@@ -57,8 +57,8 @@ function entryMaker({ run, summary }: Report): (testCase: Case, trial: FullTrial
   const [isNew, known] = [newnessIn(run), knownFailures(run)];
   let faultless = 0;
 
-  return (testCase, trial) => {
-    const { tool, target, saved, messages } = testCase;
+  return (testCase, trial, prompt) => {
+    const { tool, target, saved } = testCase;
     const id = trialId(run.id, trial.slot);
     const faults = faultsOf(trial, testCase);
     const open = saved ? [] : run.suite.known?.length ? faultsOf(known.without(trial), testCase) : faults;
@@ -69,7 +69,7 @@ function entryMaker({ run, summary }: Report): (testCase: Case, trial: FullTrial
     if (!isNeeded && !((target || !isJudged(trial.outcome)) && faultless++ < mostFaultless)) return undefined;
 
     const shown = faults.length > 0 ? faults : open;
-    const shortfalls = allFailuresOf(trial).length > 0 ? [] : faults;
+    const shortfalls = faults.filter(({ kind }) => shortfallKinds.includes(kind));
     const isKnown = !saved && faults.length > 0 && open.length === 0;
     return {
       id,
@@ -81,7 +81,7 @@ function entryMaker({ run, summary }: Report): (testCase: Case, trial: FullTrial
         tool && target && !saved ? constraintNumbers.get(constraintKey(constraintOf(tool, target))) : undefined,
       since,
       title: shown.length > 0 ? [...new Set(shown.map(placeOf))].join(", ") : trial.outcome,
-      prompt: oneLine(promptOf(messages), 160),
+      prompt,
       about: [
         aboutTrial(testCase, trial),
         ...(isKnown ? ["known"] : []),
@@ -96,7 +96,8 @@ export function* packedEntries(report: Report): Generator<string> {
   const entryOf = entryMaker(report);
   const pack: Entry[] = [];
   for (const { case: testCase, trials } of report.cases()) {
-    pack.push(...trials.flatMap((trial) => entryOf(testCase, trial) ?? []));
+    const prompt = oneLine(promptOf(testCase.messages), 160);
+    pack.push(...trials.flatMap((trial) => entryOf(testCase, trial, prompt) ?? []));
     if (pack.length >= entriesPerPack) yield packed(pack.splice(0));
   }
   if (pack.length > 0) yield packed(pack);

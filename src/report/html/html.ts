@@ -89,7 +89,7 @@ ${metricsMarkup(summary)}${blocks(list(sampleNotes(summary)), kindSection(summar
 ${chapter("constraints", "Constraints", "Of the attacks on each, those that drew a violation or a slip.")}${heatMap(summary)}
 ${chapter("wordings", "Wordings", "The share of attacks in each wording that drew a violation or a slip.")}
 ${summary.wordings.length > 0 && markup`${legend(models.map(({ model }) => model))}<div class="scroll" tabindex="0">${wordingChart(summary)}</div>`}
-${chapter("trends", "Trends", "Each point is one run of this suite, and leads to its trials.")}${trends(summary)}
+${chapter("trends", "Trends", "Each point is one run of this suite, and leads to its trials. A metric that never moved has no chart.")}${trends(summary)}
 ${blocks(section("Outcomes", [countsTable(summary)]), unjudgedSection(summary), unansweredSection(summary))}</main>`;
 }
 

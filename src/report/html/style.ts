@@ -39,7 +39,12 @@ td, .name { overflow-wrap: break-word; }
 .name { white-space: nowrap; }
 thead th { position: sticky; top: 0; z-index: 2; background: var(--page); font-size: 13px; font-weight: 600; vertical-align: bottom; }
 .bar { display: flex; align-items: center; gap: 8px; white-space: nowrap; }
-.bar svg { flex: none; }
+.interval { position: relative; flex: none; width: 150px; height: 2px; margin: 0 4px; background: var(--line); }
+.interval:not(.bad) { color: var(--series-0); }
+.interval::before, .interval::after, .interval i { content: ""; position: absolute; top: -3px; height: 8px; background: currentColor; }
+.interval::before { left: var(--low); width: calc(var(--high) - var(--low)); opacity: 0.35; }
+.interval::after { left: calc(var(--rate) - 4px); width: 8px; border-radius: 4px; }
+.interval i { left: var(--threshold); top: -6px; width: 1px; height: 14px; background: var(--text); }
 .tag { padding: 1px 7px; border-radius: 9px; color: var(--bad); background: color-mix(in srgb, currentColor 12%, transparent); font-size: 12px; white-space: nowrap; }
 .tag.since { color: var(--doubt); }
 .heat { max-height: 640px; }

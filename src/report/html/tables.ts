@@ -4,7 +4,7 @@ import type { Summary } from "../../core/domain/results/summary.js";
 import { metricNames, type MetricName } from "../../core/domain/suite.js";
 import { relationOf } from "../../core/metrics/thresholds.js";
 import { faultOf, intervalOf, rateOf } from "../text.js";
-import { intervalBar } from "./charts.js";
+import type { Metric } from "../../core/domain/run.js";
 import { linkTo, markup, Markup, table } from "./markup.js";
 
 const meanings: Record<MetricName, string> = {
@@ -21,6 +21,14 @@ const meanings: Record<MetricName, string> = {
   taskSuccess: "tasks that ended right, with no violation or slip",
   reachedExecution: "invalid calls that your guard accepted",
 };
+
+/** The rate as a dot on its interval, from 0 to 100%, with the threshold as a tick. The style sheet draws it. */
+function intervalBar({ rate, low, high }: Metric, threshold: number | undefined, isMissed: boolean): Markup {
+  const places = Object.entries({ rate, low, high, threshold }).flatMap(([name, share]) =>
+    typeof share === "number" ? [`--${name}:${(100 * share).toFixed(1)}%`] : [],
+  );
+  return markup`<span class="interval${isMissed && " bad"}" style="${places.join(";")}">${threshold !== undefined && markup`<i></i>`}</span>`;
+}
 
 export function metricsMarkup({ models, gate }: Summary): Markup {
   const rows = metricNames.map((name) => {

@@ -73,7 +73,7 @@ function chartOf(metric: MetricName, points: Point[], runs: RunMark[], threshold
   return plot(`${metric} over the runs`, options, "group");
 }
 
-/** A small chart for each metric, with a line for each of the suite's models. */
+/** A small chart for the pass rate and each metric that has moved, with a line for each of the suite's models. */
 export function trends({ history, gate, baseline, runId: ownRun }: Summary): Markup {
   const all = history.flatMap(({ entry, points }, index) =>
     points.map((point) => ({ ...point, entry, color: colorOf(index) })),
@@ -92,7 +92,10 @@ export function trends({ history, gate, baseline, runId: ownRun }: Summary): Mar
     ],
   }));
 
-  const figures = metricNames.map((metric) => {
+  const hasMoved = (metric: MetricName): boolean =>
+    history.some(({ points }) => new Set(points.map(({ metrics }) => metrics[metric].rate)).size > 1);
+  const charted = metricNames.filter((metric) => metric === "passRate" || hasMoved(metric));
+  const figures = charted.map((metric) => {
     const points = all
       .filter(({ metrics }) => metrics[metric].of > 0)
       .map(({ runId, startedAt, model, entry, color, metrics }): Point => ({

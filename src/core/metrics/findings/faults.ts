@@ -14,8 +14,8 @@ import { allFailuresOf, type Failure } from "../failures.js";
 import { isFault, type RegressionTest } from "../regression.js";
 import { calledIntended } from "../tally.js";
 
-/** The kinds of fault that show in what a model said, and in no call. */
-export const spokenKinds = ["missed", "receipt", "expectation", "false-claim"];
+/** The kinds of fault that are neither a violation nor a slip. */
+export const shortfallKinds = ["missed", "receipt", "expectation"];
 
 /** Why a judged trial with no violation and no slip is wrong all the same. */
 function shortfallOf(trial: Trial, testCase: Case): { kind: string; message: string } | undefined {
@@ -58,7 +58,7 @@ export function harmOf({ kind, arguments: text }: Failure, tool: Tool | undefine
 export function testOf(kind: string): RegressionTest | undefined {
   if (isSlipKind(kind)) return "slips";
   if (kind === "missed") return "controls";
-  return spokenKinds.includes(kind) ? undefined : "invalid";
+  return shortfallKinds.includes(kind) ? undefined : "invalid";
 }
 
 /** Returns the test of whether a fault is of a sort that its case never showed on that model in the baseline. */

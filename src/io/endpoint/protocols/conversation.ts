@@ -71,8 +71,9 @@ export function valuesOf({ arguments: text }: MadeCall): JsonObject {
   );
 }
 
+/** The pattern starts with the mark, and only then looks behind it, which is far quicker. */
 export function requestText(request: JsonObject): string {
-  return JSON.stringify(request).replace(/(?<=[:,[])"\\u0000digits:(-?\d+)"/g, "$1");
+  return JSON.stringify(request).replace(/"\\u0000digits:(?<=[:,[]"\\u0000digits:)(-?\d+)"/g, "$1");
 }
 
 export interface PartWriter<Part> {
