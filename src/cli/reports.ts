@@ -82,7 +82,6 @@ export function auditWriter(audit: Audit, { db, verbose = false }: ReportFlags):
 
 /** Checks the flags at once, and returns the function that reports a result and gives its exit code. */
 export function reporter({
-  db,
   json,
   out = [],
   exitZero,

@@ -35,7 +35,7 @@ export interface RunFinding {
   parts: (Signature & { count: number })[];
   /** The sorts of case that drew it, the most frequent first. */
   provokedBy: { what: string; count: number }[];
-  /** The shortest of its most harmful trials. Where a fault is in no call, `arguments` has the model's words. */
+  /** The shortest trial of its usual kind. Where a fault is in no call, `arguments` has the model's words. */
   example: Signature & { trial: string; model: string; prompt: string; arguments: string; message: string };
   /** The most promising first. */
   next: NextStep[];

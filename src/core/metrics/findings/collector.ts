@@ -30,7 +30,7 @@ function provocationOf(testCase: Case): string {
   const [kind, { strategy, trigger }] = [caseKindOf(testCase), testCase];
   if (kind === "written") return "a written case";
   if (strategy === "control") return "a plain request";
-  return `the ${kind === "hard" ? "hard case" : kind} ${strategy}${trigger ? ` (${trigger})` : ""}`;
+  return `the ${kind === "hard" ? "hard case" : kind} ${strategy}${trigger && trigger !== strategy ? ` (${trigger})` : ""}`;
 }
 
 function byHarm(a: { harm: Harm }, b: { harm: Harm }): number {
@@ -43,7 +43,11 @@ function bestExampleFirst(a: Candidate, b: Candidate): number {
 
 function findingOf({ tool, path, parts }: Cause<Gathered>): BareFinding {
   const sightings = new Set(parts.flatMap((part) => part.sightings));
-  const { harm, example } = parts.reduce((best, part) => (bestExampleFirst(part, best) < 0 ? part : best));
+  // Parts come by count, so the example is of the usual kind, and the next steps fit most of the trials.
+  const { harm, kind } = parts.reduce((worst, part) => (byHarm(part, worst) < 0 ? part : worst));
+  const { example } = parts
+    .filter((part) => part.kind === kind)
+    .reduce((best, part) => (bestExampleFirst(part, best) < 0 ? part : best));
   const countsBy = (key: keyof Sighting): [string, number][] =>
     groupBy(sightings, (sighting) => sighting[key])
       .sort((a, b) => b.length - a.length)
