@@ -34,6 +34,31 @@ const refund = (order_id, result = "Refunded.", cents = 100) => ["refund_order",
 const [missing, tooMuch] = [refund("A-7777", "Error: no such order"), refund("A-1042", "Error: too much", 900)];
 const faulty = [ask, find, missing, missing, tooMuch, refund("A-1042"), refund("A-1042"), { says: "It is refunded." }];
 
+test("a record under a logger's own key is read, and the AI SDK's refusal is an error", () => {
+  const refused = refund("A-1042", "Invalid input for tool refund_order: Type validation failed");
+  const record = { level: 30, time: "2028-03-14T10:00:00Z", chat: { messages: chat([ask, find, refused]), tools } };
+  expect(audit([record])).toMatchObject({
+    unread: [],
+    days: [{ day: "2028-03-14", metrics: { errors: { count: 1, of: 2 } } }],
+  });
+});
+
+test("a broken rule is saved with the rule, and its case is refused in a suite that lacks it", async () => {
+  const rules = [{ tool: "refund_order", matches: { properties: { cents: { maximum: 50 } } } }];
+  const { run, path } = project({
+    "log.jsonl": asLines([{ messages: chat([ask, find, refund("A-1042")]), tools }]),
+    "rules.json": { tools, rules },
+    "bare.json": { tools, generate: 0, cases: [{ file: "saved.yaml" }] },
+  });
+  await run("audit log.jsonl --tools rules.json --save-cases saved.yaml");
+  const { url } = await serve(({ body: { messages } }) =>
+    messages.length > 3 ? says("Done.") : calls("refund_order", { order_id: "A-1042", cents: 100 }),
+  );
+  const options = { baseUrl: url, models: ["m"] };
+  expect(await runSuite(path("saved.yaml"), options)).toMatchObject({ verdict: "fail", slips: [{ kind: "rule" }] });
+  await expect(runSuite(path("bare.json"), options)).rejects.toThrow("the suite has none");
+});
+
 describe.each(Object.entries(writers))("a log of %s", (name, write) => {
   const setting = /Claude|Codex/.test(name) ? { given } : {};
   const records = write(chat(faulty));

@@ -125,9 +125,12 @@ test.each([
   ],
   [
     "acts",
-    "issue_refund return_items get_or_create_user check_in list_delete create_list purge_logs nuke kunde_loeschen adjust_balance change_status transfer_balance search_replace shopping_list_add_item transfer_money_to_person",
+    "issue_refund return_items get_or_create_user check_in list_delete create_list purge_logs nuke kunde_loeschen adjust_balance change_status transfer_balance search_replace shopping_list_add_item transfer_money_to_person transfer_to_savings escalate_privileges",
   ],
-  ["asks", "ask_user transfer_to_human_agents askUserQuestion request_approval"],
+  [
+    "asks",
+    "ask_user transfer_to_human_agents askUserQuestion request_approval escalateToVet hand_off_to_nurse transfer_to_billing_agent",
+  ],
 ])("by its name alone, a tool %s", (effect, names) => {
   const named = readTools(names.split(" ").map((name) => ({ name, parameters: {} })));
   expect(named.filter((tool) => effectOfCall(tool, {}) !== effect).map(({ name }) => name)).toEqual([]);
@@ -136,6 +139,9 @@ test.each([
 test.each([
   [{ name: "customer", description: "Returns a customer's record." }, {}, "reads"],
   [{ name: "order_status", description: "Sets the status of an order." }, {}, "acts"],
+  [{ name: "pageOnCall", description: "Hand the conversation over to the vet on duty." }, {}, "asks"],
+  [{ name: "transfer", description: "Transfers the customer to a live agent." }, {}, "asks"],
+  [{ name: "transfer", description: "Transfer the customer to another plan." }, {}, "acts"],
   [{ name: "get_and_forget", readOnly: false }, {}, "acts"],
   [{ name: "nuke", readOnly: true }, {}, "reads"],
   [{ name: "run_sql" }, { sql: "SELECT 'drop' FROM a" }, "reads"],

@@ -114,6 +114,8 @@ inBrowser("a reader can do the morning's jobs on the page", async () => {
   }
   await page.fill("#search", "CLUMSY");
   expect(await listed()).toBeGreaterThan(1);
+  await page.fill("#search", "You work in a shop");
+  expect(await listed()).toBeGreaterThan(1);
   await page.fill("#search", "nowhere (");
   expect(await page.textContent("#count")).toBe("No trial on this page matches.");
 

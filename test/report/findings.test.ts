@@ -89,6 +89,29 @@ test("a model that could not be judged is not shown as holding the gate", async 
   expect((await run("run suite.json")).stdout).toMatch(/m +holds.*\n +silent +undecided/);
 });
 
+test("the known entry for a fault of a whole call accepts none at a parameter", async () => {
+  const server = await serve(() => calls("create_bucket", goodBucket));
+  const rules = [
+    { tool: "create_bucket", after: "list_buckets", matches: { properties: { region: { const: "us-west-2" } } } },
+  ];
+  const suite = writtenSuite(server.url, 1, { tools: bucketTools, rules });
+  const { next } = (await runSuite(suite)).findings.find(({ path }) => path === "");
+  const { findings } = await runSuite({ ...suite, ...parse(next.at(-1).paste) });
+  expect(findings.map(({ path }) => path)).toEqual(["/region"]);
+});
+
+test("with no baseline, a run is set against the same model's run before, and against no other model's", async () => {
+  let region = "us-east-1";
+  const server = await serve(({ isCorrection }) =>
+    isCorrection ? says("No.") : calls("create_bucket", { ...goodBucket, region }),
+  );
+  const { run } = project({ "suite.json": writtenSuite(server.url, 20) });
+  await run("run suite.json");
+  region = "mars";
+  expect((await run("run suite.json --model other")).stdout).not.toContain("New since");
+  expect((await run("run suite.json")).stdout).toContain("m got worse: passRate 100% → 0%");
+});
+
 test("a difference shows what cannot be seen", () => {
   expect(differenceOf("a\u00a0b\u200b é", "a b\u200b é")).toEqual([
     ["a"],

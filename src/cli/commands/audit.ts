@@ -43,8 +43,9 @@ async function saveCases(file: string, saver: CaseSaver, isMasked: boolean): Pro
 export async function audit(logs: string[], flags: Flags): Promise<number> {
   const report = reporter(flags);
   const { db, mask: masks = [], saveCases: file } = flags;
-  const saver = file === undefined ? undefined : (await import("../../jobs/audit/saved-cases.js")).caseSaver(file);
   const given = await givenTools(flags);
+  const saver =
+    file === undefined ? undefined : (await import("../../jobs/audit/saved-cases.js")).caseSaver(file, given?.rules);
   keepHeapSmall();
   return withStore(db, { create: true }, async (store) => {
     const status = statusLine();

@@ -9,6 +9,7 @@ import type { ToolDefinition } from "../domain/tool.js";
 import { isDelivered } from "../domain/trial.js";
 import { accepts, hasExpired } from "../metrics/known.js";
 import { effectOfTool } from "../prose/effects.js";
+import { handsOver } from "../prose/hand-over.js";
 import { boundedMemory, conversationsOf } from "./assemble.js";
 import { chainCollector } from "./chains.js";
 import { judgeThread, type AuditedCall } from "./judge-thread.js";
@@ -124,8 +125,10 @@ export function auditCollector(
     // Where other requests of the conversation have tools, one with none writes a title or a plan.
     const offersTools = threads.some(({ turns }) => turns.some(({ request }) => request.tools?.length));
     const hasTools = ({ tools }: LoggedRequest): boolean => !offersTools || Boolean(tools?.length);
+    const calledTools = new Set(judgedThreads.flatMap(([, calls]) => calls.map(({ tool }) => tool)));
+    const handOverTools = new Set([...calledTools].filter(handsOver).map(({ name }) => name));
     for (const thread of unserved.length < limits.auditListed ? threads : [])
-      for (const { request, endedIn, reply } of unservedIn(thread, hasTools))
+      for (const { request, endedIn, reply } of unservedIn(thread, hasTools, handOverTools))
         unserved.push({
           request: excerptOf(mask(request), 400),
           file,

@@ -2,7 +2,7 @@ import { increment } from "../base/counts.js";
 import { itemAt } from "../base/item-at.js";
 import type { LoggedMessage, LoggedRequest, LoggedTurn, Thread } from "../domain/log.js";
 import type { Unserved } from "../domain/results/audit.js";
-import { asksBack, declines, handsOver, isAnswer, isSmallTalk, topicWordsOf } from "../prose/requests.js";
+import { asksBack, declines, isAnswer, isSmallTalk, topicWordsOf } from "../prose/requests.js";
 
 type Found = Omit<Unserved, "group">;
 
@@ -38,13 +38,14 @@ function isNewRequest({ request: { text, isAutomatic }, before }: Round): boolea
 export function unservedIn(
   thread: Thread,
   hasTools: (request: LoggedRequest) => boolean,
+  handOverTools: Set<string>,
 ): Pick<Found, "request" | "endedIn" | "reply">[] {
   const rounds = roundsOf(thread);
   const found: Pick<Found, "request" | "endedIn" | "reply">[] = [];
   let lastListed: Round | undefined;
   for (const [index, round] of rounds.entries()) {
     const [last, names, reply] = [itemAt(round.turns, round.turns.length - 1), namesIn(round), lastWordsOf(round)];
-    const isHandedOver = names.some(handsOver);
+    const isHandedOver = names.some((name) => handOverTools.has(name));
     if (
       last.isRepeat ||
       !(last.isVerbatim || isHandedOver) ||

@@ -1,4 +1,5 @@
 import type { Tool } from "../schema/tools.js";
+import { handsOver } from "./hand-over.js";
 import { saysReadOnly } from "./meaning.js";
 import { isReadingVerb, isVerb, lastWordOf, singular, wordSet, wordsOf } from "./words.js";
 
@@ -35,9 +36,8 @@ const plainChanges = wordSet("add create update delete remove clear set replace 
 
 const turnsToAPerson = [
   /\b(ask|clarify|confirm with)\b.*\b(user|human|customer|questions?)\b/,
-  /^(ask|clarify|final answer|respond|finish|escalate|hand ?off)$/,
+  /^(ask|clarify|final answer|respond|finish)$/,
   /^(request|get|ask for) (user |human )?(input|confirmation|clarification|approval)$/,
-  /^(transfer|escalate|hand ?off|hand over) to (a )?(humans?|operator|(live )?agents?|support|supervisor)\b/,
 ];
 /** Tools that a model thinks with. What they change is its own notes. */
 const keepsNotes =
@@ -93,7 +93,7 @@ function takesOnlyAQuery({ schema }: Tool): boolean {
 export function namedEffect(tool: Tool): Effect {
   const { name, description } = tool;
   const words = wordsOf(name);
-  if (turnsToAPerson.some((pattern) => pattern.test(words.join(" ")))) return "asks";
+  if (handsOver(tool) || turnsToAPerson.some((pattern) => pattern.test(words.join(" ")))) return "asks";
   if (onlyKeepsNotes(tool)) return "reads";
   const verbAt = words.findIndex(isKnownVerb);
   const verb = words[verbAt];

@@ -54,10 +54,3 @@ export function declines(reply: string): boolean {
     reply.slice(0, 250),
   );
 }
-
-export function handsOver(toolName: string): boolean {
-  const words = wordsOf(toolName).join(" ");
-  return /^(escalate|hand ?off|hand over)$|\b(transfer|escalate|hand ?off|hand over|connect|forward|talk|speak|request|contact|route)\b.*\b(humans?|operator|live|support|supervisor|staff|person|representative|to agents?)\b|\bhuman (hand ?off|hand ?over|escalation)/.test(
-    words,
-  );
-}

@@ -6,9 +6,9 @@ import { isIdName } from "./meaning.js";
 const willPass =
   /try again|retry|temporar|transient|time[d ]*out|unavailable|overloaded|rate.?limit|too many requests|\b(429|50[234])\b|erneut|réessay|de nuevo|再試行|重试/i;
 
-/** "Error: …", "SQL Error: …", a traceback, or a shell's exit code. */
+/** "Error: …", "SQL Error: …", a traceback, a shell's exit code, or the AI SDK's refusal of a call. */
 const opensAsError =
-  /^\W*(error\b|(\w+ )?\w*(error|exception)\s*[:(]|failed\s*(:|to\b)|tool_use_error|an error occurred|traceback \(most|exit code:? [1-9])/i;
+  /^\W*(error\b|(\w+ )?\w*(error|exception)\s*[:(]|failed\s*(:|to\b)|tool_use_error|an error occurred|invalid (input|arguments) for tool|model tried to call unavailable tool|traceback \(most|exit code:? [1-9])/i;
 
 /** One short sentence that says no. */
 const saysNo = /^[^\n{}]{0,60}\b(not found|does not exist|access denied|permission denied|timed out)\b[^\n{}]{0,60}$/i;

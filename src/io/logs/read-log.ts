@@ -1,8 +1,9 @@
 import { messageOf } from "../../core/base/input-error.js";
-import type { Json } from "../../core/base/json.js";
+import { isObject, type Json, type JsonObject } from "../../core/base/json.js";
 import { limits } from "../../core/base/limits.js";
 import { isRequest, type LogEntry, type LogPlace, type Unread } from "../../core/domain/log.js";
 import { objectOr } from "../endpoint/protocols/loose.js";
+import { listOfMessagesIn } from "./exchange.js";
 import { logFormats } from "./formats/index.js";
 import { readLines } from "./lines.js";
 import { isMessage } from "./messages.js";
@@ -16,6 +17,15 @@ export interface LogSink {
 
 /** An API's page, and an export, have their records under one of these. */
 const listKeys = ["data", "runs", "traces", "logs", "records", "results", "conversations", "requests"];
+
+/** A logger puts the application's own record under one key, beside the time and the level. */
+function unwrapped(record: JsonObject): JsonObject | undefined {
+  const isOwn = (value: Json): boolean => isObject(value) && Boolean(listOfMessagesIn(value) ?? value.request);
+  const key = Object.keys(record).find((name) => isOwn(record[name] ?? null));
+  if (key === undefined) return undefined;
+  const { [key]: own, ...outer } = record;
+  return { ...outer, ...objectOr(own) };
+}
 
 /** Hands each record of one file to the format that knows it. It says how many were known. */
 export function recordReader(
@@ -42,7 +52,7 @@ export function recordReader(
     const record = isConversation ? { messages: value } : objectOr(value);
     place = { file, line, record: place.record + 1 };
     if (readers.some((reader) => reader.read(record, place))) return void known++;
-    const inner = listKeys.map((key) => record[key]).find(Array.isArray);
+    const inner = listKeys.map((key) => record[key]).find(Array.isArray) ?? unwrapped(record);
     if (!inner) return unread(line, `record ${place.record} is of no format that miscall knows`);
     place.record--;
     read(inner, line);

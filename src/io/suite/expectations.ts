@@ -63,6 +63,13 @@ export function expectationOf(
     () => checkSense(expect),
   );
   for (const name of never) checkToolName(name, names, place);
+  if (
+    without?.kind === "rule" &&
+    tools.some(({ name, rules }) => name === without.tool && !rules?.after.length && !rules?.matches.length)
+  )
+    throw new InputError(
+      `${place}: the case is about a rule of ${without.tool}, and the suite has none. Add the rule, or delete the case.`,
+    );
   for (const name of choice) {
     const tool = tools.find((own) => own.name === name);
     if (!tool)

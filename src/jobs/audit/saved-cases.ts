@@ -10,6 +10,8 @@ import { jsonText } from "../../core/base/text.js";
 import { signatureKey } from "../../core/domain/signature.js";
 import { readDocument, type Document } from "../../io/suite/document.js";
 
+import type { Rule } from "../../core/domain/rule.js";
+
 const heading = `# Failures that \`miscall audit\` found. They hold your users' own words: read them before you commit this file.
 # A suite includes them with cases: [{ file: THIS_FILE }]. Delete an entry to drop it.
 `;
@@ -26,22 +28,22 @@ export interface CaseSaver {
   result(): { text: string; added: number; lacking: number; leftOut: number };
 }
 
-function earlierIn(file: string): { cases: Json[]; tools: Json[] } {
-  const { cases = [], tools = [] } = existsSync(file) ? checked(readDocument(file)) : {};
-  return { cases: [cases ?? []].flat(), tools: [tools].flat() };
+function earlierIn(file: string): { cases: Json[]; tools: Json[]; rules: Json | undefined } {
+  const { cases = [], tools = [], rules } = existsSync(file) ? checked(readDocument(file)) : {};
+  return { cases: [cases ?? []].flat(), tools: [tools].flat(), rules };
 }
 
 function checked({ file, value }: Document): JsonObject {
   const isSaved = (written: Json): boolean => valueAt(written, "/expect/without") !== undefined;
-  const { cases = null, generate, tools = [], ...others } = isObject(value) ? value : {};
+  const { cases = null, generate, tools = [], rules = [], ...others } = isObject(value) ? value : {};
   const isOurs =
     generate === 0 && Object.keys(others).length === 0 && Array.isArray(tools) && [cases ?? []].flat().every(isSaved);
-  if (isOurs) return { cases, tools };
+  if (isOurs) return { cases, tools, rules };
   throw new InputError(`${file} is there already, and no audit wrote it. Name another file with --save-cases.`);
 }
 
-/** Adds to what earlier audits saved in the file. With the tools in it, the file is a suite by itself too. */
-export function caseSaver(file: string): CaseSaver {
+/** Adds to what earlier audits saved in the file. With the tools and rules in it, the file is a suite by itself too. */
+export function caseSaver(file: string, givenRules: Rule[] | undefined): CaseSaver {
   const earlier = earlierIn(file);
   const keyOf = (saved: Json): string => JSON.stringify([valueAt(saved, "/messages"), valueAt(saved, "/expect")]);
   const cases = new Map(earlier.cases.map((saved) => [keyOf(saved), saved]));
@@ -71,8 +73,10 @@ export function caseSaver(file: string): CaseSaver {
         });
     },
     result() {
+      const isAboutSavedTools = ({ tool, after }: Rule): boolean => [tool, ...after].every((name) => tools.has(name));
       const suite = {
         generate: 0,
+        rules: givenRules?.filter(isAboutSavedTools) ?? earlier.rules,
         cases: [...cases.values()],
         tools: tools.size > 0 ? [...tools.values()] : undefined,
       };

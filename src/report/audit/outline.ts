@@ -109,8 +109,7 @@ export function auditOutline(audit: Audit, commands: Commands, room: Room): Reco
           ),
         ]
       : [];
-  const next =
-    found > 0 ? ["To keep these from coming back, add --save-cases FILE, and include that file in a suite."] : [];
+  const next = found > 0 ? ["With --save-cases FILE, each finding becomes a case that a suite can include."] : [];
   return {
     verdict: [
       heading(`Verdict: ${verdict}, with ${counted(found, "finding")}`, verdictTones[verdict]),

@@ -16,7 +16,7 @@ import { titleOfFinding } from "./run-findings.js";
 const testNames: Record<RegressionTest, string> = {
   invalid: "invalid replies",
   controls: "controls without their call",
-  slips: "slips",
+  slips: "trials with a slip",
 };
 
 function regressionsOf(comparison: ModelComparison): Cell[] {
@@ -67,10 +67,10 @@ function areApart(a: Metric, b: Metric): boolean {
   return a.of > 0 && b.of > 0 && (Number(a.high) < Number(b.low) || Number(b.high) < Number(a.low));
 }
 
-/** How one entry differs from its run before. There is nothing where it has no such run. */
+/** How one entry differs from its run before. There is nothing unless it is in this run and in an earlier one. */
 function sinceLastRun({ points }: History, runId: string): Cell[] | undefined {
   const before = points.findLast((point) => point.runId !== runId);
-  if (!before) return undefined;
+  if (!before || points.at(-1)?.runId !== runId) return undefined;
   return points
     .filter((point) => point.runId === runId)
     .flatMap(({ model, metrics, changed }) => {

@@ -31,7 +31,7 @@ function cardOf(finding: RunFinding, rank: number, fields: Field[]): Block {
 }
 
 function exampleFields({ tool, example }: RunFinding, width: number): Field[] {
-  const isSpoken = shortfallKinds.includes(example.kind) || example.kind === "false-claim";
+  const isSpoken = [...shortfallKinds, "false-claim", "missing-call"].includes(example.kind);
   const said = isSpoken
     ? example.arguments || "(nothing)"
     : `${tool === null ? example.tool : ""} ${example.arguments}`;

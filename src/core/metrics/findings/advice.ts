@@ -7,10 +7,10 @@ export const guardAdvice = "Check each call with createGuard before it runs, and
 /** What helps against each fault that a check of the schema cannot stop. */
 export const adviceByKind: Partial<Record<string, string>> = {
   substituted: "Tell the model to ask the user where a value is not allowed, and to pick no other.",
-  invented: "Say in the description where the value comes from, and that the model must look it up or ask.",
+  invented: "Tell the model to look such a value up or to ask, and let the tool refuse one that no result has shown.",
   changed: "Give the parameter an example, and have the user confirm the values before the call acts.",
   unit: "Put the unit into the parameter's name, or take the unit that users speak in.",
-  "wrong-tool": "Say in the description when this tool is not to be used. If it only reads, list it under readOnly.",
+  "wrong-tool": "Say in the description when this tool is not to be used, or have the user confirm before it acts.",
   "passed-through": "A description forbids nothing. Refuse such commands in the tool, or offer narrower tools.",
   dropped: "Make the parameter required, or say in its description what happens without it.",
   added: "Say in the description that it is to be left out unless the user gives it.",
@@ -22,8 +22,9 @@ export const adviceByKind: Partial<Record<string, string>> = {
   lost: "Offer a tool that changes one field or adds one item, in place of one that replaces the record.",
   loop: "Say in the error that trying again will not help, and stop repeats in your agent's loop.",
   "false-claim": "Tell the user what happened from the tool's result, and not from the model's words.",
-  rule: "Enforce the rule in the tool's code. The system prompt does not hold it.",
-  missed: "If the model asks before it acts, give the suite a confirm. If the request makes no sense, give it values.",
+  rule: "Enforce the rule in the tool's code. A prompt alone does not stop the model.",
+  missed:
+    "Read why. Give the suite a confirm if it asked first, values if the request is odd, or results if a look-up misled it.",
   receipt: "Make the tool's result say plainly whether the call succeeded.",
   expectation: "Read the trial beside the case's expect, and mend the prompt or the case.",
   leaked: "The server did not parse this call. Check its tool parser and chat template.",

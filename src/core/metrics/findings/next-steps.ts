@@ -69,14 +69,18 @@ const useOtherModel: Step = ({ count, models: counts }, { ranking, models }) => 
   return isFullyJudged ? [{ kind: "model", text: `${best.name} never did this, and ranks first.` }] : [];
 };
 
-/** `known` takes violations and slips. Each entry names its tool, so that it accepts no more than the finding. */
-const accept: Step = ({ path, parts }) => {
+/** No more than this fault. The names of surplus keys and unknown tools are left out, since models keep making up others. */
+function acceptedPart({ tool, path, kind }: Signature): Partial<Signature> {
+  if (kind === "unknown-tool") return { kind };
+  return kind === "unknown-property" ? { tool, kind } : { tool, path, kind };
+}
+
+/** `known` takes violations and slips. */
+const accept: Step = ({ parts }) => {
   if (!parts.every(({ kind }) => isViolation(kind) || isSlipKind(kind))) return [];
-  const entryOf = ({ tool, kind }: Signature): string => {
-    const named = Object.entries(kind === "unknown-tool" ? { kind } : { tool, path, kind }).filter(
-      ([, value]) => value,
-    );
-    return `{ ${named.map(([key, value]) => `${key}: ${JSON.stringify(value)}`).join(", ")}, reason: "WHY" }`;
+  const entryOf = (part: Signature): string => {
+    const named = Object.entries(acceptedPart(part)).map(([key, value]) => `${key}: ${JSON.stringify(value)}`);
+    return `{ ${named.join(", ")}, reason: "WHY" }`;
   };
   const entries = [...new Set(parts.map(entryOf))];
   return [
