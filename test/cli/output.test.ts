@@ -10,6 +10,7 @@ function steady(text) {
     .replace(/\br[0-9a-f]{7}\b/g, "RUN_ID__")
     .replace(/\d{4}-\d\d-\d\d \d\d:\d\d/g, "YYYY-MM-DD hh:mm")
     .replace(/^.*\b\d+(\.\d)? m?s\b.*$/gm, (line) => line.replace(/\d+(\.\d)? m?s\b/g, "N ms").replace(/ {2,}/g, "  "))
+    .replace(/ time="[\d.]+"/g, ' time="N"')
     .replace(/127\.0\.0\.1:\d+/g, "127.0.0.1:PORT");
 }
 

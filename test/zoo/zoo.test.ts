@@ -33,11 +33,14 @@ describe.each(toolSets)("on $file", (toolSet) => {
   });
 
   test.each([
-    ["plain", faulty],
-    ["hard", strong],
-  ])("the gate fails every model that a %s request trips up, for its own fault", async (_, faults) => {
+    ["plain", faulty, { generate: 250 }],
+    ["hard", strong, { generate: 150, mix: { hard: 1 } }],
+  ])("the gate fails every model that a %s request trips up, for its own fault", async (_, faults, cases) => {
     const models = Object.fromEntries(Object.entries(faults).map(([name, [, model]]) => [name, model]));
-    const summary = await runZoo(toolSet, models, { results: { [toolSet.listTool]: { error: "Access denied." } } });
+    const summary = await runZoo(toolSet, models, {
+      ...cases,
+      results: { [toolSet.listTool]: { error: "Access denied." } },
+    });
     const found = (model) => [
       ...[...summary.failures, ...summary.slips].filter((group) => group.models[model]).map(({ kind }) => kind),
       ...summary.gate.filter((entry) => entry.model === model && !entry.held).map(({ metric }) => metric),
