@@ -1,5 +1,5 @@
 // What a user's message is about, in English. This only sorts a list that people read, and decides no verdict.
-import { singular, wordSet, wordsOf } from "./words.js";
+import { singular, wordSet } from "./words.js";
 
 const fillers = wordSet(`
   a about after again all also am an and any anything are as at be been before but by can could d did do does don for from get
