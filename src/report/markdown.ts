@@ -1,4 +1,4 @@
-import { oneLine } from "../core/base/text.js";
+import { oneLine, printable } from "../core/base/text.js";
 import { cellOf, section, type Block, type Cell } from "./blocks.js";
 import { furtherFindingsNote, endPart, findingCards, mainPart, restPart, titleOf } from "./outline.js";
 import type { Report } from "./report.js";
@@ -11,10 +11,15 @@ function escaped(text: string, most = 700): string {
     .replace(/(?<!&\w*)#|@|:(?=\/\/)|\bwww(?=\.)/g, "$&&#8203;");
 }
 
+/** Nothing is escaped in it, so it can be copied. A bar would end a table's cell even there, so such a text is left as prose. */
+function codeSpan(text: string): string {
+  return /[`|\n]/.test(text) ? escaped(text, Infinity) : `\`${printable(text)}\``;
+}
+
 function cellText(cell: string | Cell, most?: number): string {
   const { text, aside, tone, toCopy } = cellOf(cell);
   const said = tone === "bad" && text ? `**${escaped(text, most)}**` : escaped(text, most);
-  return [said, aside && `(${escaped(aside)})`, toCopy && escaped(toCopy, Infinity)].filter(Boolean).join(" ");
+  return [said, aside && `(${escaped(aside)})`, toCopy && codeSpan(toCopy)].filter(Boolean).join(" ");
 }
 
 function render(block: Block): string {

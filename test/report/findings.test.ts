@@ -108,8 +108,22 @@ test("with no baseline, a run is set against the same model's run before, and ag
   const { run } = project({ "suite.json": writtenSuite(server.url, 20) });
   await run("run suite.json");
   region = "mars";
-  expect((await run("run suite.json --model other")).stdout).not.toContain("New since");
+  expect((await run("run suite.json --model other")).stdout).toMatch(
+    /New since the run before\n.*m was judged last time.*\n.*other is new.*\n\n/,
+  );
   expect((await run("run suite.json")).stdout).toContain("m got worse: passRate 100% → 0%");
+});
+
+test("two like runs behind a gateway bring no news, and other settings do", async () => {
+  const server = await serve((request) => {
+    const [model, region] = caseNumber(request) % 2 ? ["good", "us-east-1"] : ["bad", "mars"];
+    return request.isCorrection ? says("No.") : calls("create_bucket", { ...goodBucket, region }, { model });
+  });
+  const { run, write } = project({ "suite.json": writtenSuite(server.url, 30) });
+  await run("run suite.json");
+  expect((await run("run suite.json")).stdout).toContain("No rate moved clearly");
+  write("suite.json", writtenSuite(server.url, 30, { system: "Be brief." }));
+  expect((await run("run suite.json")).stdout).toContain("The cases or the settings changed");
 });
 
 test("a difference shows what cannot be seen", () => {

@@ -97,6 +97,8 @@ export interface Digest {
   verdict: Verdict;
   /** A hash of the tools. */
   schema: string;
+  /** For each entry, a hash of what else decides its rates. A run of an earlier release has none. */
+  settings?: Record<string, string>;
   models: { model: string; entries: string[]; metrics: Record<MetricName, Metric> }[];
 }
 

@@ -32,7 +32,7 @@ import { unpairedCollector } from "./unpaired.js";
 import { pairedRates } from "./paired-rates.js";
 
 /** In each direction, so that gains cannot crowd out losses. */
-const mostFlips = 1000;
+export const mostFlips = 1000;
 
 /**
  * For each later model, the index of the earlier one that it is compared with, or -1. Models are matched by name. If

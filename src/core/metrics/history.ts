@@ -4,14 +4,34 @@ import type { History, HistoryPoint } from "../domain/results/history.js";
 import type { Summary } from "../domain/results/summary.js";
 import type { Digest, Run, RunEntry } from "../domain/run.js";
 
+import type { Suite } from "../domain/suite.js";
+
 export const historyLength = 30;
+
+function hashOf(value: unknown): string {
+  return createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 12);
+}
+
+function settingsOf(suite: Suite): Digest["settings"] {
+  const { generate, seed, mix, system, rules, known, results, confirm, closeObjects, wordings } = suite;
+  const written = suite.cases.filter(({ saved }) => !saved).map(({ id }) => id);
+  const shared = hashOf([generate, seed, mix, system, rules, known, results, confirm, closeObjects, wordings, written]);
+  return Object.fromEntries(
+    suite.models.map(({ name, params, strict, protocol }) => [name, hashOf([shared, params, strict, protocol])]),
+  );
+}
 
 export function digestOf({ suite }: Run, { verdict, models }: Pick<Summary, "verdict" | "models">): Digest {
   // No model sees an output schema.
   const sent = suite.tools.map((tool) => ({ ...tool, outputSchema: undefined }));
-  const schema = createHash("sha256").update(JSON.stringify(sent)).digest("hex").slice(0, 12);
+  const schema = hashOf(sent);
   const answering = models.filter(({ metrics }) => metrics.unjudged.count < metrics.unjudged.of);
-  return { verdict, schema, models: answering.map(({ model, entries, metrics }) => ({ model, entries, metrics })) };
+  return {
+    verdict,
+    schema,
+    settings: settingsOf(suite),
+    models: answering.map(({ model, entries, metrics }) => ({ model, entries, metrics })),
+  };
 }
 
 /** `runs` are of one suite, the newest first. Shards and runs that were killed are passed over. */
@@ -35,6 +55,8 @@ export function historyOf(runs: RunEntry[]): History[] {
         const changed: HistoryPoint["changed"] = [];
         if (before && !servedBy(before).some((earlier) => earlier.model === model)) changed.push("served");
         if (before && before.schema !== run.digest.schema) changed.push("schema");
+        const [then, now] = [before?.settings?.[entry], run.digest.settings?.[entry]];
+        if (then && now && then !== now) changed.push("settings");
         return { runId: run.id, startedAt: run.startedAt, model, metrics, changed };
       });
     }),

@@ -93,7 +93,9 @@ function shownTurn(
     ...differencesIn(call, testCase),
   ];
   return [
-    ...(text ? [{ ...plainMessage(role, cut(text)), faults: slips.map(faultLine) }] : []),
+    ...(text || calls.length === 0
+      ? [{ ...plainMessage(role, cut(text) || "(nothing)"), faults: slips.map(faultLine) }]
+      : []),
     ...calls.flatMap(shownCall),
     ...followUp.filter((message) => message.role !== "assistant").flatMap(scripted),
   ];

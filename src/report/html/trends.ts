@@ -88,7 +88,7 @@ export function trends({ history, gate, baseline, runId: ownRun }: Summary): Mar
     label: dateOf(own[0].startedAt).slice(5),
     notes: [
       ...(own[0].runId === baseline?.baselineRunId ? ["baseline"] : []),
-      ...new Set(own.flatMap(({ changed }) => changed.map((what) => (what === "served" ? "new model" : "new schema")))),
+      ...new Set(own.flatMap(({ changed }) => changed.map((what) => `new ${what === "served" ? "model" : what}`))),
     ],
   }));
 

@@ -6,6 +6,8 @@ import { atMost, list, paragraph, section, type Block, type Cell } from "../bloc
 import { pointerTo, type Commands } from "../command.js";
 import { placeOf, pValue } from "../text.js";
 
+import { mostFlips } from "../../core/metrics/compare.js";
+
 export const comparisonTones = { regressed: "bad", "no-regression": "good", inconclusive: "doubt" } as const;
 
 const shown = (value: Json): string => (value === null || value === "" ? "none" : brief(value, 120));
@@ -40,7 +42,10 @@ export function describeSetting({ model, what, before, after }: Change): string 
 function flipLines(flips: Flip[], commands: Commands): Cell[] {
   return groupBy(flips, ({ direction }) => direction).flatMap((own) => {
     const [{ direction }] = own;
-    const all = { text: `${own.length} in all are ${direction}`, trials: { since: direction } };
+    const all = {
+      text: `${own.length >= mostFlips ? "At least " : ""}${own.length} flips in all are for the ${direction}`,
+      trials: { since: direction },
+    };
     return [...own.slice(0, 8).map((flip) => describeFlip(flip, commands)), ...(own.length > 8 ? [all] : [])];
   });
 }

@@ -1,7 +1,7 @@
 import { percent } from "../../core/base/percent.js";
 import { counted } from "../../core/base/text.js";
 import type { Comparison, ModelComparison } from "../../core/domain/results/comparison.js";
-import type { History } from "../../core/domain/results/history.js";
+import type { History, HistoryPoint } from "../../core/domain/results/history.js";
 import type { Summary } from "../../core/domain/results/summary.js";
 import type { Metric } from "../../core/domain/run.js";
 import { metricNames } from "../../core/domain/suite.js";
@@ -67,26 +67,36 @@ function areApart(a: Metric, b: Metric): boolean {
   return a.of > 0 && b.of > 0 && (Number(a.high) < Number(b.low) || Number(b.high) < Number(a.low));
 }
 
-/** How one entry differs from its run before. There is nothing unless it is in this run and in an earlier one. */
-function sinceLastRun({ points }: History, runId: string): Cell[] | undefined {
-  const before = points.findLast((point) => point.runId !== runId);
-  if (!before || points.at(-1)?.runId !== runId) return undefined;
-  return points
-    .filter((point) => point.runId === runId)
-    .flatMap(({ model, metrics, changed }) => {
-      const moved = metricNames.filter((name) => areApart(before.metrics[name], metrics[name]));
-      const moves = moved.map((name): Cell => {
-        const [then, now] = [before.metrics[name], metrics[name]];
-        const isWorse = toleranceOf(name, Number(now.rate)) > toleranceOf(name, Number(then.rate));
-        const text = `${model} got ${isWorse ? "worse" : "better"}: ${name} ${rateOf(then)} → ${rateOf(now)}`;
-        return { text, tone: isWorse ? "bad" : "good", trials: { model } };
-      });
-      const changes = changed.map((what): Cell => ({
-        text: what === "schema" ? "The schema changed." : `The served model changed: ${before.model} → ${model}`,
-        tone: "doubt",
-      }));
-      return [...moves, ...changes];
+function movesBetween(before: HistoryPoint, { model, metrics }: HistoryPoint): Cell[] {
+  return metricNames
+    .filter((name) => areApart(before.metrics[name], metrics[name]))
+    .map((name) => {
+      const [then, now] = [before.metrics[name], metrics[name]];
+      const isWorse = toleranceOf(name, Number(now.rate)) > toleranceOf(name, Number(then.rate));
+      const text = `${model} got ${isWorse ? "worse" : "better"}: ${name} ${rateOf(then)} → ${rateOf(now)}`;
+      return { text, tone: isWorse ? "bad" : "good", trials: { model } };
     });
+}
+
+/** How one entry differs from its run before. `lastRun` is the suite's, which may have had other entries. */
+function sinceLastRun({ entry, points }: History, runId: string, lastRun: string): Cell[] {
+  const note = (text: string): Cell => ({ text, tone: "doubt" });
+  const pointsOf = (id: string | undefined): HistoryPoint[] => points.filter((point) => point.runId === id);
+  const [now, then] = [pointsOf(runId), pointsOf(points.findLast((point) => point.runId !== runId)?.runId)];
+  if (now.length === 0)
+    return pointsOf(lastRun).length > 0 ? [note(`${entry} was judged last time, and not now.`)] : [];
+  if (then.length === 0) return [note(`${entry} is new, and has no run to be compared with.`)];
+  return now.flatMap((point) => {
+    // Behind a gateway, a model is set against itself. Only one that took another's place is set against that.
+    const before =
+      then.find(({ model }) => model === point.model) ?? (now.length === 1 && then.length === 1 ? then[0] : undefined);
+    const texts = {
+      served: `The served model changed: ${then.map(({ model }) => model).join(", ")} → ${point.model}`,
+      schema: "The schema changed.",
+      settings: "The cases or the settings changed, which may move the rates by itself.",
+    };
+    return [...(before ? movesBetween(before, point) : []), ...point.changed.map((what) => note(texts[what]))];
+  });
 }
 
 /** What is new: against the baseline if there is one, and else against the run before. The worst comes first. */
@@ -94,12 +104,14 @@ export function newsOf(summary: Summary): { title: string; lines: (string | Cell
   const { baseline, history, runId } = summary;
   if (baseline)
     return { title: `New since the baseline ${baseline.baselineRunId}`, lines: sinceBaseline(baseline, summary) };
-  const compared = history.map((own) => sinceLastRun(own, runId)).filter((lines) => lines !== undefined);
-  if (compared.length === 0 || summary.shard) return { title: "", lines: [] };
-  const distinct = [...new Map(compared.flat().map((line) => [line.text, line])).values()];
+  const earlier = history.flatMap(({ points }) => points).filter((point) => point.runId !== runId);
+  const lastRun = earlier.sort((a, b) => a.startedAt.localeCompare(b.startedAt)).at(-1)?.runId;
+  if (lastRun === undefined || summary.shard) return { title: "", lines: [] };
+  const lines = history.flatMap((own) => sinceLastRun(own, runId, lastRun));
+  const distinct = [...new Map(lines.map((line) => [line.text, line])).values()];
   const tones = ["bad", "doubt", "good"];
   distinct.sort((a, b) => tones.indexOf(`${a.tone}`) - tones.indexOf(`${b.tone}`));
   const calm =
-    "No rate moved clearly, and the schema and the served models are the same. A baseline tests more finely.";
+    "No rate moved clearly, and no change of schema, served model or settings is on record. A baseline tests more finely.";
   return { title: "New since the run before", lines: distinct.length > 0 ? distinct : [calm] };
 }

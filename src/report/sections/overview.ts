@@ -21,7 +21,9 @@ export function overviewTable(summary: Summary, most = Infinity): Block {
       const text = metrics[name].of > 0 ? rateOf(metrics[name]) : "–";
       return isMissed ? { text: `${text} ✗`, tone: "bad" } : { text };
     });
-    const standing = { ...gateCell(model, summary), aside: undefined };
+    const whole = gateCell(model, summary);
+    // Where no figure in the row is marked, the row must say what is missed.
+    const standing = rates.some(({ tone }) => tone) ? { ...whole, aside: undefined } : whole;
     const cleanCell = clean ? { text: rateOf(clean), aside: intervalOf(clean) } : "–";
     return {
       misses: standing.tone === "bad",
@@ -38,19 +40,18 @@ export function overviewTable(summary: Summary, most = Infinity): Block {
 /** What a reader must know to trust the rows, and what else is wrong that is no finding. The gravest come first. */
 export function caveatsOf(summary: Summary): string[] {
   const { unjudged, saved, staleSaved, known } = summary;
-  const stillFailing = saved.filter(({ status }) => /fail/.test(status)).length;
-  const withStatus = (wanted: string): number => known.filter(({ status }) => status === wanted).length;
-  const [accepted, expired, unmatched] = ["accepted", "expired", "unmatched"].map(withStatus);
+  const stillFailing = saved.filter(({ status }) => status === "still-failing").length;
+  const accepted = known.flatMap(({ failures }) => failures).reduce((sum, { count }) => sum + count, 0);
+  const idle = known.filter(({ status }) => status !== "accepted").length;
   return [
     ...unjudged
       .slice(0, 2)
       .map(({ model, outcome, count, cause }) => `Not judged: ${model}, ${count} ${outcome}: ${cause}`),
     ...tradeNotes(summary),
     ...tooLongNotes(summary),
-    ...(saved.length > 0 ? [`Of ${counted(saved.length, "saved failure")}, ${stillFailing} still fail.`] : []),
-    ...(known.length > 0
-      ? [`Of the suite's known failures, ${accepted} occurred, ${expired} expired and ${unmatched} matched nothing.`]
-      : []),
+    ...(saved.length > 0 ? [`Saved failures came back in ${stillFailing} of ${counted(saved.length, "check")}.`] : []),
+    ...(accepted > 0 ? [`The rates leave out ${counted(accepted, "failure")} that the suite lists as known.`] : []),
+    ...(idle > 0 ? [`Of the suite's known entries, ${idle} expired or matched nothing.`] : []),
     ...modelNotes(summary),
     ...staleSaved,
   ];

@@ -23,7 +23,9 @@ export function gateCell(model: string, { gate, models, baseline, reasons }: Sum
   const unmet = gate.filter((entry) => isOwn(entry) && !entry.held);
   const compared = baseline?.models.filter((own) => entries.includes(own.model)).map(({ verdict }) => verdict) ?? [];
   const missed = [
-    ...unmet.filter((entry) => verdictOfMiss(entry) === "fail").map(({ metric }) => metric),
+    ...unmet
+      .filter((entry) => verdictOfMiss(entry) === "fail")
+      .map(({ metric, entry }) => (entry ? `${metric} of ${entry}` : metric)),
     ...(compared.includes("regressed") ? ["the baseline"] : []),
   ];
   if (missed.length > 0) return { text: "misses", aside: [...new Set(missed)].join(", "), tone: "bad" };
@@ -55,6 +57,8 @@ export function nextCommand(
 ): Cell {
   const step = (text: string, words: string): Cell => ({ text, toCopy: command(words, commands) });
   const [first, lost] = [findings.find(({ newCount }) => newCount > 0) ?? findings[0], unjudged[0]];
+  if (!first && reasons.some(({ kind }) => kind === "unfinished"))
+    return { text: "Give the same command again, and add:", toCopy: `--resume-run ${runId}` };
   if (shard) return step("Join the shards:", "merge SHARD.db...");
   if (first) return step(`Read the worst ${first.newCount > 0 ? "new " : ""}finding:`, `show ${first.example.trial}`);
   if (reasons.length > 0 && lost) return step("See why a trial was not judged:", `show ${lost.trial}`);

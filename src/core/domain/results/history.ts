@@ -8,7 +8,7 @@ export interface HistoryPoint {
   model: string;
   metrics: Record<MetricName, Metric>;
   /** What differs from the run before. */
-  changed: ("served" | "schema")[];
+  changed: ("served" | "schema" | "settings")[];
 }
 
 /** The runs of one of a suite's models, the oldest first. A run in which two models answered for it has two points. */

@@ -20,11 +20,13 @@ interface Sighting {
 
 interface Gathered extends Part {
   example: RunFinding["example"];
+  /** That of the example. */
+  isNew: boolean;
   sightings: Sighting[];
   newSightings: Sighting[];
 }
 
-type Candidate = Pick<Gathered, "harm" | "example">;
+type Candidate = Pick<Gathered, "harm" | "isNew" | "example">;
 
 function provocationOf(testCase: Case): string {
   const [kind, { strategy, trigger }] = [caseKindOf(testCase), testCase];
@@ -37,14 +39,21 @@ function byHarm(a: { harm: Harm }, b: { harm: Harm }): number {
   return harms.indexOf(a.harm) - harms.indexOf(b.harm);
 }
 
+/** In bytes, since a prompt in Japanese has fewer characters and is no smaller. */
+function sizeOf({ example }: Candidate): number {
+  return Buffer.byteLength(example.prompt);
+}
+
 function bestExampleFirst(a: Candidate, b: Candidate): number {
-  return byHarm(a, b) || a.example.prompt.length - b.example.prompt.length;
+  return byHarm(a, b) || Number(b.isNew) - Number(a.isNew) || sizeOf(a) - sizeOf(b);
 }
 
 function findingOf({ tool, path, parts }: Cause<Gathered>): BareFinding {
   const sightings = new Set(parts.flatMap((part) => part.sightings));
-  // Parts come by count, so the example is of the usual kind, and the next steps fit most of the trials.
-  const { harm, kind } = parts.reduce((worst, part) => (byHarm(part, worst) < 0 ? part : worst));
+  // Parts come by count, so the example is of the usual kind, and the next steps fit most of the trials. What is new wins.
+  const { harm, kind } = parts.reduce((first, part) =>
+    (byHarm(part, first) || first.newSightings.length - part.newSightings.length) < 0 ? part : first,
+  );
   const { example } = parts
     .filter((part) => part.kind === kind)
     .reduce((best, part) => (bestExampleFirst(part, best) < 0 ? part : best));
@@ -68,13 +77,13 @@ function findingOf({ tool, path, parts }: Cause<Gathered>): BareFinding {
 /** It is given trials without their known failures. */
 export function findingCollector(run: Run, tools: Tool[]): Collector<BareFinding[]> {
   const toolByName = new Map(tools.map((tool) => [tool.name, tool]));
-  const isNew = newnessIn(run);
+  const isNewFault = newnessIn(run);
   const parts = new Map<string, Gathered>();
 
-  function partOf(fault: Failure, { slot, model }: Trial, prompt: string): Gathered {
+  function partOf(fault: Failure, { slot, model }: Trial, prompt: string, isNew: boolean): Gathered {
     const { tool, path, kind } = fault;
     const harm = harmOf(fault, toolByName.get(tool));
-    const candidate = { harm, example: { trial: trialId(run.id, slot), model, prompt, ...fault } };
+    const candidate = { harm, isNew, example: { trial: trialId(run.id, slot), model, prompt, ...fault } };
     const key = signatureKey(fault);
     const part = parts.get(key) ?? { tool, path, kind, count: 0, sightings: [], newSightings: [], ...candidate };
     parts.set(key, part);
@@ -87,9 +96,10 @@ export function findingCollector(run: Run, tools: Tool[]): Collector<BareFinding
       for (const trial of trials) {
         const sighting = { model: trial.model, provocation };
         for (const fault of faultsOf(trial, testCase)) {
-          const part = partOf(fault, trial, prompt);
+          const isNew = isNewFault(fault, trial, testCase);
+          const part = partOf(fault, trial, prompt, isNew);
           part.count = part.sightings.push(sighting);
-          if (isNew(fault, trial, testCase)) part.newSightings.push(sighting);
+          if (isNew) part.newSightings.push(sighting);
         }
       }
     },

@@ -53,7 +53,7 @@ const useGuard: Step = ({ parts }, { guard }) => {
   return [
     {
       kind: "guard",
-      text: leaks ? "Your guard accepts such calls. Mend it." : "Your guard accepted none of the invalid calls.",
+      text: leaks ? "Your guard accepts such calls. Mend it." : "Your guard accepted none of the invalid calls here.",
     },
   ];
 };
@@ -62,11 +62,13 @@ const useGuard: Step = ({ parts }, { guard }) => {
 const leastToCompare = 5;
 
 /** A model that calls nothing is free of most faults too, so the other one must also rank higher. */
-const useOtherModel: Step = ({ count, models: counts }, { ranking, models }) => {
+const useOtherModel: Step = ({ count, models: counts }, { ranking, suite }) => {
   const [best] = ranking.models.ranked;
   if (!best || count < leastToCompare || Object.hasOwn(counts, best.name)) return [];
-  const isFullyJudged = models.some(({ model, metrics }) => model === best.name && metrics.unjudged.count === 0);
-  return isFullyJudged ? [{ kind: "model", text: `${best.name} never did this, and ranks first.` }] : [];
+  const hadEveryCase = ranking.models.ranked.every(({ clean }) => clean.of <= best.clean.of);
+  // Failures that are accepted of one model are not counted, so its record may only look clean.
+  const isOnEqualTerms = hadEveryCase && !suite.known?.some(({ model }) => model !== undefined);
+  return isOnEqualTerms ? [{ kind: "model", text: `${best.name} never did this, and ranks first.` }] : [];
 };
 
 /** No more than this fault. The names of surplus keys and unknown tools are left out, since models keep making up others. */
@@ -76,20 +78,15 @@ function acceptedPart({ tool, path, kind }: Signature): Partial<Signature> {
 }
 
 /** `known` takes violations and slips. */
-const accept: Step = ({ parts }) => {
+const accept: Step = ({ parts }, { suite }) => {
   if (!parts.every(({ kind }) => isViolation(kind) || isSlipKind(kind))) return [];
   const entryOf = (part: Signature): string => {
     const named = Object.entries(acceptedPart(part)).map(([key, value]) => `${key}: ${JSON.stringify(value)}`);
     return `{ ${named.join(", ")}, reason: "WHY" }`;
   };
-  const entries = [...new Set(parts.map(entryOf))];
-  return [
-    {
-      kind: "known",
-      text: "If you can live with it, accept it in the suite:",
-      paste: `known: [${entries.join(", ")}]`,
-    },
-  ];
+  const entries = [...new Set(parts.map(entryOf))].join(", ");
+  const where = suite.known?.length ? "add the items to the suite's known" : "accept it in the suite";
+  return [{ kind: "known", text: `If you can live with it, ${where}:`, paste: `known: [${entries}]` }];
 };
 
 export function nextStepsFor(finding: BareFinding, circumstances: Circumstances): NextStep[] {

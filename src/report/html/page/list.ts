@@ -18,6 +18,13 @@ export function scopeOf({ finding, constraint, run }: TrialFilter, shared: Share
   return [];
 }
 
+export function emptyNote({ run, model, ...others }: TrialFilter, { earlierRuns }: Shared): string {
+  if (run && earlierRuns.includes(run)) return "";
+  return run || Object.values(others).some(Boolean)
+    ? "No trial on this page matches."
+    : `No trial${model ? " of this model" : ""} has a fault.`;
+}
+
 export interface TrialList {
   /** `anew` is for when the entries have changed. */
   show(filter: TrialFilter, anew?: boolean): void;
@@ -29,17 +36,19 @@ export function trialList(entries: Entry[], shared: Shared): TrialList {
   const list = byId("entries");
   let found: Entry[] = [];
   let listed: string | undefined;
+  let whenEmpty = "";
 
   function showMore(): void {
     const from = list.children.length;
     list.append(...found.slice(from, from + pageLength).map(rowOf));
     byId("more").hidden = list.children.length >= found.length;
     const count = `${list.children.length} of ${found.length.toLocaleString("en")} trials shown`;
-    byId("count").textContent = found.length > 0 ? count : "No trial on this page matches.";
+    byId("count").textContent = found.length > 0 ? count : whenEmpty;
   }
 
   function fill(filter: TrialFilter): void {
     found = matching(entries, filter, shared);
+    whenEmpty = emptyNote(filter, shared);
     // The open trial is always in view, wherever it stands and whatever the filter.
     const open = entries.find(({ id }) => id === filter.trial);
     if (open && !found.slice(0, pageLength).includes(open)) found = [open, ...found.filter((entry) => entry !== open)];
