@@ -1,5 +1,4 @@
 import { shellWord } from "../core/base/text.js";
-
 import type { Cell } from "./blocks.js";
 
 /** How a report refers to the command line. */

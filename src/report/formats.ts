@@ -1,6 +1,5 @@
 import { jsonText } from "../core/base/text.js";
 import { jsonl } from "./jsonl.js";
-
 import type { Report } from "./report.js";
 import { runTerminal } from "./run-terminal.js";
 

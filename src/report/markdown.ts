@@ -23,7 +23,7 @@ function cellText(cell: string | Cell, most?: number): string {
 }
 
 function render(block: Block): string {
-  const row = (cells: string[]): string => `| ${cells.join(" | ")} |`;
+  const row = (cells: (string | Cell)[]): string => `| ${cells.map((cell) => cellText(cell)).join(" | ")} |`;
   switch (block.type) {
     case "heading":
       return `### ${escaped(block.text)}`;
@@ -32,9 +32,7 @@ function render(block: Block): string {
     case "list":
       return block.items.map((item) => `- ${cellText(item)}`).join("\n");
     case "table":
-      return [block.head, block.head.map(() => ""), ...block.rows]
-        .map((cells, index) => row(cells.map((cell) => (index === 1 ? "---" : cellText(cell)))))
-        .join("\n");
+      return [row(block.head), `|${" --- |".repeat(block.head.length)}`, ...block.rows.map(row)].join("\n");
     case "card": {
       const fields = block.fields.map(([label, value]) => `- ${label}: ${cellText(value, 400)}`);
       return [cellText({ text: block.title, aside: block.aside, tone: "bad" }), "", ...fields].join("\n");

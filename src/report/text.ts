@@ -3,7 +3,6 @@ import { oneLine } from "../core/base/text.js";
 import type { Target } from "../core/domain/case.js";
 import type { Metric } from "../core/domain/run.js";
 import type { Signature } from "../core/domain/signature.js";
-
 import { kindOf } from "../core/domain/violation.js";
 
 /** "a (2), b (1)". */

@@ -43,6 +43,6 @@ export function kindOf(keyword: string): ViolationKind {
 }
 
 /** Whether the call never came to be read as arguments of one of the tools. */
-export function isUnparsed({ kind }: Violation): boolean {
+export function isUnparsed({ kind }: { kind: string }): boolean {
   return kind === "malformed" || kind === "unknown-tool" || kind === "leaked" || kind === "rejected";
 }

@@ -28,7 +28,6 @@ import {
 import { changesOf } from "./run-changes.js";
 import { outlineCollector, scoreOf } from "./snapshot.js";
 import { unpairedCollector } from "./unpaired.js";
-
 import { pairedRates } from "./paired-rates.js";
 
 /** In each direction, so that gains cannot crowd out losses. */

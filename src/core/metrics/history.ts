@@ -3,7 +3,6 @@ import { groupBy } from "../base/group-by.js";
 import type { History, HistoryPoint } from "../domain/results/history.js";
 import type { Summary } from "../domain/results/summary.js";
 import type { Digest, Run, RunEntry } from "../domain/run.js";
-
 import type { Suite } from "../domain/suite.js";
 
 export const historyLength = 30;

@@ -22,7 +22,6 @@ import { tradeCollector } from "./trades.js";
 import { unansweredCollector } from "./unanswered.js";
 import { unjudgedCollector } from "./unjudged.js";
 import { emptyRunReasons, reasonsOf, verdictOf } from "./verdict.js";
-
 import { findingCollector } from "./findings/collector.js";
 import { nextStepsFor, type Explainer } from "./findings/next-steps.js";
 

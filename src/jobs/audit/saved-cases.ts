@@ -9,7 +9,6 @@ import { valueAt } from "../../core/base/pointer.js";
 import { jsonText } from "../../core/base/text.js";
 import { signatureKey } from "../../core/domain/signature.js";
 import { readDocument, type Document } from "../../io/suite/document.js";
-
 import type { Rule } from "../../core/domain/rule.js";
 
 const heading = `# Failures that \`miscall audit\` found. They hold your users' own words: read them before you commit this file.

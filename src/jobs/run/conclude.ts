@@ -9,7 +9,6 @@ import { isStoreFailure } from "../../io/store/database.js";
 import type { Store } from "../../io/store/store.js";
 import type { StoredRun } from "../../io/store/stored-run.js";
 import { countedCases } from "./counted-cases.js";
-
 import type { Finding } from "../../core/domain/results/lint.js";
 import type { Suite } from "../../core/domain/suite.js";
 import type { Explainer } from "../../core/metrics/findings/next-steps.js";

@@ -7,7 +7,6 @@ import { atMost, heading, list, paragraph, section, type Block, type Cell } from
 import { command, type Commands } from "../command.js";
 import { verdictTones } from "../sections/verdict.js";
 import { intervalOf, placeOf, rateOf } from "../text.js";
-
 import { adviceByKind, guardAdvice } from "../../core/metrics/findings/advice.js";
 
 /** How much of each list a format has room for. */

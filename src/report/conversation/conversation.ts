@@ -4,6 +4,7 @@ import { keysOf, valueAt } from "../../core/base/pointer.js";
 import { oneLine, printable } from "../../core/base/text.js";
 import { caseKindOf, textOfMessage, type Case, type Message } from "../../core/domain/case.js";
 import type { Slip } from "../../core/domain/slip.js";
+import type { Suite } from "../../core/domain/suite.js";
 import type { FullTrial, JudgedCall, PlayedTurn, TurnWithSlips } from "../../core/domain/trial.js";
 import type { Violation } from "../../core/domain/violation.js";
 import { turnsWithSlips } from "../../core/metrics/turns.js";
@@ -17,7 +18,7 @@ function cut(text: string): string {
   return text.length > mostCharacters ? `${text.slice(0, mostCharacters)}…` : text;
 }
 
-export function plainMessage(role: string, text: string): ShownMessage {
+function plainMessage(role: string, text: string): ShownMessage {
   return { role, pieces: [[printable(text)]] };
 }
 
@@ -99,6 +100,10 @@ function shownTurn(
     ...calls.flatMap(shownCall),
     ...followUp.filter((message) => message.role !== "assistant").flatMap(scripted),
   ];
+}
+
+export function systemMessages({ system }: Suite): ShownMessage[] {
+  return system === undefined ? [] : [plainMessage("system", system)];
 }
 
 /** All that was said in a trial, but for the system prompt. */

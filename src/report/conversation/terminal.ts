@@ -3,11 +3,10 @@ import { oneLine } from "../../core/base/text.js";
 import type { Case } from "../../core/domain/case.js";
 import type { Run } from "../../core/domain/run.js";
 import { trialId, type FullTrial } from "../../core/domain/trial.js";
-
-import { faultsOf, shortfallKinds } from "../../core/metrics/findings/faults.js";
+import { faultsOf, isShortfall } from "../../core/metrics/findings/faults.js";
 import { command, type Commands } from "../command.js";
 import type { Screen } from "../terminal.js";
-import { aboutTrial, conversationOf, plainMessage } from "./conversation.js";
+import { aboutTrial, conversationOf, systemMessages } from "./conversation.js";
 import type { Piece, ShownMessage } from "./shown.js";
 
 /** A trial as a conversation. What was said is indented, so that it cannot pass for a line of miscall's own. */
@@ -35,11 +34,10 @@ export function conversationText(
       ...faults.map(faultText),
     ].join("\n");
 
-  const system = run.suite.system === undefined ? [] : [plainMessage("system", run.suite.system)];
-  const shortfalls = faultsOf(trial, testCase).filter(({ kind }) => shortfallKinds.includes(kind));
+  const shortfalls = faultsOf(trial, testCase).filter(isShortfall);
   const parts = [
     `${bold(`Trial ${id}, ${oneLine(trial.model)}`)}\n${dim(aboutTrial(testCase, trial))}`,
-    ...[...system, ...conversationOf(testCase, trial)].map(messageText),
+    ...[...systemMessages(run.suite), ...conversationOf(testCase, trial)].map(messageText),
     ...shortfalls.map(({ kind, message }) => faultText(`${kind}: ${message}`)),
     `To send it again: ${command(`replay ${id}`, commands)}`,
   ];

@@ -4,7 +4,6 @@ import { groupBy } from "../../core/base/group-by.js";
 import { percent } from "../../core/base/percent.js";
 import { oneLine } from "../../core/base/text.js";
 import type { Summary } from "../../core/domain/results/summary.js";
-
 import { Markup, markup } from "./markup.js";
 
 const { document } = parseHTML("<html></html>");

@@ -4,11 +4,10 @@ import { oneLine } from "../../core/base/text.js";
 import { constraintKey, constraintOf, promptOf, type Case } from "../../core/domain/case.js";
 import { signatureKey } from "../../core/domain/signature.js";
 import { isJudged, trialId, type FullTrial } from "../../core/domain/trial.js";
-
-import { faultsOf, newnessIn, shortfallKinds, testOf } from "../../core/metrics/findings/faults.js";
+import { faultsOf, isShortfall, newnessIn, testOf } from "../../core/metrics/findings/faults.js";
 import { knownFailures } from "../../core/metrics/known.js";
 import { command } from "../command.js";
-import { aboutTrial, conversationOf, plainMessage } from "../conversation/conversation.js";
+import { aboutTrial, conversationOf, systemMessages } from "../conversation/conversation.js";
 import type { Report } from "../report.js";
 import { titleOfFinding } from "../sections/run-findings.js";
 import { faultOf, placeOf } from "../text.js";
@@ -27,7 +26,7 @@ function packed(value: unknown): string {
 export function packedShared({ run, summary, commands }: Report): string {
   const shared: Shared = {
     runId: run.id,
-    system: run.suite.system === undefined ? [] : [plainMessage("system", run.suite.system)],
+    system: systemMessages(run.suite),
     commands: {
       show: command("show ID", commands),
       replay: command("replay ID", commands),
@@ -69,7 +68,7 @@ function entryMaker({ run, summary }: Report): (testCase: Case, trial: FullTrial
     if (!isNeeded && !((target || !isJudged(trial.outcome)) && faultless++ < mostFaultless)) return undefined;
 
     const shown = faults.length > 0 ? faults : open;
-    const shortfalls = faults.filter(({ kind }) => shortfallKinds.includes(kind));
+    const shortfalls = faults.filter(isShortfall);
     const isKnown = !saved && faults.length > 0 && open.length === 0;
     return {
       id,

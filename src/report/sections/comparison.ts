@@ -5,7 +5,6 @@ import type { Change, Comparison, Flip, Pairs, SchemaChange } from "../../core/d
 import { atMost, list, paragraph, section, type Block, type Cell } from "../blocks.js";
 import { pointerTo, type Commands } from "../command.js";
 import { placeOf, pValue } from "../text.js";
-
 import { mostFlips } from "../../core/metrics/compare.js";
 
 export const comparisonTones = { regressed: "bad", "no-regression": "good", inconclusive: "doubt" } as const;

@@ -7,7 +7,6 @@ import { relationOf } from "../../core/metrics/thresholds.js";
 import { describeGate, nameOfGate } from "../../core/metrics/verdict.js";
 import { atMost, type Block, type Cell } from "../blocks.js";
 import { duration, intervalOf, money, rateOf } from "../text.js";
-
 import { thresholdText } from "./verdict.js";
 
 export function metricsTable({ models, gate }: Summary): Block {

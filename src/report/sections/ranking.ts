@@ -3,7 +3,6 @@ import type { Ranking, Trade } from "../../core/domain/results/ranking.js";
 import type { Summary } from "../../core/domain/results/summary.js";
 import { atMost, list, paragraph, section, type Block } from "../blocks.js";
 import { duration, intervalOf, money, pValue, rateOf } from "../text.js";
-
 import { gateCell } from "./verdict.js";
 
 function differences({ differences: all }: Ranking): Block[] {

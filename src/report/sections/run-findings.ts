@@ -1,6 +1,6 @@
 import { counted, oneLine } from "../../core/base/text.js";
 import type { Harm, RunFinding } from "../../core/domain/results/run-finding.js";
-import { shortfallKinds } from "../../core/metrics/findings/faults.js";
+import { isShortfall } from "../../core/metrics/findings/faults.js";
 import type { Block, Cell, Field } from "../blocks.js";
 import { command, pointerTo, type Commands } from "../command.js";
 import { placeOf, withCounts } from "../text.js";
@@ -31,7 +31,7 @@ function cardOf(finding: RunFinding, rank: number, fields: Field[]): Block {
 }
 
 function exampleFields({ tool, example }: RunFinding, width: number): Field[] {
-  const isSpoken = [...shortfallKinds, "false-claim", "missing-call"].includes(example.kind);
+  const isSpoken = isShortfall(example) || ["false-claim", "missing-call"].includes(example.kind);
   const said = isSpoken
     ? example.arguments || "(nothing)"
     : `${tool === null ? example.tool : ""} ${example.arguments}`;

@@ -35,7 +35,7 @@ export function gateCell(model: string, { gate, models, baseline, reasons }: Sum
   return isOpen ? { text: "undecided", tone: "doubt" } : { text: "holds" };
 }
 
-/** The reasons for the verdict, with one line for all the thresholds that a model misses. Regressions come first. */
+/** The reasons for the verdict, with one line for all the thresholds that a model misses. Those lines come last. */
 export function shortReasons({ reasons, gate }: Summary): string[] {
   const misses = groupBy(
     gate.filter(({ held }) => !held),

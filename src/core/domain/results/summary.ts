@@ -7,7 +7,6 @@ import type { ConstraintSummary, KindSummary, WordingSummary } from "./coverage.
 import type { FailedTasks, FailureGroup, GuardSummary, KnownSummary, SavedResult, Unanswered, Unjudged } from "./findings.js";
 import type { History } from "./history.js";
 import type { Ranking, Trade } from "./ranking.js";
-
 import type { RunFinding } from "./run-finding.js";
 
 /** What `run --json` prints. Users' scripts read it, so fields may be added, and never changed. */

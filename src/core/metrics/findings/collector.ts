@@ -92,12 +92,13 @@ export function findingCollector(run: Run, tools: Tool[]): Collector<BareFinding
 
   return {
     add(testCase, trials) {
-      const [prompt, provocation] = [promptOf(testCase.messages), provocationOf(testCase)];
+      const provocation = provocationOf(testCase);
+      let prompt: string | undefined;
       for (const trial of trials) {
         const sighting = { model: trial.model, provocation };
         for (const fault of faultsOf(trial, testCase)) {
           const isNew = isNewFault(fault, trial, testCase);
-          const part = partOf(fault, trial, prompt, isNew);
+          const part = partOf(fault, trial, (prompt ??= promptOf(testCase.messages)), isNew);
           part.count = part.sightings.push(sighting);
           if (isNew) part.newSightings.push(sighting);
         }

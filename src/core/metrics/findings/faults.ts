@@ -5,6 +5,7 @@ import type { Harm } from "../../domain/results/run-finding.js";
 import type { Run } from "../../domain/run.js";
 import { isSlipKind } from "../../domain/slip.js";
 import { isJudged, type Trial } from "../../domain/trial.js";
+import { isUnparsed } from "../../domain/violation.js";
 import { effectOfCall } from "../../prose/effects.js";
 import type { Tool } from "../../schema/tools.js";
 import { partnersOf } from "../compare.js";
@@ -14,8 +15,10 @@ import { allFailuresOf, type Failure } from "../failures.js";
 import { isFault, type RegressionTest } from "../regression.js";
 import { calledIntended } from "../tally.js";
 
-/** The kinds of fault that are neither a violation nor a slip. */
-export const shortfallKinds = ["missed", "receipt", "expectation"];
+/** Whether a fault is neither a violation nor a slip. */
+export function isShortfall({ kind }: { kind: string }): boolean {
+  return kind === "missed" || kind === "receipt" || kind === "expectation";
+}
 
 /** Why a judged trial with no violation and no slip is wrong all the same. */
 function shortfallOf(trial: Trial, testCase: Case): { kind: string; message: string } | undefined {
@@ -41,14 +44,12 @@ const harmOfKind: Record<string, Harm> = {
   missed: "undone",
   expectation: "undone",
   "missing-call": "undone",
-  malformed: "undone",
-  "unknown-tool": "undone",
-  leaked: "undone",
-  rejected: "undone",
 };
 
 export function harmOf({ kind, arguments: text }: Failure, tool: Tool | undefined): Harm {
-  if (harmOfKind[kind] || !tool) return harmOfKind[kind] ?? "undone";
+  const fixed = harmOfKind[kind];
+  if (fixed) return fixed;
+  if (!tool || isUnparsed({ kind })) return "undone";
   const values = parseJson(text);
   if (effectOfCall(tool, isObject(values) ? values : {}) !== "acts") return "look-up";
   return isSlipKind(kind) ? "acts" : "invalid";
@@ -58,7 +59,7 @@ export function harmOf({ kind, arguments: text }: Failure, tool: Tool | undefine
 export function testOf(kind: string): RegressionTest | undefined {
   if (isSlipKind(kind)) return "slips";
   if (kind === "missed") return "controls";
-  return shortfallKinds.includes(kind) ? undefined : "invalid";
+  return isShortfall({ kind }) ? undefined : "invalid";
 }
 
 /** Returns the test of whether a fault is of a sort that its case never showed on that model in the baseline. */

@@ -2,11 +2,10 @@ import type { FailureGroup } from "../../domain/results/findings.js";
 import type { NextStep } from "../../domain/results/run-finding.js";
 import type { Summary } from "../../domain/results/summary.js";
 import { signatureKey, type Signature } from "../../domain/signature.js";
-import { isSlipKind } from "../../domain/slip.js";
 import type { Suite } from "../../domain/suite.js";
-import { violationKinds } from "../../domain/violation.js";
 import { adviceByKind, guardAdvice } from "./advice.js";
 import type { BareFinding } from "./collector.js";
+import { isShortfall } from "./faults.js";
 
 /** Gives what lint finds at a failure's place, and could explain it. */
 export type Explainer = (failure: Signature) => FailureGroup["findings"];
@@ -17,8 +16,6 @@ export interface Circumstances extends Pick<Summary, "models" | "guard" | "ranki
 }
 
 type Step = (finding: BareFinding, circumstances: Circumstances) => NextStep[];
-
-const isViolation = (kind: string): boolean => violationKinds.some((own) => own === kind);
 
 /** A lint finding explains a cause only if it is about the example, which is what the reader sees. */
 const mendSchema: Step = ({ tool, example }, { explain }) =>
@@ -46,7 +43,7 @@ const useStrictMode: Step = ({ example, models: counts }, { models, suite }) => 
 };
 
 const useGuard: Step = ({ parts }, { guard }) => {
-  const stoppable = parts.filter(({ kind }) => isViolation(kind) && !adviceByKind[kind]).map(signatureKey);
+  const stoppable = parts.filter(({ kind }) => !adviceByKind[kind]).map(signatureKey);
   if (stoppable.length === 0) return [];
   if (!guard) return [{ kind: "guard", text: guardAdvice }];
   const leaks = guard.reached.some((reached) => stoppable.includes(signatureKey(reached)));
@@ -79,7 +76,7 @@ function acceptedPart({ tool, path, kind }: Signature): Partial<Signature> {
 
 /** `known` takes violations and slips. */
 const accept: Step = ({ parts }, { suite }) => {
-  if (!parts.every(({ kind }) => isViolation(kind) || isSlipKind(kind))) return [];
+  if (parts.some(isShortfall)) return [];
   const entryOf = (part: Signature): string => {
     const named = Object.entries(acceptedPart(part)).map(([key, value]) => `${key}: ${JSON.stringify(value)}`);
     return `{ ${named.join(", ")}, reason: "WHY" }`;
