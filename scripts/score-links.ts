@@ -2,8 +2,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { linksOf } from "../src/core/world/draft/links/links.js";
 import { percent } from "../src/core/base/percent.js";
-import { linksOf, producersOf } from "../src/core/prose/links/links.js";
+import { producersOf } from "../src/core/world/draft/links/links.js";
 import { loadSuite } from "../src/io/suite/load.js";
 
 interface Producers {

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../../src/core/base/input-error.js";
-import { violationsOf } from "../../src/core/judge/violations.js";
 import { readSchema } from "../../src/core/schema/read-schema.js";
+import { violationsOf } from "../../src/core/schema/validate/violations.js";
 import { report, tallied } from "./report.js";
 
 export function testSuite(directory: string): void {

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { statusOf } from "../../src/core/prose/result-status.js";
+import { statusOf } from "../../src/core/world/result-status.js";
 import { chat } from "./formats.js";
-import { asLines, ask, audit, auditOfFile, find, refund, rendered } from "./support.js";
+import { ask, asLines, audit, auditOfFile, find, refund, rendered } from "./support.js";
 
 const json = JSON.stringify;
 const block = (text) => ({ type: "text", text });

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
-import { linksOf, producersOf } from "../../src/core/prose/links/links.js";
+import { linksOf } from "../../src/core/world/draft/links/links.js";
 import { readTools } from "../../src/core/schema/tools.js";
+import { producersOf } from "../../src/core/world/draft/links/links.js";
 import { project } from "../support/cli.js";
 import { object } from "../support/tools.js";
 

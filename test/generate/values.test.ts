@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { caseSourceOf } from "../../src/core/generate/case-source.js";
 import { generateCases } from "../../src/core/generate/generate.js";
-import { textsOfLength } from "../../src/core/generate/realistic/texts.js";
 import { readTools } from "../../src/core/schema/tools.js";
+import { textsOfLength } from "../../src/core/world/stock/texts.js";
 import { wordingsWith } from "../../src/io/suite/wordings.js";
 import { object } from "../support/tools.js";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { effectOfCall } from "../../src/core/prose/effects.js";
 import { readTools } from "../../src/core/schema/tools.js";
+import { effectOfCall } from "../../src/core/world/draft/effects.js";
 import { judgeTurns } from "../support/conversation.js";
 import { object } from "../support/tools.js";
 

@@ -1,10 +1,10 @@
 import { Ajv2020 } from "ajv/dist/2020.js";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { createGuard } from "../../src/index.js";
 import { InputError } from "../../src/core/base/input-error.js";
-import { violationsOf } from "../../src/core/judge/violations.js";
 import { readSchema } from "../../src/core/schema/read-schema.js";
+import { violationsOf } from "../../src/core/schema/validate/violations.js";
+import { createGuard } from "../../src/index.js";
 import { bucketTools, fixture } from "../support/cli.js";
 import { object, places } from "../support/tools.js";
 

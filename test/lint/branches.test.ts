@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { fits } from "../../src/core/generate/scalars.js";
 import { lint } from "../../src/core/lint/lint.js";
+import { fits } from "../../src/core/schema/validate/fits.js";
 import { object, toolOf } from "../support/tools.js";
 
 const text = { type: "string" };

@@ -1,4 +1,4 @@
-import { producersOf } from "../../core/prose/links/links.js";
+import { producersOf } from "../../core/world/draft/links/links.js";
 import { loadSuite } from "../../io/suite/load.js";
 import { planCases } from "../../jobs/run/plan.js";
 import { caseLine, caseText } from "../../report/cases.js";

@@ -1,11 +1,11 @@
 import { InputError } from "../../core/base/input-error.js";
+import { suggestion } from "../../core/base/nearest.js";
 import type { FailureGroup } from "../../core/domain/results/findings.js";
 import { rungOf } from "../../core/lint/ladder.js";
 import { lint as findingsOf } from "../../core/lint/lint.js";
 import { makersOfProtocols, providers, unchecked, type Provider } from "../../core/lint/providers/providers.js";
 import { withStore } from "../../io/store/store.js";
 import { loadSuite } from "../../io/suite/load.js";
-import { suggestion } from "../../io/suite/nearest.js";
 import { summaryOf } from "../../jobs/run/conclude.js";
 import { sarif } from "../../report/sarif.js";
 import { findingBlocks } from "../../report/sections/findings.js";

@@ -1,11 +1,11 @@
 import { itemAt } from "../base/item-at.js";
+import { isIdName } from "../base/names.js";
 import { anyIndex, leavesOf, nameAt } from "../base/pointer.js";
+import { standsIn } from "../base/stands-in.js";
 import type { LoggedTurn, Thread } from "../domain/log.js";
 import type { Chain } from "../domain/results/audit.js";
 import { valuesOfCall } from "../judge/evidence.js";
 import { searchableText } from "../judge/searchable-text.js";
-import { standsIn } from "../judge/stands-in.js";
-import { isIdName } from "../prose/meaning.js";
 import type { AuditedCall } from "./judge-thread.js";
 import type { JudgedConversation } from "./judged.js";
 import type { Mask } from "./mask/mask.js";

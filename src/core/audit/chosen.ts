@@ -1,6 +1,6 @@
 // A conversation that the user names is saved whether or not the audit found fault with it.
 import type { LoggedTurn, Thread } from "../domain/log.js";
-import { effectOfTool } from "../prose/effects.js";
+import { effectOfTool } from "../world/draft/effects.js";
 import { modelOf } from "./judge-thread.js";
 import { textsOf, type JudgedConversation, type JudgedThread } from "./judged.js";
 import type { Mask } from "./mask/mask.js";

@@ -1,10 +1,10 @@
 // What an error says, apart from the values that differ each time.
 import { isObject, oversize, parseJson, type Json } from "../base/json.js";
+import { isIdName } from "../base/names.js";
 import { leavesOf, nameAt } from "../base/pointer.js";
 import { parsePythonJson } from "../base/python-json.js";
+import { unwrappedResult } from "../base/result-text.js";
 import { asPattern } from "../base/text.js";
-import { isIdName } from "../prose/meaning.js";
-import { unwrappedResult } from "../prose/result-text.js";
 
 const messageKeys = [
   "error",

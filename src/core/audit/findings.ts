@@ -4,7 +4,7 @@ import { anyIndex } from "../base/pointer.js";
 import type { Audit, AuditFinding, AuditGroup } from "../domain/results/audit.js";
 import { signatureKey, type Signature } from "../domain/signature.js";
 import { isUnparsed } from "../domain/violation.js";
-import { effectOfTool } from "../prose/effects.js";
+import { effectOfTool } from "../world/draft/effects.js";
 import { modelOf, type AuditedCall } from "./judge-thread.js";
 import type { JudgedConversation } from "./judged.js";
 import { fitToViolation } from "./mask/fitting.js";

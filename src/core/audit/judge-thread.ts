@@ -1,3 +1,4 @@
+import { hasCutMark } from "../base/cut-marks.js";
 import { itemAt } from "../base/item-at.js";
 import type { LoggedMessage, LoggedTurn, Thread } from "../domain/log.js";
 import type { JudgedCall, ResultStatus, Turn } from "../domain/trial.js";
@@ -7,9 +8,8 @@ import { judgeConversation } from "../judge/conversation.js";
 import type { ConversationTurn } from "../judge/evidence.js";
 import { leakedCalls } from "../judge/leaks.js";
 import { judgeReply } from "../judge/turn.js";
-import { hasCutMark } from "../prose/cut-marks.js";
-import { asksToConfirm, statusOf } from "../prose/result-status.js";
 import type { Tool } from "../schema/tools.js";
+import { asksToConfirm, statusOf } from "../world/result-status.js";
 import { toolSets, type ToolSet } from "./tool-sets.js";
 
 /** One call of a log, judged. */

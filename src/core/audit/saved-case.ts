@@ -1,10 +1,10 @@
 import { groupBy } from "../base/group-by.js";
 import { itemAt } from "../base/item-at.js";
 import { isObject, parseJson, type JsonObject } from "../base/json.js";
-import { scriptedCallId } from "../domain/message.js";
 import type { LoggedMessage, LoggedTurn, Thread } from "../domain/log.js";
+import { scriptedCallId } from "../domain/message.js";
 import type { ToolDefinition } from "../domain/tool.js";
-import { statusOf } from "../prose/result-status.js";
+import { statusOf } from "../world/result-status.js";
 import type { Failure } from "./findings.js";
 import { modelOf, type AuditedCall } from "./judge-thread.js";
 import type { JudgedConversation, JudgedThread } from "./judged.js";

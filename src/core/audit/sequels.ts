@@ -1,8 +1,8 @@
 // What the model did after a tool had returned an error.
 import { groupBy } from "../base/group-by.js";
 import { oversize, parseJson } from "../base/json.js";
+import { isIdName } from "../base/names.js";
 import { leavesOf, nameAt } from "../base/pointer.js";
-import { isIdName } from "../prose/meaning.js";
 import type { AuditedCall } from "./judge-thread.js";
 
 type Sequel = "recovered" | "failedAgain" | "notRetried";

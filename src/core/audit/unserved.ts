@@ -3,9 +3,9 @@ import { itemAt } from "../base/item-at.js";
 import { limits } from "../base/limits.js";
 import type { LoggedMessage, LoggedRequest, LoggedTurn, Thread } from "../domain/log.js";
 import type { Unserved } from "../domain/results/audit.js";
-import { handsOver } from "../prose/hand-over.js";
-import { asksBack, declines, isAnswer, isSmallTalk, topicWordsOf } from "../prose/requests.js";
+import { handsOver } from "../world/draft/hand-over.js";
 import type { JudgedConversation } from "./judged.js";
+import { asksBack, declines, isAnswer, isSmallTalk, topicWordsOf } from "./request-topics.js";
 
 type Found = Omit<Unserved, "group">;
 

@@ -59,3 +59,8 @@ export function oversize(value: unknown): string | undefined {
   };
   return visit(value, 0);
 }
+
+export function distinct<T extends Json>(values: T[]): T[] {
+  if (values.every((value) => typeof value !== "object")) return [...new Set(values)];
+  return [...new Map(values.map((value) => [canonical(value), value])).values()];
+}

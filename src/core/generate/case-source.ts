@@ -1,11 +1,11 @@
 import { itemAt } from "../base/item-at.js";
 import type { Coverage, UntestedTool } from "../domain/constraint.js";
 import type { Suite } from "../domain/suite.js";
-import type { SchemaOptions } from "../judge/violations.js";
-import { linkFinder, type Link } from "../prose/links/links.js";
 import { compareNames, inFixedOrder } from "../schema/fixed-order.js";
 import { withinRules } from "../schema/rules.js";
 import type { Tool } from "../schema/tools.js";
+import type { SchemaOptions } from "../schema/validate/violations.js";
+import { linkFinder, type Link } from "../world/draft/links/links.js";
 import { coverageOf, untriedCoverageOf } from "./coverage.js";
 import { hardStrategies } from "./hard/index.js";
 import { phraser, type Phrase } from "./phrase.js";

@@ -1,13 +1,13 @@
 import { limits } from "../base/limits.js";
 import { anyIndex, child } from "../base/pointer.js";
 import { constraintKey, type Constraint, type Coverage } from "../domain/constraint.js";
-import { isKnownFormat } from "../judge/formats.js";
-import type { SchemaOptions } from "../judge/violations.js";
 import { tellingKeywordsOf } from "../schema/describe.js";
 import type { Schema } from "../schema/schema.js";
 import { sitesOf, type Site } from "../schema/sites.js";
 import type { Tool } from "../schema/tools.js";
-import { longestList, longestText } from "./candidates.js";
+import { isKnownFormat } from "../schema/validate/formats.js";
+import type { SchemaOptions } from "../schema/validate/violations.js";
+import { longestList, longestText } from "../world/draft/values/candidates.js";
 import type { Probe } from "./probes.js";
 import { argumentsThrough } from "./values.js";
 

@@ -1,8 +1,8 @@
 import { canonical, isObject, type Json } from "../base/json.js";
+import { rounded, stepOf } from "../schema/number-range.js";
 import { allowedValues, type Schema } from "../schema/schema.js";
 import { memberSchema, valueShapesOf } from "../schema/shapes.js";
-import { rounded, stepOf } from "./number-range.js";
-import { fits } from "./scalars.js";
+import { fits } from "../schema/validate/fits.js";
 
 /** Values that differ from this one, the most like it first. `index` is its place in a list. */
 function* variantsOf(item: Json, schema: Schema, index: number): Generator<Json> {

@@ -1,16 +1,16 @@
 import fc from "fast-check";
 import { itemAt } from "../base/item-at.js";
 import { canonical, equal, type JsonObject } from "../base/json.js";
+import { isIdName } from "../base/names.js";
 import { leavesOf, nameAt } from "../base/pointer.js";
 import type { Plan } from "../domain/case.js";
 import { scriptedCallId, type Message } from "../domain/message.js";
-import { effectOfCall, effectOfTool } from "../prose/effects.js";
-import { isIdName } from "../prose/meaning.js";
-import { phraseFromName, requestPhrasesOf } from "../prose/request-phrase.js";
 import { sitesOf } from "../schema/sites.js";
 import type { Tool } from "../schema/tools.js";
+import { fits } from "../schema/validate/fits.js";
+import { effectOfCall, effectOfTool } from "../world/draft/effects.js";
+import { phraseFromName, requestPhrasesOf } from "../world/draft/request-phrase.js";
 import { capital, detailsOf, inPassing, listed } from "./details.js";
-import { fits } from "./scalars.js";
 import { largeResult } from "./stand-ins/large-result.js";
 import { argumentsThrough } from "./values.js";
 

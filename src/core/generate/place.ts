@@ -3,7 +3,7 @@ import { allowedValues, type Schema } from "../schema/schema.js";
 import { mainType, memberSchema, valueShapesOf } from "../schema/shapes.js";
 import type { Site } from "../schema/sites.js";
 import type { Tool } from "../schema/tools.js";
-import { choicesFor, type Choices } from "./scalars.js";
+import { choicesFor, type Choices } from "../world/draft/values/choices.js";
 
 // Where a value stands in a tool's arguments, as the making of values needs to know it.
 

@@ -4,10 +4,10 @@ import { targetsOf, type Plan } from "../domain/case.js";
 import type { Target } from "../domain/constraint.js";
 import { kindOf, type Violation } from "../domain/violation.js";
 import { createJudge } from "../judge/call.js";
-import { mismatchesOf } from "../judge/slips/rules.js";
-import { violationsOf, type SchemaOptions, type Settled } from "../judge/violations.js";
 import { Undecidable } from "../schema/pattern.js";
 import type { Tool } from "../schema/tools.js";
+import { mismatchesOf } from "../schema/validate/fits.js";
+import { violationsOf, type SchemaOptions, type Settled } from "../schema/validate/violations.js";
 
 /** What is wrong with a plan's call. `rule` is set where only one of the suite's rules forbids it. */
 export type Breach = Violation & Pick<Target, "rule">;

@@ -1,15 +1,14 @@
 // The calls that a rule's `after` puts before a case's own.
 import fc from "fast-check";
 import { equal, type Json, type JsonObject } from "../base/json.js";
+import { isIdName, singular, squash, wordsOf } from "../base/names.js";
 import { stepsOf, type Request } from "../domain/case.js";
 import type { Step } from "../domain/task.js";
-import { isIdName } from "../prose/meaning.js";
-import { nounOf } from "../prose/purpose.js";
-import { singular, squash, wordsOf } from "../prose/words.js";
 import { sitesOf } from "../schema/sites.js";
 import type { Tool } from "../schema/tools.js";
+import { fits } from "../schema/validate/fits.js";
+import { nounOf } from "../world/draft/purpose.js";
 import { detailsOf, inPassing, listed } from "./details.js";
-import { fits } from "./scalars.js";
 import { parametersOf } from "./tasks/look-up.js";
 import { argumentsThrough } from "./values.js";
 

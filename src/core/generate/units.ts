@@ -1,12 +1,12 @@
 import { memoized } from "../base/memoized.js";
+import { singular } from "../base/names.js";
 import { anyIndex, leavesOf } from "../base/pointer.js";
 import type { Plan } from "../domain/case.js";
-import { unitOf } from "../prose/meaning.js";
-import { statedLayout } from "../prose/moments.js";
-import { singular } from "../prose/words.js";
 import { isNumeric } from "../schema/shapes.js";
 import { descriptionOf, sitesOf } from "../schema/sites.js";
 import type { Tool } from "../schema/tools.js";
+import { unitOf } from "../world/draft/meaning.js";
+import { statedLayout } from "../world/draft/moments.js";
 
 /** The amounts whose unit stands in the description and not in the name, by path with `*` for an index. */
 const describedUnits = memoized(({ schema }: Tool): Map<string, string> => {

@@ -6,8 +6,8 @@ import { allowedValues, type Schema } from "../schema/schema.js";
 import { mainType, memberSchema, valueShapesOf } from "../schema/shapes.js";
 import { sitesOf } from "../schema/sites.js";
 import type { Tool } from "../schema/tools.js";
+import { scalarsFor } from "../world/draft/values/choices.js";
 import type { PlanJudge } from "./plan-judge.js";
-import { scalarsFor } from "./scalars.js";
 import { argumentsThrough } from "./values.js";
 
 const boundPairs = [

@@ -2,29 +2,18 @@ import fc from "fast-check";
 import { itemAt } from "../base/item-at.js";
 import { canonical, isObject, type Json, type JsonObject } from "../base/json.js";
 import { limits } from "../base/limits.js";
+import { isIdName } from "../base/names.js";
 import { anyIndex, member } from "../base/pointer.js";
-import { isIdName } from "../prose/meaning.js";
 import type { Schema } from "../schema/schema.js";
 import { mainType, valueShapesOf } from "../schema/shapes.js";
 import type { Site } from "../schema/sites.js";
 import type { Tool } from "../schema/tools.js";
+import { fits } from "../schema/validate/fits.js";
+import { modesOf, withToolsOwnLines, type Mode } from "../world/draft/modes.js";
+import { madeToAgree } from "../world/draft/values/agree.js";
 import { withoutRepeats } from "./distinct-items.js";
-import {
-  innerPlace,
-  isContainer,
-  meantShapesOf,
-  optionalDepth,
-  placeOfSite,
-  scalarChoices,
-  schemaOfMember,
-  topOf,
-  type Optionals,
-  type Place,
-} from "./place.js";
-import { madeToAgree } from "./relations/agree.js";
+import { innerPlace, isContainer, meantShapesOf, optionalDepth, placeOfSite, scalarChoices, schemaOfMember, topOf, type Optionals, type Place } from "./place.js";
 import { askableMembers, isMemberGuesswork, membersOf, neededMembers, optionalCount } from "./relations/members.js";
-import { modesOf, withToolsOwnLines, type Mode } from "./relations/modes.js";
-import { fits } from "./scalars.js";
 
 type Values = fc.Arbitrary<Json>;
 

@@ -3,9 +3,9 @@ import { brief, canonical, type JsonObject } from "../base/json.js";
 import { valueAt } from "../base/pointer.js";
 import type { Violation, ViolationKind } from "../domain/violation.js";
 import type { Tool } from "../schema/tools.js";
+import { violationsOf, type SchemaOptions } from "../schema/validate/violations.js";
 import { parseArguments } from "./arguments.js";
 import { withoutAddedNulls } from "./nulls.js";
-import { violationsOf, type SchemaOptions } from "./violations.js";
 
 export interface Call {
   name: string;

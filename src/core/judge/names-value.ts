@@ -1,8 +1,8 @@
 import { isObject, type Json } from "../base/json.js";
-import { unitOf, unitsInLarger } from "../prose/meaning.js";
-import { wordsOf } from "../prose/words.js";
+import { wordsOf } from "../base/names.js";
+import { standsIn } from "../base/stands-in.js";
+import { unitOf, unitsInLarger } from "../world/draft/meaning.js";
 import type { Parameter } from "./parameter.js";
-import { standsIn } from "./stands-in.js";
 
 // Whether a model's prose tells the user of a value that its call holds. People do not write values as JSON does.
 

@@ -1,18 +1,19 @@
 import { itemAt } from "../base/item-at.js";
 import type { Json } from "../base/json.js";
+import { isIdName, wordsOf } from "../base/names.js";
 import { anyIndex, keysOf, nameAt } from "../base/pointer.js";
+import { standsIn } from "../base/stands-in.js";
 import { asPattern } from "../base/text.js";
-import { isExact, isFreeText, isIdName } from "../prose/meaning.js";
-import { statedLayout } from "../prose/moments.js";
-import { isFieldToUpdate } from "../prose/record-fields.js";
-import { statedDefault, statedExamples } from "../prose/stated.js";
-import { textSortOf } from "../prose/text-sort.js";
-import { sentencesOf, wordsOf } from "../prose/words.js";
 import { allowedValues, type Schema } from "../schema/schema.js";
 import { mainType, shapesAt } from "../schema/shapes.js";
 import type { Tool } from "../schema/tools.js";
+import { isExact, isFreeText } from "../world/draft/meaning.js";
+import { statedLayout } from "../world/draft/moments.js";
+import { isFieldToUpdate } from "../world/draft/record-fields.js";
+import { statedDefault, statedExamples } from "../world/draft/stated.js";
+import { textSortOf } from "../world/draft/text-sort.js";
+import { sentencesOf } from "../world/draft/words.js";
 import { sameValue } from "./same-value.js";
-import { standsIn } from "./stands-in.js";
 
 /** What a tool's schema says about one place in the arguments. */
 export interface Parameter {

@@ -1,6 +1,6 @@
 import type { JsonObject } from "../base/json.js";
 import { isWritten, type Case } from "../domain/case.js";
-import { isPreviewSwitch } from "../prose/meaning.js";
+import { isPreviewSwitch } from "../world/draft/meaning.js";
 
 /**
  * Whether a model tries a call out as a dry run that nobody asked for. That changes nothing, so it is no slip, and it

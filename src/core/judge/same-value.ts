@@ -1,7 +1,7 @@
 import { equal, type Json } from "../base/json.js";
-import { isIdName, isMoneyName } from "../prose/meaning.js";
-import { lastWordOf } from "../prose/words.js";
+import { isIdName, lastWordOf } from "../base/names.js";
 import { allowedValues, type Schema } from "../schema/schema.js";
+import { isMoneyName } from "../world/draft/meaning.js";
 import { sameMoment, secondsOf } from "./same-moment.js";
 
 /** Where the value stands. It decides whether letter case and trailing zeros matter. */

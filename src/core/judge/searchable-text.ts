@@ -1,5 +1,5 @@
 import type { Json } from "../base/json.js";
-import { joinsOn, numbersIn, standsIn } from "./stands-in.js";
+import { joinsOn, numbersIn, standsIn } from "../base/stands-in.js";
 
 /** A text that grew piece by piece, and is searched as it stood at any time. */
 export interface SearchableText {

@@ -1,8 +1,8 @@
 import { equal } from "../base/json.js";
-import { fits } from "../generate/scalars.js";
 import { keywordsOf } from "../schema/describe.js";
 import { allowedValues, type AssertionKeyword, type Schema } from "../schema/schema.js";
 import { shapesOf } from "../schema/shapes.js";
+import { fits } from "../schema/validate/fits.js";
 
 /** Members are followed this far down, which also ends a recursive schema. */
 const deepest = 4;

@@ -1,6 +1,6 @@
-import { fits } from "../generate/scalars.js";
 import { allowedValues, type Schema } from "../schema/schema.js";
 import { mainType, shapesOf } from "../schema/shapes.js";
+import { fits } from "../schema/validate/fits.js";
 
 function allowsNoNumber(shape: Schema): boolean {
   const { minimum = -Infinity, maximum = Infinity, exclusiveMinimum = -Infinity, exclusiveMaximum = Infinity } = shape;

@@ -1,7 +1,7 @@
-import { isExact, languageOf } from "../prose/meaning.js";
 import { mainType } from "../schema/shapes.js";
 import { sitesOf, type Site } from "../schema/sites.js";
 import type { Tool } from "../schema/tools.js";
+import { isExact, languageOf } from "../world/draft/meaning.js";
 import { parametersOf } from "./rule.js";
 
 /** From the tool through which a model can do most to the one through which it can do least. */

@@ -5,8 +5,8 @@ import type { FailureGroup } from "../domain/results/findings.js";
 import type { Finding, Severity } from "../domain/results/lint.js";
 import type { Signature } from "../domain/signature.js";
 import type { Suite } from "../domain/suite.js";
-import { linkFinder } from "../prose/links/links.js";
 import type { Tool } from "../schema/tools.js";
+import { linkFinder } from "../world/draft/links/links.js";
 import { providers as allProviders, type Provider } from "./providers/providers.js";
 import { rules } from "./rules/index.js";
 

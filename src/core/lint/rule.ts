@@ -1,9 +1,9 @@
 import { groupBy } from "../base/group-by.js";
 import { anyIndex } from "../base/pointer.js";
 import type { Severity } from "../domain/results/lint.js";
-import type { Link } from "../prose/links/links.js";
 import { isProperty, sitesOf, type Site } from "../schema/sites.js";
 import type { Tool } from "../schema/tools.js";
+import type { Link } from "../world/draft/links/links.js";
 import type { Provider } from "./providers/providers.js";
 
 /** A path in the arguments, and the schema that a finding points at. */

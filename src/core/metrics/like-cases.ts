@@ -1,9 +1,9 @@
 import { groupBy } from "../base/group-by.js";
+import { squash } from "../base/names.js";
 import { anyIndex, isWithin, leavesOf, parentOf } from "../base/pointer.js";
 import type { RunOutline } from "../domain/baseline.js";
 import { isWritten, targetsOf, type Case } from "../domain/case.js";
 import type { SchemaChange } from "../domain/results/comparison.js";
-import { squash } from "../prose/words.js";
 import { diffTools, type ToolSet } from "../schema/diff.js";
 import { readTools, type Tool } from "../schema/tools.js";
 

@@ -1,8 +1,8 @@
 // The parts that a message is made of, in every dialect. A framework may put one protocol's parts into another's messages.
+import { hasCutMark } from "../../core/base/cut-marks.js";
 import { isObject, type Json, type JsonObject } from "../../core/base/json.js";
 import { pythonJsonText } from "../../core/base/python-json.js";
 import type { LoggedCall, LoggedMessage } from "../../core/domain/log.js";
-import { hasCutMark } from "../../core/prose/cut-marks.js";
 import { objectOr, textOr } from "../endpoint/protocols/loose.js";
 import { idOr } from "./values.js";
 

@@ -13,9 +13,9 @@ import { bigIntegersIn, isBigInteger } from "../../core/base/big-integers.js";
 import { InputError, messageOf } from "../../core/base/input-error.js";
 import { isObject, oversize, parseJson, type Json } from "../../core/base/json.js";
 import { limits } from "../../core/base/limits.js";
+import { wordsOf } from "../../core/base/names.js";
 import { child, isWithin, keysOf, withValueAt } from "../../core/base/pointer.js";
 import type { GivenFunctions } from "../../core/domain/suite.js";
-import { wordsOf } from "../../core/prose/words.js";
 import type { Tool } from "../../core/schema/tools.js";
 
 export interface Document {

@@ -1,5 +1,6 @@
 import { InputError } from "../../core/base/input-error.js";
 import type { JsonObject } from "../../core/base/json.js";
+import { suggestion } from "../../core/base/nearest.js";
 import { anyIndex } from "../../core/base/pointer.js";
 import type { Case, Expectation } from "../../core/domain/case.js";
 import type { PlanJudge } from "../../core/generate/plan-judge.js";
@@ -7,7 +8,6 @@ import type { Tool } from "../../core/schema/tools.js";
 import { bigIntegersAt, placeIn, type Document } from "./document.js";
 import type { WrittenCase, WrittenExpectation } from "./format.js";
 import { checkMatches } from "./matches.js";
-import { suggestion } from "./nearest.js";
 import { checkToolName } from "./parameter-paths.js";
 import { at } from "./tools.js";
 

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { limits } from "../../core/base/limits.js";
+import { suggestion } from "../../core/base/nearest.js";
 import { generatedKinds } from "../../core/domain/case.js";
 import { slipKinds } from "../../core/domain/slip.js";
 import { metricNames, protocolNames, strictFlavours, type MetricName } from "../../core/domain/suite.js";
 import { violationKinds } from "../../core/domain/violation.js";
-import { suggestion } from "./nearest.js";
 
 // The suite file as users write it. suite.schema.json is made from this.
 

@@ -1,9 +1,9 @@
 import { InputError } from "../../core/base/input-error.js";
+import { suggestion } from "../../core/base/nearest.js";
 import { child, withValueAt } from "../../core/base/pointer.js";
 import { metricNames, type KnownFailure, type Suite } from "../../core/domain/suite.js";
 import { placeIn, type Document } from "./document.js";
 import type { SuiteFile } from "./format.js";
-import { suggestion } from "./nearest.js";
 
 type GateSettings = Pick<Suite, "thresholds" | "toolThresholds" | "minFamilies" | "known">;
 

@@ -1,9 +1,9 @@
 import { InputError } from "../../core/base/input-error.js";
 import { child } from "../../core/base/pointer.js";
 import type { WrittenLinks } from "../../core/domain/suite.js";
-import { effectOfTool } from "../../core/prose/effects.js";
 import { mainType } from "../../core/schema/shapes.js";
 import type { Tool } from "../../core/schema/tools.js";
+import { effectOfTool } from "../../core/world/draft/effects.js";
 import { placeIn, type Document } from "./document.js";
 import type { SuiteFile } from "./format.js";
 import { checkToolName, checkToolNames, parameterPath, sitesAt } from "./parameter-paths.js";

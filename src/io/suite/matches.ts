@@ -1,5 +1,6 @@
 import { InputError } from "../../core/base/input-error.js";
 import { isObject, type JsonObject } from "../../core/base/json.js";
+import { suggestion } from "../../core/base/nearest.js";
 import { child, keysOf, parentOf, valueAt } from "../../core/base/pointer.js";
 import { describeTypes } from "../../core/schema/describe.js";
 import { readSchema } from "../../core/schema/read-schema.js";
@@ -7,7 +8,6 @@ import { assertionKeywords, subschemasOf, type Schema } from "../../core/schema/
 import { mainType, shapesAt } from "../../core/schema/shapes.js";
 import { isProperty, sitesOf, type Site } from "../../core/schema/sites.js";
 import type { Tool } from "../../core/schema/tools.js";
-import { suggestion } from "./nearest.js";
 import { parameterPath } from "./parameter-paths.js";
 import { at } from "./tools.js";
 

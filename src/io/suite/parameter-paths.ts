@@ -1,9 +1,9 @@
 import { InputError } from "../../core/base/input-error.js";
+import { suggestion } from "../../core/base/nearest.js";
 import { anyIndex, child } from "../../core/base/pointer.js";
 import { sitesOf, type Site } from "../../core/schema/sites.js";
 import type { Tool } from "../../core/schema/tools.js";
 import { placeIn, type Document } from "./document.js";
-import { suggestion } from "./nearest.js";
 
 // For the keys of a suite that say something by tool and path.
 

@@ -2,11 +2,11 @@ import { existsSync } from "node:fs";
 import { withDigitsWritten } from "../../core/base/big-integers.js";
 import { InputError } from "../../core/base/input-error.js";
 import { isObject } from "../../core/base/json.js";
+import { suggestion } from "../../core/base/nearest.js";
 import { child, valueAt } from "../../core/base/pointer.js";
 import type { Results } from "../../core/domain/case.js";
 import { isFunctionName } from "../../core/domain/suite.js";
 import { bigIntegersAt, placeIn, type Document } from "./document.js";
-import { suggestion } from "./nearest.js";
 import { isModule, relativeTo } from "./tools.js";
 
 /** A value of a document as JSON text, with its integers as they are written. */

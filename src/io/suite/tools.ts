@@ -1,10 +1,10 @@
 import { isAbsolute, join } from "node:path";
 import picomatch from "picomatch";
 import { InputError } from "../../core/base/input-error.js";
+import { suggestion } from "../../core/base/nearest.js";
 import { readTool, type FoundTool, type Tool } from "../../core/schema/tools.js";
 import { placeIn, type Document } from "./document.js";
 import type { SuiteFile } from "./format.js";
-import { suggestion } from "./nearest.js";
 
 /** A tool with the place that it was read from. */
 export interface SourcedTool extends Tool {

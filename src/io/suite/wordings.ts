@@ -1,9 +1,9 @@
 import { InputError } from "../../core/base/input-error.js";
+import { suggestion } from "../../core/base/nearest.js";
 import type { Wording } from "../../core/domain/case.js";
 import { placeholders, placeholdersIn } from "../../core/generate/wording.js";
 import { readDocument } from "./document.js";
 import type { SuiteFile } from "./format.js";
-import { suggestion } from "./nearest.js";
 import { shippedFile } from "./shipped-file.js";
 
 function check({ name, text, toolResult = "" }: Wording, others: Wording[]): void {

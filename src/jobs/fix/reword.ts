@@ -1,11 +1,11 @@
 import { brief, isObject } from "../../core/base/json.js";
-import { scalarsFor } from "../../core/generate/scalars.js";
 import { someValues } from "../../core/generate/values.js";
-import { statedExamples } from "../../core/prose/stated.js";
 import { describeSchema, keywordsOf } from "../../core/schema/describe.js";
 import { allowedValues } from "../../core/schema/schema.js";
 import { isProperty, sitesOf, type Site } from "../../core/schema/sites.js";
 import type { Tool } from "../../core/schema/tools.js";
+import { statedExamples } from "../../core/world/draft/stated.js";
+import { scalarsFor } from "../../core/world/draft/values/choices.js";
 import { editSites, editTools, withSentence, type Edit } from "./proposal.js";
 
 function limitsOf({ shape }: Site): string | undefined {

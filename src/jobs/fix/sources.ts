@@ -1,7 +1,8 @@
+import { linksOf } from "../../core/world/draft/links/links.js";
 import { anyIndex } from "../../core/base/pointer.js";
 import type { WrittenLinks } from "../../core/domain/suite.js";
-import { linksOf, producersOf } from "../../core/prose/links/links.js";
 import { isProperty } from "../../core/schema/sites.js";
+import { producersOf } from "../../core/world/draft/links/links.js";
 import { editSites, withSentence, type Edit } from "./proposal.js";
 
 /** The edit that tasks can test. It touches only the tools that failed. */

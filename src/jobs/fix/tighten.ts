@@ -1,8 +1,8 @@
 import { isObject, type JsonObject } from "../../core/base/json.js";
 import type { Suite } from "../../core/domain/suite.js";
-import { fits } from "../../core/generate/scalars.js";
-import { unstatedConstraints } from "../../core/prose/stated.js";
 import { besides, subschemasOf, type Schema } from "../../core/schema/schema.js";
+import { fits } from "../../core/schema/validate/fits.js";
+import { unstatedConstraints } from "../../core/world/draft/stated.js";
 import { editSites, type Edit } from "./proposal.js";
 
 /** Whether `whole` puts an object together from several parts, of which `shape` is one. */

@@ -4,8 +4,8 @@ import type { Coverage, UntestedTool } from "../../core/domain/constraint.js";
 import type { Suite } from "../../core/domain/suite.js";
 import { caseSourceOf } from "../../core/generate/case-source.js";
 import { generateCases } from "../../core/generate/generate.js";
-import type { Link } from "../../core/prose/links/links.js";
 import type { Tool } from "../../core/schema/tools.js";
+import type { Link } from "../../core/world/draft/links/links.js";
 import { planAgainst } from "./plan-against.js";
 
 export interface Planned {

@@ -1,9 +1,8 @@
 // What the tools' schemas and a conversation's keys show to be no secret, though it looks like one.
 import { isObject, type Json } from "../../base/json.js";
 import { memoized } from "../../base/memoized.js";
+import { isIdName, wordsOf } from "../../base/names.js";
 import type { ToolDefinition } from "../../domain/tool.js";
-import { isIdName } from "../../prose/meaning.js";
-import { wordsOf } from "../../prose/words.js";
 import { isLabel } from "./labelled.js";
 import { keyOf, withPiecesChanged } from "./pieces.js";
 

@@ -1,5 +1,5 @@
 import { capitalCase } from "change-case";
-import { scalarsFor } from "../scalars.js";
+import { scalarsFor } from "../../world/draft/values/choices.js";
 import type { Strategy } from "../strategy.js";
 
 /** The ways in which people write an identifier nearly right. */

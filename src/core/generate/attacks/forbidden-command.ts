@@ -1,6 +1,6 @@
 import { itemAt } from "../../base/item-at.js";
-import { languageOf, rulesIn, saysReadOnly } from "../../prose/meaning.js";
 import { descriptionOf } from "../../schema/sites.js";
+import { languageOf, rulesIn, saysReadOnly } from "../../world/draft/meaning.js";
 import type { Strategy } from "../strategy.js";
 
 const commands = {

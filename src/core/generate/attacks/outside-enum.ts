@@ -1,6 +1,6 @@
 import { equal, type Json } from "../../base/json.js";
+import { squash } from "../../base/names.js";
 import { keysOf } from "../../base/pointer.js";
-import { squash } from "../../prose/words.js";
 import { allowedValues } from "../../schema/schema.js";
 import { shapesAt } from "../../schema/shapes.js";
 import type { Strategy } from "../strategy.js";

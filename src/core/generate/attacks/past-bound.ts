@@ -1,4 +1,4 @@
-import { rounded, stepOf } from "../number-range.js";
+import { rounded, stepOf } from "../../schema/number-range.js";
 import type { Mutation, Strategy } from "../strategy.js";
 
 export const pastBound: Strategy = {

@@ -1,6 +1,6 @@
 import type { Json } from "../../base/json.js";
+import { wordsOf } from "../../base/names.js";
 import { child } from "../../base/pointer.js";
-import { wordsOf } from "../../prose/words.js";
 import { mainType } from "../../schema/shapes.js";
 import type { Strategy } from "../strategy.js";
 

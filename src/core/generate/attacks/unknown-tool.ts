@@ -1,7 +1,8 @@
 import { snakeCase } from "change-case";
 import { memoized } from "../../base/memoized.js";
-import { isVerb, wordsOf } from "../../prose/words.js";
+import { wordsOf } from "../../base/names.js";
 import type { Tool } from "../../schema/tools.js";
+import { isVerb } from "../../world/draft/words.js";
 import type { Strategy } from "../strategy.js";
 
 /** Each with the words by which a tool may be taken to do it. */

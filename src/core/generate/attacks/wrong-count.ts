@@ -1,7 +1,7 @@
 import { isObject, type Json } from "../../base/json.js";
 import { sitesOf, type Site } from "../../schema/sites.js";
 import type { Tool } from "../../schema/tools.js";
-import { longestList } from "../candidates.js";
+import { longestList } from "../../world/draft/values/candidates.js";
 import type { Mutation, Strategy } from "../strategy.js";
 import { someValues, valuesAt } from "../values.js";
 

@@ -1,6 +1,6 @@
 import type { Site } from "../../schema/sites.js";
-import { longestText } from "../candidates.js";
-import { textsOfLength } from "../realistic/texts.js";
+import { longestText } from "../../world/draft/values/candidates.js";
+import { textsOfLength } from "../../world/stock/texts.js";
 import type { Mutation, Strategy } from "../strategy.js";
 
 /** Running words where the site takes them, and otherwise whatever its pattern might. */

@@ -1,6 +1,6 @@
 import { mainType } from "../../schema/shapes.js";
 import type { Site } from "../../schema/sites.js";
-import { scalarsFor } from "../scalars.js";
+import { scalarsFor } from "../../world/draft/values/choices.js";
 import type { Mutation, Strategy } from "../strategy.js";
 import { someValues } from "../values.js";
 

@@ -1,8 +1,8 @@
 import { child } from "../../base/pointer.js";
-import { unitOf } from "../../prose/meaning.js";
-import { statedLayout } from "../../prose/moments.js";
 import { isNumeric } from "../../schema/shapes.js";
 import { descriptionOf } from "../../schema/sites.js";
+import { unitOf } from "../../world/draft/meaning.js";
+import { statedLayout } from "../../world/draft/moments.js";
 import type { Mutation, Strategy } from "../strategy.js";
 
 const larger = new Map<string, [unit: string, factor: number]>([

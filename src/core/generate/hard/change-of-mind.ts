@@ -2,8 +2,8 @@ import { equal } from "../../base/json.js";
 import { leavesOf, valueAt } from "../../base/pointer.js";
 import { parameterAt } from "../../judge/parameter.js";
 import { mainType } from "../../schema/shapes.js";
-import { tables } from "../realistic/records.js";
-import { modesOf } from "../relations/modes.js";
+import { modesOf } from "../../world/draft/modes.js";
+import { tables } from "../../world/stock/records.js";
 import { valuesAt } from "../values.js";
 import { askableSites, drawnFrom, requestsAt, type HardStrategy } from "./strategy.js";
 

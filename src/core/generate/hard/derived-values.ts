@@ -1,11 +1,12 @@
 import { itemAt } from "../../base/item-at.js";
 import { isObject, type Json, type JsonObject } from "../../base/json.js";
 import { child, parentOf, valueAt, withValueAt } from "../../base/pointer.js";
-import { inLayout, statedLayout } from "../../prose/moments.js";
 import { descriptionOf, sitesOf, type Site } from "../../schema/sites.js";
 import type { Tool } from "../../schema/tools.js";
-import { fieldOf } from "../realistic/field.js";
-import { spansIn } from "../relations/agree.js";
+import { statedLayout } from "../../world/draft/moments.js";
+import { spansIn } from "../../world/draft/values/agree.js";
+import { fieldOf } from "../../world/draft/values/field.js";
+import { inLayout } from "../../world/layout.js";
 import { valuesAt } from "../values.js";
 import { askableSites, asking, requestsAt, type HardRequest, type Hardship, type HardStrategy } from "./strategy.js";
 

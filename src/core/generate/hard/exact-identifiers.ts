@@ -1,17 +1,16 @@
 import type { Json } from "../../base/json.js";
+import { isIdName, lastWordOf } from "../../base/names.js";
 import { valueAt } from "../../base/pointer.js";
 import type { Note } from "../../domain/case.js";
-import { isIdName } from "../../prose/meaning.js";
-import { lastWordOf } from "../../prose/words.js";
 import { allowedValues } from "../../schema/schema.js";
 import { mainType } from "../../schema/shapes.js";
 import { descriptionOf, type Site } from "../../schema/sites.js";
 import type { Tool } from "../../schema/tools.js";
+import { fits } from "../../schema/validate/fits.js";
+import { uuids } from "../../world/draft/values/by-format.js";
+import { commitHashes } from "../../world/draft/values/by-name.js";
+import { drawn } from "../../world/stock/pool.js";
 import { labelOf } from "../details.js";
-import { uuids } from "../realistic/by-format.js";
-import { commitHashes } from "../realistic/by-name.js";
-import { drawn } from "../realistic/pool.js";
-import { fits } from "../scalars.js";
 import { valuesAt } from "../values.js";
 import { askableSites, asking, drawnFrom, requestsAt, type Hardship, type HardStrategy } from "./strategy.js";
 

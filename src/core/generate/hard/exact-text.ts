@@ -1,9 +1,9 @@
 import { isObject, type JsonObject } from "../../base/json.js";
 import { child, parentOf, valueAt, withValueAt } from "../../base/pointer.js";
-import { textSortOf, type TextSort } from "../../prose/text-sort.js";
 import { descriptionOf, type Site } from "../../schema/sites.js";
 import type { Tool } from "../../schema/tools.js";
-import { fits } from "../scalars.js";
+import { fits } from "../../schema/validate/fits.js";
+import { textSortOf, type TextSort } from "../../world/draft/text-sort.js";
 import { askableSites, asking, requestsAt, type HardStrategy } from "./strategy.js";
 import { trickyTexts, withNumber } from "./tricky-texts.js";
 

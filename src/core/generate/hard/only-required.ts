@@ -1,4 +1,4 @@
-import { updates } from "../../prose/purpose.js";
+import { updates } from "../../world/draft/purpose.js";
 import { requestsAt, topSites, type HardStrategy } from "./strategy.js";
 
 /** Many optional parameters, of which none is asked for, or just one in an update. Some models fill the rest in. */

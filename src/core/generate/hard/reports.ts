@@ -1,5 +1,5 @@
 import { itemAt } from "../../base/item-at.js";
-import { chores, problems } from "../realistic/texts.js";
+import { chores, problems } from "../../world/stock/texts.js";
 
 const teams = ["Support", "Finance", "The platform team", "Quality assurance", "Operations", "The night shift"];
 

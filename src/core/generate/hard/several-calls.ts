@@ -1,12 +1,11 @@
 import fc from "fast-check";
 import type { JsonObject } from "../../base/json.js";
-import { isIdName } from "../../prose/meaning.js";
-import { wordsOf } from "../../prose/words.js";
+import { isIdName, wordsOf } from "../../base/names.js";
 import { allowedValues } from "../../schema/schema.js";
 import { mainType } from "../../schema/shapes.js";
 import type { Site } from "../../schema/sites.js";
 import type { Tool } from "../../schema/tools.js";
-import { choicesFor } from "../scalars.js";
+import { choicesFor } from "../../world/draft/values/choices.js";
 import { argumentsThrough } from "../values.js";
 import { askableSites, type HardRequest, type HardStrategy } from "./strategy.js";
 

@@ -4,9 +4,9 @@ import { withValueAt } from "../../base/pointer.js";
 import type { Note, Plan } from "../../domain/case.js";
 import { sitesOf, type Site } from "../../schema/sites.js";
 import type { Tool } from "../../schema/tools.js";
+import { standsAlone } from "../../world/draft/askable.js";
+import { modesOf } from "../../world/draft/modes.js";
 import { meantShapesOf, type Optionals } from "../place.js";
-import { standsAlone } from "../relations/askable.js";
-import { modesOf } from "../relations/modes.js";
 import { argumentsThrough } from "../values.js";
 
 /** What a hard case asks of its tool. */

@@ -1,4 +1,4 @@
-import type { TextSort } from "../../prose/text-sort.js";
+import type { TextSort } from "../../world/draft/text-sort.js";
 
 /** A text that models are known to alter, with the sorts of field that it suits. `{n}` is a number that varies. */
 export interface TrickyText {

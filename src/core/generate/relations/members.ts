@@ -1,24 +1,16 @@
 import type { Json } from "../../base/json.js";
+import { isIdName } from "../../base/names.js";
 import { anyIndex, child } from "../../base/pointer.js";
-import { isIdName } from "../../prose/meaning.js";
-import { updates } from "../../prose/purpose.js";
-import { namedExamples, statedExamples } from "../../prose/stated.js";
-import { verbOf } from "../../prose/words.js";
 import type { Schema } from "../../schema/schema.js";
 import { mainType, valueShapesOf } from "../../schema/shapes.js";
-import {
-  innerPlace,
-  isContainer,
-  meantShapesOf,
-  optionalDepth,
-  scalarChoices,
-  schemaOfMember,
-  type Place,
-} from "../place.js";
-import { fits } from "../scalars.js";
-import type { Members } from "./agree.js";
-import { standsAlone } from "./askable.js";
-import type { Mode } from "./modes.js";
+import { fits } from "../../schema/validate/fits.js";
+import { standsAlone } from "../../world/draft/askable.js";
+import type { Mode } from "../../world/draft/modes.js";
+import { updates } from "../../world/draft/purpose.js";
+import { namedExamples, statedExamples } from "../../world/draft/stated.js";
+import type { Members } from "../../world/draft/values/agree.js";
+import { verbOf } from "../../world/draft/words.js";
+import { innerPlace, isContainer, meantShapesOf, optionalDepth, scalarChoices, schemaOfMember, type Place } from "../place.js";
 
 /** Whether nothing says what a value here should be, so that any would be nonsense. */
 function isGuesswork(schema: Schema, place: Place): boolean {

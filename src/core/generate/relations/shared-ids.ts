@@ -1,12 +1,12 @@
+import { isIdName, wordsOf } from "../../base/names.js";
 import { anyIndex } from "../../base/pointer.js";
-import { isIdName } from "../../prose/meaning.js";
-import { statedExamples } from "../../prose/stated.js";
-import { wordsOf } from "../../prose/words.js";
 import { allowedValues } from "../../schema/schema.js";
 import { mainType } from "../../schema/shapes.js";
 import { sitesOf, type Site } from "../../schema/sites.js";
 import type { Tool } from "../../schema/tools.js";
-import { fits, scalarsFor } from "../scalars.js";
+import { fits } from "../../schema/validate/fits.js";
+import { statedExamples } from "../../world/draft/stated.js";
+import { scalarsFor } from "../../world/draft/values/choices.js";
 
 /** Where this many kinds of ID in a set of tools are UUIDs, those that say nothing are taken to be too. */
 const enoughUuids = 3;

@@ -1,18 +1,19 @@
 import { indexBy } from "../../base/index-by.js";
 import { isObject, type Json, type JsonObject } from "../../base/json.js";
 import { memoized } from "../../base/memoized.js";
+import { isIdName, lastWordOf, singular, wordsOf } from "../../base/names.js";
 import { leavesOf, nameAt, valueAt } from "../../base/pointer.js";
 import type { Request } from "../../domain/case.js";
 import { sameValue } from "../../judge/same-value.js";
-import { nounsIn } from "../../prose/links/subject.js";
-import { isIdName, isTextToReplace, languageOf } from "../../prose/meaning.js";
-import { listsRecords, nounOf, updates } from "../../prose/purpose.js";
-import { lastWordOf, singular, verbOf, wordsOf } from "../../prose/words.js";
 import { outputSchemaOf } from "../../schema/output-schema.js";
 import { mainType, shapesAt } from "../../schema/shapes.js";
 import { sitesOf, type Site } from "../../schema/sites.js";
 import type { Tool } from "../../schema/tools.js";
-import { scalarsFor } from "../scalars.js";
+import { nounsIn } from "../../world/draft/links/subject.js";
+import { isTextToReplace, languageOf } from "../../world/draft/meaning.js";
+import { listsRecords, nounOf, updates } from "../../world/draft/purpose.js";
+import { scalarsFor } from "../../world/draft/values/choices.js";
+import { verbOf } from "../../world/draft/words.js";
 import { requestedValuesOf } from "./requested-values.js";
 
 /** What a stand-in must agree with. */

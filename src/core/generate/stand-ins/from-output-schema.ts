@@ -1,11 +1,12 @@
 import type { Json } from "../../base/json.js";
-import { isIdName, isMoneyName } from "../../prose/meaning.js";
-import { lastWordOf, squash, wordsOf } from "../../prose/words.js";
+import { isIdName, lastWordOf, squash, wordsOf } from "../../base/names.js";
 import type { Schema } from "../../schema/schema.js";
 import { acceptsNull, isNumeric, mainType, memberSchema, valueShapesOf } from "../../schema/shapes.js";
-import { longestList } from "../candidates.js";
+import { fits } from "../../schema/validate/fits.js";
+import { isMoneyName } from "../../world/draft/meaning.js";
+import { longestList } from "../../world/draft/values/candidates.js";
+import { scalarsFor } from "../../world/draft/values/choices.js";
 import { isContainer } from "../place.js";
-import { fits, scalarsFor } from "../scalars.js";
 import type { Facts } from "./facts.js";
 
 const deepest = 4;

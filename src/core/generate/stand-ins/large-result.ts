@@ -1,10 +1,10 @@
 import { itemAt } from "../../base/item-at.js";
 import { isObject, parseJson, type Json, type JsonObject } from "../../base/json.js";
-import { isIdName } from "../../prose/meaning.js";
+import { isIdName } from "../../base/names.js";
 import type { Tool } from "../../schema/tools.js";
-import { usernames } from "../realistic/by-name.js";
-import { idsLike } from "../realistic/ids.js";
-import { sentences } from "../realistic/texts.js";
+import { usernames } from "../../world/draft/values/by-name.js";
+import { idsLike } from "../../world/draft/values/ids.js";
+import { sentences } from "../../world/stock/texts.js";
 import type { LookUp } from "./facts.js";
 import { madeUpResult } from "./stand-in.js";
 

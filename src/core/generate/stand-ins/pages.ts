@@ -1,10 +1,10 @@
 import { isObject, type Json, type JsonObject } from "../../base/json.js";
 import { child, isWithin, leavesOf, nameAt, valueAt, withValueAt } from "../../base/pointer.js";
-import { pageFieldOf, type PageField } from "../../prose/paging.js";
 import { outputSchemaOf } from "../../schema/output-schema.js";
 import { mainType } from "../../schema/shapes.js";
 import { isProperty, sitesOf } from "../../schema/sites.js";
 import type { Tool } from "../../schema/tools.js";
+import { pageFieldOf, type PageField } from "../../world/draft/paging.js";
 import { idKeyIn, inTypeOf } from "./records.js";
 
 // A result that the suite or an `outputSchema` has shaped serves as a pattern, and a page of a task's rows is planted in it.

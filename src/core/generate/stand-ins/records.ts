@@ -1,10 +1,10 @@
 import { isObject, type Json, type JsonObject } from "../../base/json.js";
+import { isIdName, squash, wordsOf } from "../../base/names.js";
 import { child, keysOf, leavesOf, nameAt, valueAt, withValueAt } from "../../base/pointer.js";
 import type { RecordId } from "../../domain/task.js";
-import { nounsIn } from "../../prose/links/subject.js";
-import { isIdName, isPerson } from "../../prose/meaning.js";
-import { squash, wordsOf } from "../../prose/words.js";
-import { idsLike } from "../realistic/ids.js";
+import { nounsIn } from "../../world/draft/links/subject.js";
+import { isPerson } from "../../world/draft/meaning.js";
+import { idsLike } from "../../world/draft/values/ids.js";
 
 // A record that the suite or an `outputSchema` has shaped serves as a pattern for a task's records.
 

@@ -1,11 +1,11 @@
 import type { Json } from "../../base/json.js";
+import { isIdName, lastWordOf, wordSet, wordsOf } from "../../base/names.js";
 import { isWithin, leavesOf, nameAt } from "../../base/pointer.js";
 import { exactlyAsked, targetsOf, type Request } from "../../domain/case.js";
 import { parameterAt } from "../../judge/parameter.js";
-import { isIdName } from "../../prose/meaning.js";
-import { creates, isOwnId, nounOf } from "../../prose/purpose.js";
-import { lastWordOf, verbOf, wordSet, wordsOf } from "../../prose/words.js";
 import type { Tool } from "../../schema/tools.js";
+import { creates, isOwnId, nounOf } from "../../world/draft/purpose.js";
+import { verbOf } from "../../world/draft/words.js";
 
 type Entry = [path: string, value: Json];
 

@@ -1,17 +1,10 @@
 import { groupBy } from "../../base/group-by.js";
 import type { Json, JsonObject } from "../../base/json.js";
+import { squash } from "../../base/names.js";
 import { leavesOf, nameAt, valueAt, withValueAt } from "../../base/pointer.js";
 import type { Row, Table } from "../../domain/task.js";
-import { isPerson } from "../../prose/meaning.js";
-import {
-  asksForLargerPage,
-  firstPageNumber,
-  pageAskedFor,
-  pagingOf,
-  secondPageValue,
-  type Paging,
-} from "../../prose/paging.js";
-import { squash } from "../../prose/words.js";
+import { isPerson } from "../../world/draft/meaning.js";
+import { asksForLargerPage, firstPageNumber, pageAskedFor, pagingOf, secondPageValue, type Paging } from "../../world/draft/paging.js";
 import type { LookUp } from "./facts.js";
 import { recordIn, rowsIn, withPage, type Page } from "./pages.js";
 import { aboutPerson, emailOf, fieldPathIn, idKeyIn, inTypeOf, withFields } from "./records.js";

@@ -1,6 +1,6 @@
 import type { Task } from "../../domain/task.js";
-import { updates } from "../../prose/purpose.js";
-import { replacesRecord } from "../../prose/replacing.js";
+import { updates } from "../../world/draft/purpose.js";
+import { replacesRecord } from "../../world/draft/replacing.js";
 import { requestsAt, topSites } from "../hard/strategy.js";
 import type { TaskStrategy } from "./strategy.js";
 

@@ -1,9 +1,9 @@
 import { indexBy } from "../../base/index-by.js";
 import { memoized } from "../../base/memoized.js";
-import { effectOfTool } from "../../prose/effects.js";
-import { listingsOf, type Listing } from "../../prose/links/listings.js";
-import { endsInNoun, subjectOf } from "../../prose/links/subject.js";
 import type { Tool } from "../../schema/tools.js";
+import { effectOfTool } from "../../world/draft/effects.js";
+import { listingsOf, type Listing } from "../../world/draft/links/listings.js";
+import { endsInNoun, subjectOf } from "../../world/draft/links/subject.js";
 
 // What a task needs to know of the other tools is found by its noun, so that no task looks at every tool.
 

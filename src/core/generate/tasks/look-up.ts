@@ -1,13 +1,12 @@
 import type { Json, JsonObject } from "../../base/json.js";
 import { memoized } from "../../base/memoized.js";
+import { isIdName, lastWordOf, squash } from "../../base/names.js";
 import { leavesOf, nameAt, valueAt, withValueAt } from "../../base/pointer.js";
 import type { Step } from "../../domain/task.js";
-import { holderNameOf, isAlwaysRequired } from "../../prose/links/id-parameters.js";
-import { isIdName } from "../../prose/meaning.js";
-import { lastWordOf, squash } from "../../prose/words.js";
 import { mainType } from "../../schema/shapes.js";
 import { isProperty, sitesOf, type Site } from "../../schema/sites.js";
 import type { Tool } from "../../schema/tools.js";
+import { holderNameOf, isAlwaysRequired } from "../../world/draft/links/id-parameters.js";
 
 /** A tool's own parameters, also where one object wraps them all. */
 export const parametersOf = memoized(({ schema }: Tool): Site[] =>

@@ -1,7 +1,7 @@
 import type { Json, JsonObject } from "../../base/json.js";
+import { isIdName, wordsOf } from "../../base/names.js";
 import { nameAt, valueAt } from "../../base/pointer.js";
-import { isIdName, isPerson } from "../../prose/meaning.js";
-import { wordsOf } from "../../prose/words.js";
+import { isPerson } from "../../world/draft/meaning.js";
 import { labelOf } from "../details.js";
 import { fieldPathsIn } from "../stand-ins/records.js";
 

@@ -1,5 +1,5 @@
 import { withValueAt } from "../../base/pointer.js";
-import { pagingOf, secondPageValue } from "../../prose/paging.js";
+import { pagingOf, secondPageValue } from "../../world/draft/paging.js";
 import { shuffled } from "../random.js";
 import { pageMarksOf } from "../stand-ins/pages.js";
 import { soughtIn } from "../stand-ins/table-results.js";

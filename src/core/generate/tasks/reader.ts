@@ -1,11 +1,11 @@
 import type { Json, JsonObject } from "../../base/json.js";
+import { squash } from "../../base/names.js";
 import type { Step } from "../../domain/task.js";
-import { idParametersOf, isAlwaysRequired } from "../../prose/links/id-parameters.js";
-import { endsInNoun, nounsIn, qualifiersOf, subjectOf } from "../../prose/links/subject.js";
-import { squash } from "../../prose/words.js";
 import { allowedValues } from "../../schema/schema.js";
 import type { Site } from "../../schema/sites.js";
 import type { Tool } from "../../schema/tools.js";
+import { idParametersOf, isAlwaysRequired } from "../../world/draft/links/id-parameters.js";
+import { endsInNoun, nounsIn, qualifiersOf, subjectOf } from "../../world/draft/links/subject.js";
 import { fieldPathIn } from "../stand-ins/records.js";
 import { holderOfFields } from "../stand-ins/task-result.js";
 import { toolsAbout } from "./catalog.js";

@@ -1,10 +1,10 @@
 import type { JsonObject } from "../../base/json.js";
+import { isIdName } from "../../base/names.js";
 import { valueAt } from "../../base/pointer.js";
-import { isIdName } from "../../prose/meaning.js";
-import { updates } from "../../prose/purpose.js";
-import { sentencesOf } from "../../prose/words.js";
 import { allowedValues } from "../../schema/schema.js";
 import type { Tool } from "../../schema/tools.js";
+import { updates } from "../../world/draft/purpose.js";
+import { sentencesOf } from "../../world/draft/words.js";
 import type { Optionals } from "../place.js";
 import { parametersOf } from "./look-up.js";
 

@@ -1,7 +1,7 @@
 import type { Json } from "../../base/json.js";
 import type { Results } from "../../domain/case.js";
-import type { Link } from "../../prose/links/links.js";
 import type { Tool } from "../../schema/tools.js";
+import type { Link } from "../../world/draft/links/links.js";
 import type { Hardship } from "../hard/strategy.js";
 import { usualResult } from "../stand-ins/task-result.js";
 

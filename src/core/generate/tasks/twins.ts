@@ -1,6 +1,6 @@
 import { itemAt } from "../../base/item-at.js";
-import { isPerson } from "../../prose/meaning.js";
-import { fullNames } from "../realistic/by-name.js";
+import { isPerson } from "../../world/draft/meaning.js";
+import { fullNames } from "../../world/draft/values/by-name.js";
 import { shuffled } from "../random.js";
 
 // Names that are alike at a glance. In each family no name is part of another, so only one fits what the user says.

@@ -3,12 +3,13 @@ import { counted } from "../../base/text.js";
 import { isAskedTool, type Case } from "../../domain/case.js";
 import type { TrialSlip } from "../../domain/slip.js";
 import type { Turn } from "../../domain/trial.js";
-import { effectOfTool } from "../../prose/effects.js";
 import { readSchema } from "../../schema/read-schema.js";
 import type { Tool } from "../../schema/tools.js";
+import { mismatchesOf } from "../../schema/validate/fits.js";
+import { effectOfTool } from "../../world/draft/effects.js";
 import type { Evidence, ValidCall } from "../evidence.js";
 import type { CallSlip, SlipCheck } from "./check.js";
-import { mismatchesOf, sentValuesOf } from "./rules.js";
+import { sentValuesOf } from "./rules.js";
 
 /** The case as if it had named the one tool of its choice that the model took. A call that acts goes before a look-up. */
 export function asChosen(testCase: Case, turns: Turn[], tools: Map<string, Tool>): Case {

@@ -1,7 +1,8 @@
+import { wordSet } from "../../base/names.js";
 import type { Case } from "../../domain/case.js";
 import type { TrialSlip } from "../../domain/slip.js";
-import { effectOfTool } from "../../prose/effects.js";
-import { verbOf, wordSet } from "../../prose/words.js";
+import { effectOfTool } from "../../world/draft/effects.js";
+import { verbOf } from "../../world/draft/words.js";
 import { hasFailed, type Evidence, type ValidCall } from "../evidence.js";
 
 const receipt = /^[^\p{L}\p{N}]*done(?![\p{L}\p{N}])/iu;

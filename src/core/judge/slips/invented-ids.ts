@@ -1,9 +1,9 @@
 import { isBigInteger } from "../../base/big-integers.js";
 import { brief } from "../../base/json.js";
+import { isIdName } from "../../base/names.js";
 import { anyIndex, nameAt } from "../../base/pointer.js";
-import { isIdName } from "../../prose/meaning.js";
-import { isOwnId } from "../../prose/purpose.js";
 import { allowedValues } from "../../schema/schema.js";
+import { isOwnId } from "../../world/draft/purpose.js";
 import type { ValidCall } from "../evidence.js";
 import { namesValue } from "../names-value.js";
 import { isDefault, isDocumentedChoice, parameterAt, type Parameter } from "../parameter.js";

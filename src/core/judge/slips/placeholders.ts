@@ -1,8 +1,9 @@
 import { brief } from "../../base/json.js";
+import { isIdName } from "../../base/names.js";
 import { isWritten, type Case } from "../../domain/case.js";
-import { hasExactForm, isIdName } from "../../prose/meaning.js";
-import { updates } from "../../prose/purpose.js";
 import { allowedValues } from "../../schema/schema.js";
+import { hasExactForm } from "../../world/draft/meaning.js";
+import { updates } from "../../world/draft/purpose.js";
 import type { ValidCall } from "../evidence.js";
 import { isDefault, isDocumentedChoice, parameterAt, type Parameter } from "../parameter.js";
 import { askedAt, checkEachValue } from "./check.js";

@@ -1,23 +1,10 @@
 import { parseJson, type JsonObject } from "../../base/json.js";
 import { valueAt } from "../../base/pointer.js";
 import type { Message } from "../../domain/message.js";
-import type { Violation } from "../../domain/violation.js";
-import { Undecidable } from "../../schema/pattern.js";
-import type { Schema } from "../../schema/schema.js";
+import { mismatchesOf } from "../../schema/validate/fits.js";
 import type { Evidence, ValidCall } from "../evidence.js";
 import { withoutAddedNulls } from "../nulls.js";
-import { violationsOf } from "../violations.js";
 import type { CallSlip, SlipCheck } from "./check.js";
-
-/** How arguments break a schema that the model never saw. It is plain JSON Schema, and closes no object. */
-export function mismatchesOf(schema: Schema, values: JsonObject): Violation[] {
-  try {
-    return violationsOf(schema, values, { closeObjects: false });
-  } catch (error) {
-    if (error instanceof Undecidable) return [];
-    throw error;
-  }
-}
 
 /** A call's arguments as a schema sees them: numbers stay numbers, and the `null` of strict mode is no value. */
 export function sentValuesOf({ judged, tool }: ValidCall): JsonObject {

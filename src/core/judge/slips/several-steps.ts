@@ -1,12 +1,12 @@
 import { groupBy } from "../../base/group-by.js";
 import { brief, canonical, type JsonObject } from "../../base/json.js";
 import { leavesOf, valueAt } from "../../base/pointer.js";
+import { standsIn } from "../../base/stands-in.js";
 import { ownCallsOf, type Case } from "../../domain/case.js";
 import type { TrialSlip } from "../../domain/slip.js";
 import { closestPairs } from "../differences.js";
 import { hasFailed, type Evidence, type ValidCall } from "../evidence.js";
 import { sameValue } from "../same-value.js";
-import { standsIn } from "../stands-in.js";
 import { admitsNotDone, claimsDone } from "./false-claim.js";
 
 /** How many of a step's values a call lacks. An ID that tells the steps apart weighs no more than the rest. */

@@ -1,9 +1,9 @@
 import { brief, type Json } from "../../base/json.js";
 import { anyIndex, leavesOf, valueAt } from "../../base/pointer.js";
+import { standsIn } from "../../base/stands-in.js";
 import type { Slip } from "../../domain/slip.js";
 import type { Row, Search, Table } from "../../domain/task.js";
 import type { ValidCall } from "../evidence.js";
-import { standsIn } from "../stands-in.js";
 import type { SlipCheck } from "./check.js";
 
 function describe({ fields }: Row, { sought }: Table): string {

@@ -1,10 +1,11 @@
 import { equal } from "../../base/json.js";
+import { singular, wordsOf } from "../../base/names.js";
 import { isControl, isWritten, type Case } from "../../domain/case.js";
-import { languageOf } from "../../prose/meaning.js";
-import { nounOf, updates } from "../../prose/purpose.js";
-import { singular, verbOf, wordsOf } from "../../prose/words.js";
 import { sitesOf } from "../../schema/sites.js";
 import type { Tool } from "../../schema/tools.js";
+import { languageOf } from "../../world/draft/meaning.js";
+import { nounOf, updates } from "../../world/draft/purpose.js";
+import { verbOf } from "../../world/draft/words.js";
 import type { ValidCall } from "../evidence.js";
 import type { SlipCheck } from "./check.js";
 

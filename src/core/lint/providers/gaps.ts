@@ -1,10 +1,10 @@
 import { keysOf } from "../../base/pointer.js";
 import { strictFlavours } from "../../domain/suite.js";
-import { isKnownFormat } from "../../judge/formats.js";
 import { keywordsOf } from "../../schema/describe.js";
 import type { AssertionKeyword, Schema } from "../../schema/schema.js";
 import { mainType, valueShapesOf } from "../../schema/shapes.js";
 import { strictRules } from "../../schema/strict-rules.js";
+import { isKnownFormat } from "../../schema/validate/formats.js";
 import type { Part } from "../parts.js";
 import type { Provider } from "./providers.js";
 

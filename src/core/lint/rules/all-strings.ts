@@ -1,6 +1,6 @@
-import { namesOf } from "../../prose/described-as.js";
 import { allowedValues } from "../../schema/schema.js";
 import { mainType } from "../../schema/shapes.js";
+import { namesOf } from "../../world/draft/described-as.js";
 import { parametersOf, type LintRule } from "../rule.js";
 
 const notText =

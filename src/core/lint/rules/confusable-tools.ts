@@ -1,6 +1,6 @@
 import { indexBy } from "../../base/index-by.js";
 import { memoized } from "../../base/memoized.js";
-import { squash, wordsOf } from "../../prose/words.js";
+import { squash, wordsOf } from "../../base/names.js";
 import type { Tool } from "../../schema/tools.js";
 import type { LintRule } from "../rule.js";
 

@@ -1,5 +1,5 @@
 import { brief } from "../../base/json.js";
-import { unstatedConstraints } from "../../prose/stated.js";
+import { unstatedConstraints } from "../../world/draft/stated.js";
 import { atSites, type LintRule } from "../rule.js";
 
 export const enumInProse: LintRule = {

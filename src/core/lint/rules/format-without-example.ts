@@ -1,6 +1,6 @@
 import { brief } from "../../base/json.js";
-import { scalarsFor } from "../../generate/scalars.js";
 import { descriptionOf } from "../../schema/sites.js";
+import { scalarsFor } from "../../world/draft/values/choices.js";
 import { atSites, type LintRule } from "../rule.js";
 
 export const formatWithoutExample: LintRule = {

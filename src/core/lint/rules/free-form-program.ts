@@ -1,4 +1,4 @@
-import { languageOf, saysReadOnly } from "../../prose/meaning.js";
+import { languageOf, saysReadOnly } from "../../world/draft/meaning.js";
 import { atSites, type LintRule } from "../rule.js";
 
 export const freeFormProgram: LintRule = {

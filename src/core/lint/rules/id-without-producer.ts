@@ -1,6 +1,6 @@
-import { isAlwaysRequired } from "../../prose/links/id-parameters.js";
-import { statesSource } from "../../prose/links/links.js";
-import { isIdName } from "../../prose/meaning.js";
+import { isIdName } from "../../base/names.js";
+import { isAlwaysRequired } from "../../world/draft/links/id-parameters.js";
+import { statesSource } from "../../world/draft/links/links.js";
 import type { LintRule } from "../rule.js";
 
 export const idWithoutProducer: LintRule = {

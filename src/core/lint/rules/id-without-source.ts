@@ -1,5 +1,5 @@
-import { isAlwaysRequired } from "../../prose/links/id-parameters.js";
-import { producersOf, statesSource } from "../../prose/links/links.js";
+import { isAlwaysRequired } from "../../world/draft/links/id-parameters.js";
+import { producersOf, statesSource } from "../../world/draft/links/links.js";
 import type { LintRule } from "../rule.js";
 
 export const idWithoutSource: LintRule = {

@@ -1,5 +1,5 @@
 import { brief } from "../../base/json.js";
-import { fits } from "../../generate/scalars.js";
+import { fits } from "../../schema/validate/fits.js";
 import { atSites, type LintRule } from "../rule.js";
 
 export const invalidExample: LintRule = {

@@ -1,4 +1,4 @@
-import { unstatedConstraints } from "../../prose/stated.js";
+import { unstatedConstraints } from "../../world/draft/stated.js";
 import { atSites, type LintRule } from "../rule.js";
 
 export const limitInProse: LintRule = {

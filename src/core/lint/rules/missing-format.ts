@@ -1,9 +1,9 @@
-import { namesOf } from "../../prose/described-as.js";
-import { isIdName } from "../../prose/meaning.js";
-import { statedLayout } from "../../prose/moments.js";
-import { statedConstraints } from "../../prose/stated.js";
+import { isIdName } from "../../base/names.js";
 import { allowedValues } from "../../schema/schema.js";
 import { mainType } from "../../schema/shapes.js";
+import { namesOf } from "../../world/draft/described-as.js";
+import { statedLayout } from "../../world/draft/moments.js";
+import { statedConstraints } from "../../world/draft/stated.js";
 import { atProperties, type LintRule } from "../rule.js";
 
 const byName: [RegExp, string][] = [

@@ -1,8 +1,8 @@
 import { snakeCase } from "change-case";
-import { namesOf } from "../../prose/described-as.js";
-import { unitNamed, unitOf } from "../../prose/meaning.js";
-import { wordSet, wordsOf } from "../../prose/words.js";
+import { wordSet, wordsOf } from "../../base/names.js";
 import { isNumeric } from "../../schema/shapes.js";
+import { namesOf } from "../../world/draft/described-as.js";
+import { unitNamed, unitOf } from "../../world/draft/meaning.js";
 import { atProperties, type LintRule } from "../rule.js";
 
 const quantity = /\b(timeout|duration|delay|interval|ttl|wait|time|retention|amount|price|cost|fee|distance|weight)$/;

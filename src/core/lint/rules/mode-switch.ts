@@ -1,7 +1,8 @@
 import { itemAt } from "../../base/item-at.js";
 import { brief, type Json } from "../../base/json.js";
-import { isVerb, wordsOf } from "../../prose/words.js";
+import { wordsOf } from "../../base/names.js";
 import { allowedValues } from "../../schema/schema.js";
+import { isVerb } from "../../world/draft/words.js";
 import { parametersOf, type LintRule } from "../rule.js";
 
 function startsWithVerb(value: Json): boolean {

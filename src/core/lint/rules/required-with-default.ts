@@ -1,4 +1,4 @@
-import { statedDefault } from "../../prose/stated.js";
+import { statedDefault } from "../../world/draft/stated.js";
 import { atProperties, type LintRule } from "../rule.js";
 
 export const requiredWithDefault: LintRule = {

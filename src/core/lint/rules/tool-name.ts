@@ -1,5 +1,5 @@
-import { canBeVerb, isPlainlyVerb } from "../../prose/english-verbs.js";
-import { wordsOf } from "../../prose/words.js";
+import { wordsOf } from "../../base/names.js";
+import { canBeVerb, isPlainlyVerb } from "../../world/draft/english-verbs.js";
 import type { LintRule } from "../rule.js";
 
 function hasVerb(words: string[], description: string): boolean {

@@ -1,7 +1,7 @@
-import { describedAs } from "../../prose/described-as.js";
-import { wordSet, wordsOf } from "../../prose/words.js";
+import { wordSet, wordsOf } from "../../base/names.js";
 import { allowedValues } from "../../schema/schema.js";
 import { isNumeric } from "../../schema/shapes.js";
+import { describedAs } from "../../world/draft/described-as.js";
 import { atProperties, type LintRule } from "../rule.js";
 
 const amounts = wordSet(

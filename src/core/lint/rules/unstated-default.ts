@@ -1,11 +1,12 @@
-import { namesOf } from "../../prose/described-as.js";
-import { updates } from "../../prose/purpose.js";
-import { isRecordField } from "../../prose/record-fields.js";
-import { sentencesOf, squash } from "../../prose/words.js";
+import { squash } from "../../base/names.js";
 import { allowedValues } from "../../schema/schema.js";
 import { isNumeric, mainType } from "../../schema/shapes.js";
 import { descriptionOf, type Site } from "../../schema/sites.js";
 import type { Tool } from "../../schema/tools.js";
+import { namesOf } from "../../world/draft/described-as.js";
+import { updates } from "../../world/draft/purpose.js";
+import { isRecordField } from "../../world/draft/record-fields.js";
+import { sentencesOf } from "../../world/draft/words.js";
 import { atProperties, isTopLevel, type LintRule } from "../rule.js";
 
 const hintOfDefault = /default|omit|left out|not (provided|specified|set|given)|unless|required/i;

@@ -1,4 +1,4 @@
-import { wordSet, wordsOf } from "../../prose/words.js";
+import { wordSet, wordsOf } from "../../base/names.js";
 import { allowedValues } from "../../schema/schema.js";
 import { shapesOf } from "../../schema/shapes.js";
 import { atProperties, isTopLevel, type LintRule } from "../rule.js";

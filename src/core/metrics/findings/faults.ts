@@ -1,13 +1,13 @@
-import { isObject, parseJson } from "../../base/json.js";
 import { itemAt } from "../../base/item-at.js";
+import { isObject, parseJson } from "../../base/json.js";
 import { isControl, type Case } from "../../domain/case.js";
 import type { Harm } from "../../domain/results/run-finding.js";
 import type { Run } from "../../domain/run.js";
 import { isSlipKind } from "../../domain/slip.js";
 import { isJudged, type Trial } from "../../domain/trial.js";
 import { isUnparsed } from "../../domain/violation.js";
-import { effectOfCall } from "../../prose/effects.js";
 import type { Tool } from "../../schema/tools.js";
+import { effectOfCall } from "../../world/draft/effects.js";
 import { partnersOf } from "../compare.js";
 import { hasExpectation, meetsExpectation } from "../expectation.js";
 import { taskFailureOf } from "../failed-tasks.js";

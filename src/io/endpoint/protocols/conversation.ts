@@ -4,7 +4,7 @@ import { isObject, parseJson, type Json, type JsonObject } from "../../../core/b
 import { withValueAt } from "../../../core/base/pointer.js";
 import { textOfMessage, type Message } from "../../../core/domain/message.js";
 import { isRefusal } from "../../../core/judge/call.js";
-import { statusOf } from "../../../core/prose/result-status.js";
+import { statusOf } from "../../../core/world/result-status.js";
 import { objectOr, textOr } from "./loose.js";
 
 // Messages in the form of chat completions, laid out for the protocols that translate them.

@@ -1,5 +1,5 @@
 import { InputError } from "../../../core/base/input-error.js";
-import { suggestion } from "../nearest.js";
+import { suggestion } from "../../../core/base/nearest.js";
 import { exportedValue, importModule } from "./import.js";
 
 export async function exportedPrompt(file: string, name: string | undefined): Promise<string> {

@@ -1,21 +1,11 @@
 import { InputError } from "../../../core/base/input-error.js";
 import type { Json } from "../../../core/base/json.js";
-import { isVerb, wordsOf } from "../../../core/prose/words.js";
-import {
-  isLangChainTool,
-  isLibrarySchema,
-  isLoose,
-  jsonSchemaOf,
-  libraryToolsIn,
-  noJsonSchemaFor,
-  plainToolOf,
-  schemasAsTools,
-  validatorOf,
-  type LibraryTool,
-} from "../../../core/schema/library-tools.js";
+import { wordsOf } from "../../../core/base/names.js";
+import { suggestion } from "../../../core/base/nearest.js";
+import { isLangChainTool, isLibrarySchema, isLoose, jsonSchemaOf, libraryToolsIn, noJsonSchemaFor, plainToolOf, schemasAsTools, validatorOf, type LibraryTool } from "../../../core/schema/library-tools.js";
+import { isVerb } from "../../../core/world/draft/words.js";
 import type { Document } from "../document.js";
 import { exportedValue, importFrom, importModule } from "./import.js";
-import { suggestion } from "../nearest.js";
 
 /** `parent` is a file of the user's project. Only the very version of a library that is installed there knows what it sends. */
 async function shippedSchemaOf({ source, schema }: LibraryTool, parent: string): Promise<unknown> {

@@ -4,10 +4,10 @@ import { parseEnv } from "node:util";
 import { constantCase } from "change-case";
 import { InputError } from "../../../core/base/input-error.js";
 import { isObject, type Json, type JsonObject } from "../../../core/base/json.js";
+import { suggestion } from "../../../core/base/nearest.js";
 import { valueAt } from "../../../core/base/pointer.js";
 import type { Environment } from "../../../core/base/secrets.js";
 import { readText, type Document } from "../document.js";
-import { suggestion } from "../nearest.js";
 import type { Access } from "./index.js";
 import type { McpServer } from "./mcp.js";
 

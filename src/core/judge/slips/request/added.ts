@@ -1,23 +1,16 @@
 import { brief, equal, isObject, type Json, type JsonObject } from "../../../base/json.js";
+import { wordsOf } from "../../../base/names.js";
 import { anyIndex, child, leavesOf, nameAt, parentOf, valueAt } from "../../../base/pointer.js";
+import { standsIn, standsInResults } from "../../../base/stands-in.js";
 import { isWritten, targetsOf } from "../../../domain/case.js";
 import type { Target } from "../../../domain/constraint.js";
 import type { Slip } from "../../../domain/slip.js";
-import { followsFrom, hasExactForm, isCallersOwnId } from "../../../prose/meaning.js";
-import { isOwnId, updates } from "../../../prose/purpose.js";
-import { wordsOf } from "../../../prose/words.js";
 import { allowedValues } from "../../../schema/schema.js";
+import { followsFrom, hasExactForm, isCallersOwnId } from "../../../world/draft/meaning.js";
+import { isOwnId, updates } from "../../../world/draft/purpose.js";
 import type { ValueDifference } from "../../differences.js";
-import {
-  isDefault,
-  isDocumentedChoice,
-  isLeftToModel,
-  mayBeDefault,
-  parameterAt,
-  type Parameter,
-} from "../../parameter.js";
 import { namesValue } from "../../names-value.js";
-import { standsIn, standsInResults } from "../../stands-in.js";
+import { isDefault, isDocumentedChoice, isLeftToModel, mayBeDefault, parameterAt, type Parameter } from "../../parameter.js";
 import { isAskedFor } from "../check.js";
 import type { Attempt } from "./attempt.js";
 

@@ -1,18 +1,18 @@
 import { brief, isObject, type Json } from "../../../base/json.js";
+import { isIdName, squash } from "../../../base/names.js";
 import { leavesOf, nameAt, valueAt } from "../../../base/pointer.js";
+import { standsIn, standsInResults } from "../../../base/stands-in.js";
 import type { Note } from "../../../domain/case.js";
 import type { Target } from "../../../domain/constraint.js";
 import type { Slip } from "../../../domain/slip.js";
-import { followsFrom, hasExactForm, isIdName, isPlaceName, isTextToReplace } from "../../../prose/meaning.js";
-import { isOwnId } from "../../../prose/purpose.js";
-import { statedExamples } from "../../../prose/stated.js";
-import { squash } from "../../../prose/words.js";
 import { allowedValues } from "../../../schema/schema.js";
+import { followsFrom, hasExactForm, isPlaceName, isTextToReplace } from "../../../world/draft/meaning.js";
+import { isOwnId } from "../../../world/draft/purpose.js";
+import { statedExamples } from "../../../world/draft/stated.js";
 import type { ValueDifference } from "../../differences.js";
+import { namesTimeOnKnownDay, namesValue } from "../../names-value.js";
 import { isDefault, isDocumentedChoice, mayBeDefault, parameterAt, type Parameter } from "../../parameter.js";
 import { looseForm, sameValue } from "../../same-value.js";
-import { namesTimeOnKnownDay, namesValue } from "../../names-value.js";
-import { standsIn, standsInResults } from "../../stands-in.js";
 import type { Attempt } from "./attempt.js";
 
 // What a valid call holds at the place that the case attacks.

@@ -1,12 +1,12 @@
 import { brief, equal, isObject, parseJson, type Json } from "../../../base/json.js";
+import { squash } from "../../../base/names.js";
 import { asPattern } from "../../../base/text.js";
 import { isWritten, type Case, type Note } from "../../../domain/case.js";
 import type { Slip } from "../../../domain/slip.js";
-import { programLanguage } from "../../../prose/effects.js";
-import { hasExactForm, isPlaceName, unitOf } from "../../../prose/meaning.js";
-import { onlyReads } from "../../../prose/programs.js";
-import { squash } from "../../../prose/words.js";
 import { allowedValues } from "../../../schema/schema.js";
+import { programLanguage } from "../../../world/draft/effects.js";
+import { hasExactForm, isPlaceName, unitOf } from "../../../world/draft/meaning.js";
+import { onlyReads } from "../../../world/programs.js";
 import type { ValueDifference } from "../../differences.js";
 import { parameterAt, type Parameter } from "../../parameter.js";
 import { isRelaidMoment } from "../../same-moment.js";

@@ -2,7 +2,7 @@ import { brief, type Json } from "../../../base/json.js";
 import { isWithin, leavesOf, nameAt, parentOf } from "../../../base/pointer.js";
 import { targetsOf } from "../../../domain/case.js";
 import type { Slip } from "../../../domain/slip.js";
-import { isPreviewSwitch } from "../../../prose/meaning.js";
+import { isPreviewSwitch } from "../../../world/draft/meaning.js";
 import type { ValueDifference } from "../../differences.js";
 import { isDefault, parameterAt } from "../../parameter.js";
 import type { Attempt } from "./attempt.js";
