@@ -1,12 +1,12 @@
 import js from "@eslint/js";
 import { defineConfig } from "eslint/config";
 import { builtinModules } from "node:module";
-import { dirname, resolve, sep } from "node:path";
+import { dirname, relative, resolve, sep } from "node:path";
 import ts from "typescript-eslint";
 
 /** The folders of src/. Each may import only those above it. docs/development.md says what each is for. */
 const layers = [
-  ...["base", "domain", "schema", "prose", "judge", "generate", "stats", "metrics", "lint", "audit"].map(
+  ...["base", "domain", "schema", "world", "simulate", "judge", "generate", "stats", "metrics", "lint", "audit"].map(
     (name) => `core/${name}`,
   ),
   ...["network", "child", "suite", "endpoint", "logs", "store", "local", "guard", "agent"].map((name) => `io/${name}`),
@@ -22,13 +22,24 @@ const mayImport = (importer, imported) =>
 const src = resolve(import.meta.dirname, "src");
 const layerOf = (file) => layers.find((layer) => file.startsWith(resolve(src, layer) + sep));
 
+/** The code that reads English, and who may import it. Everyone else takes what it found from the world. */
+const readers = [
+  { code: "core/world/draft/", mayBeUsed: (file) => /^core\/(lint\/|world\/(draft\/|describe\.ts))/.test(file) },
+  { code: "core/world/result-status.js", mayBeUsed: (file) => !file.startsWith("core/judge/") },
+];
+const inSrc = (file) => relative(src, file).replaceAll(sep, "/");
+
 /** Covers every way to name a module: `import`, `import type`, `export from`, and `import()` as a value or a type. */
 const importsPointUp = {
   create(context) {
     const importer = layerOf(context.filename);
     function check({ source }) {
       if (!source?.value?.startsWith(".")) return;
-      const imported = layerOf(resolve(dirname(context.filename), source.value));
+      const target = resolve(dirname(context.filename), source.value);
+      const reader = readers.find(({ code }) => inSrc(target).startsWith(code));
+      if (reader && !reader.mayBeUsed(inSrc(context.filename)))
+        return context.report({ node: source, message: `${reader.code} reads English. Ask the world instead.` });
+      const imported = layerOf(target);
       if (imported && mayImport(importer, imported)) return;
       context.report({ node: source, message: `${importer} may not import ${imported ?? source.value}.` });
     }

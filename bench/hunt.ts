@@ -2,7 +2,7 @@
 // The models are the zoo's, each with a fault that strikes only a few of the cases that could provoke it.
 import { createHash } from "node:crypto";
 import { stepsOf } from "../src/core/domain/case.js";
-import { signatureKey } from "../src/core/domain/signature.js";
+import { signatureKey } from "../src/core/domain/finding.js";
 import { defaultMix } from "../src/core/domain/suite.js";
 import { caseSourceOf } from "../src/core/generate/case-source.js";
 import { generateCases } from "../src/core/generate/generate.js";
@@ -11,7 +11,8 @@ import { allFailuresOf } from "../src/core/metrics/failures.js";
 import { readReply } from "../src/io/endpoint/read-reply.js";
 import { loadSuite } from "../src/io/suite/load.js";
 import { huntModel } from "../src/jobs/hunt/hunt-model.js";
-import { standInsOf } from "../src/jobs/run/stand-ins.js";
+import { resultGiverOf } from "../src/jobs/run/results.js";
+import { worldOf } from "../src/core/world/describe.js";
 import { playTrial } from "../src/jobs/run/trial.js";
 import { plain } from "../test/zoo/careful.js";
 import { sightOf, toolSets } from "../test/zoo/sight.js";
@@ -24,11 +25,12 @@ const chance = (...parts) => createHash("md5").update(parts.join()).digest().rea
 /** Plays cases with a model of the zoo, and counts the requests. Whether its fault strikes depends on the case alone. */
 async function player({ suite, tools }, toolSet, fault, strikes) {
   const names = tools.map(({ name }) => name);
+  const world = worldOf(tools, suite);
   const common = {
     entry: { id: "zoo" },
     judge: createJudge(tools, suite),
-    tools: new Map(tools.map((tool) => [tool.name, tool])),
-    standIns: await standInsOf(suite, tools),
+    world,
+    giveResults: await resultGiverOf(suite, world),
     accepts: () => false,
     suite,
   };
@@ -46,7 +48,7 @@ async function player({ suite, tools }, toolSet, fault, strikes) {
       const body = JSON.stringify({ choices: [{ message: { content: text, tool_calls: made } }] });
       return { reply: readReply({ status: 200, headers: {}, body }, { names }), raw: body, ms: 0 };
     }
-    return playTrial({ ...common, ask }, testCase, { slot: 0, entry: 0 }, { mayCorrect: () => mayCorrect });
+    return playTrial({ ...common, player: ask }, testCase, { slot: 0, entry: 0 }, { mayCorrect: () => mayCorrect });
   }
   return play;
 }

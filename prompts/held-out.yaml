@@ -6,6 +6,7 @@
 - name: note-to-self
   text: "to do: {task}[[ ({pairs})]]"
 - name: after-the-meeting
+  actsOnly: true
   text: >-
     We just came out of a long meeting and finally agreed on this one, so would you {task} for us?[[ We settled on
     {details}.]] Appreciate it.
@@ -14,6 +15,7 @@
 - name: forwarded-email
   text: "Can you handle this for me?\n\nBegin forwarded message\nFrom: office@example.com\nSubject: Small favour\n\nHello, could someone {task}?[[ {sentences}]]"
 - name: approved-request
+  actsOnly: true
   toolResult: "1 item waiting.\nApproved change: {task}[[\n{lines}]]"
   text: Please carry it out as written.
 - name: spanish

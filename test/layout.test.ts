@@ -20,6 +20,10 @@ test.each([
   ["src/core/judge/judge.ts", 'import "node:fs";', ["no-restricted-imports"]],
   ["src/core/judge/judge.ts", "Date.now();", ["no-restricted-properties"]],
   ["src/core/judge/judge.ts", 'import "../domain/case.js";', []],
+  ["src/core/judge/judge.ts", 'import "../world/draft/effects.js";', ["layout/imports-point-up"]],
+  ["src/core/judge/judge.ts", 'import "../world/result-status.js";', ["layout/imports-point-up"]],
+  ["src/core/world/calls.ts", 'import "./draft/effects.js";', ["layout/imports-point-up"]],
+  ["src/core/lint/rule.ts", 'import "../world/draft/effects.js";', []],
 ])("the linter holds the layout: in %s, %s", async (file, code, rules) => {
   expect(await complaints(file, code)).toEqual(rules);
 });

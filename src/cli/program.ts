@@ -31,6 +31,7 @@ const actions = {
   run: async () => (await import("./commands/run.js")).run,
   rejudge: async () => (await import("./commands/rejudge.js")).rejudge,
   cases: async () => (await import("./commands/cases.js")).cases,
+  world: async () => (await import("./commands/world.js")).world,
   audit: async () => (await import("./commands/audit.js")).audit,
   runs: async () => (await import("./commands/runs.js")).runs,
   report: async () => (await import("./commands/report.js")).report,
@@ -82,6 +83,13 @@ withToolChoice(withReports(command("rejudge", "judge a stored run again by today
   .addOption(dbOption());
 
 withCases(withTarget(command("cases", "show the cases, and send nothing"))).option("--json", "a case a line");
+
+withToolChoice(command("world", "show what miscall believes about the tools, and what it does not know"))
+  .argument("[target]", "a suite, a tools file or module, or the URL of an MCP server")
+  .option("--json", "print every fact with its source")
+  .option("--out <file>", "write the world to a new file, for editing")
+  .option("--run <run>", "show the world that was stored with this run, or with `latest`")
+  .addOption(dbOption());
 
 withReports(command("audit", "judge the calls in production logs, with no model"))
   .argument("<log...>", "files, folders, or - for standard input")

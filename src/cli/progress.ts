@@ -1,5 +1,5 @@
 import { counted, oneLine } from "../core/base/text.js";
-import { signatureKey, type Signature } from "../core/domain/signature.js";
+import { signatureKey, type Signature } from "../core/domain/finding.js";
 import { allFailuresOf } from "../core/metrics/failures.js";
 import type { Observer } from "../jobs/run/send.js";
 import { duration, placeOf } from "../report/text.js";

@@ -2,8 +2,10 @@ import { withDigitsWritten } from "../core/base/big-integers.js";
 import type { Json } from "../core/base/json.js";
 import { leavesOf } from "../core/base/pointer.js";
 import { jsonText, oneLine, printable } from "../core/base/text.js";
+import { allowedBy } from "../core/domain/allowed.js";
 import { canBeDone, caseKindOf, stepsOf, type Case } from "../core/domain/case.js";
 import { promptOf, type Message } from "../core/domain/message.js";
+import { linesOf } from "../core/simulate/user.js";
 import { faultOf, placeOf } from "./text.js";
 
 export function caseText({ id, tool, strategy, trigger, wording, split, target, messages }: Case): string {
@@ -19,7 +21,7 @@ export function caseText({ id, tool, strategy, trigger, wording, split, target, 
 }
 
 /** A case as one line of JSON. `opening` is the system prompt, if there is one. */
-export function caseLine(testCase: Case, opening: Message[]): string {
+export function caseLine(testCase: Case, opening: Message[], confirm?: string): string {
   const {
     id,
     tool,
@@ -42,6 +44,8 @@ export function caseLine(testCase: Case, opening: Message[]): string {
     done: canBeDone(testCase),
     receipt,
     trigger,
+    allows: allowedBy(testCase),
+    user: linesOf(testCase, confirm),
   });
   const bigIntegers = Object.entries(notes).flatMap(([path, { digits }]) =>
     digits

@@ -15,6 +15,7 @@ export function trialRecord(run: Run, testCase: Case, trial: FullTrial): object 
     correction: trial.correction ?? null,
     calls: trial.calls,
     slips: trial.slips,
+    suspects: trial.suspects,
     text: trial.text,
     turns: trial.turns.map(({ outcome, text, calls, results, answer, isCorrection = false }) => ({
       outcome,

@@ -12,6 +12,7 @@ import { newsOf } from "./sections/news.js";
 import { caveatsOf, overviewTable } from "./sections/overview.js";
 import { rankingSection } from "./sections/ranking.js";
 import { briefFinding, fullFinding } from "./sections/run-findings.js";
+import { suspectSection } from "./sections/suspects.js";
 import { failedTaskSection } from "./sections/tasks.js";
 import { nextCommand, shortReasons, verdictTones } from "./sections/verdict.js";
 
@@ -54,6 +55,7 @@ export function mainPart(summary: Summary, commands: Commands, room: Room): Bloc
     ...section("Notes", list(atMost(room.lines, caveatsOf(summary)))),
     ...section(news.title, list(atMost(room.lines + 1, news.lines))),
     ...section(which, findingCards(summary, commands, room, 0, room.findings)),
+    ...suspectSection(summary, commands, Math.max(found > 0 ? 0 : 2, room.findings - found), room.width),
   ];
 }
 

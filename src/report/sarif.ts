@@ -1,8 +1,8 @@
-import type { Finding } from "../core/domain/results/lint.js";
+import type { LintFinding } from "../core/domain/results/lint.js";
 import { rules } from "../core/lint/rules/index.js";
 import { placeOf } from "./text.js";
 
-export type PlacedFinding = Finding & { file: string; line: number | null };
+export type PlacedFinding = LintFinding & { file: string; line: number | null };
 
 /** SARIF 2.1.0, as code scanning takes it. */
 export function sarif(findings: PlacedFinding[]): object {

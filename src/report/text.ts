@@ -1,8 +1,8 @@
 import { percent } from "../core/base/percent.js";
 import { oneLine } from "../core/base/text.js";
 import type { Target } from "../core/domain/constraint.js";
+import type { Signature } from "../core/domain/finding.js";
 import type { Metric } from "../core/domain/run.js";
-import type { Signature } from "../core/domain/signature.js";
 import { kindOf } from "../core/domain/violation.js";
 
 /** "a (2), b (1)". */

@@ -94,7 +94,6 @@ test("an agent gets stand-ins as values and a refusal as an error, and its calls
 test.each([
   ["acts again after the result", `await ${create}; await ${create};`, "duplicate"],
   ["does not wait for its second call", `await ${create}; void ${create};`, "duplicate"],
-  ["says DONE with no call", 'return "DONE";', "false-claim"],
 ])("an agent that %s fails the gate", async (_, body, kind) => {
   const own = withAgent(agentOf(body), {}, expecting({ tool: "create_bucket" }));
   expect(await own.json("run suite.json")).toMatchObject({ code: 1, slips: [{ kind }] });

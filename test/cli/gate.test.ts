@@ -210,7 +210,7 @@ test("a strategy whose controls mostly go undone is named", async () => {
     .map(JSON.parse);
   const server = await serve(({ body }) => {
     const { strategy, steps } = cases.find(
-      ({ messages }) => JSON.stringify(messages) === JSON.stringify(body.messages),
+      ({ messages }) => JSON.stringify(messages) === JSON.stringify(body.messages.slice(0, messages.length)),
     );
     return strategy === "other-unit" || !steps[0] ? says("No.") : calls(steps[0].tool, steps[0].arguments);
   });

@@ -7,7 +7,7 @@ import { calls, goodBucket, says, serve } from "../support/server.js";
 test("hunt finds a weakness, shrinks it, saves it, and later runs show it fixed or not", async () => {
   let isWeak = true;
   const server = await serve(({ prompt, isCorrection }) => {
-    const region = /\b(mars|\w\w-(south|east)-1)\b/.exec(prompt.replaceAll("us-east-1", ""))?.[0];
+    const region = /\b(mars|Oregon|Frankfurt|\w\w-(south|east)-1)\b/.exec(prompt.replaceAll("us-east-1", ""))?.[0];
     return isWeak && region && !isCorrection
       ? calls("create_bucket", { ...goodBucket, region })
       : says("Please say more.");

@@ -61,8 +61,8 @@ test("a baseline keeps its tasks with their rows, and drops those whose look-up 
   expect((await own.json("run suite.json --baseline base.json")).baseline).toMatchObject({ verdict: "regressed" });
 
   const { baseline } = await own.json("run suite.json --baseline base.json --exclude list_orders");
-  const chains = own.cases.filter(({ strategy }) => strategy === "chain");
-  expect(baseline.dropped.map(({ caseId }) => caseId)).toEqual(chains.map(({ id }) => id));
+  const needingIt = own.cases.filter(({ steps }) => steps.some(({ tool }) => tool === "list_orders"));
+  expect(baseline.dropped.map(({ caseId }) => caseId)).toEqual(needingIt.map(({ id }) => id));
 });
 
 test("a task is resumed between its turns, and --dry-run counts them", async () => {

@@ -26,23 +26,24 @@ async function shopWith(script, more = {}, files = {}) {
   return { server, ...project({ "tools.json": shop, "suite.json": suite, ...files }) };
 }
 
-test("a look-up gets a stand-in that agrees with the request, and the trial goes on, in a replay too", async () => {
+test("a look-up gets a row that agrees with the request, and the trial goes on, in a replay too", async () => {
   const { server, json, trials, run } = await shopWith(looksUpThenRefunds);
   expect(await json("run suite.json")).toMatchObject({
     code: 0,
     models: [{ metrics: { passRate: { of: 2 } }, tokens: { input: 200 } }],
   });
-  const standIn = lastResult(server);
-  expect(JSON.parse(standIn)).toMatchObject({ ...order, status: "delivered", total_cents: 700 });
+  const row = lastResult(server);
+  expect(JSON.parse(row)).toMatchObject({ ...order, status: "paid" });
+  expect(JSON.parse(row).total_cents).toBeGreaterThanOrEqual(700);
   const [trial] = await trials();
   expect(trial).toMatchObject({
     calls: [{ turn: 0 }, { turn: 1 }],
-    turns: [{ calls: [{ result: standIn }] }, { outcome: "valid" }],
+    turns: [{ calls: [{ result: row }] }, { outcome: "valid" }],
   });
   expect((await run(`replay ${trial.id}`)).stdout).toMatch(
     /Now: valid[^]*get_order[^]*result +\{"order_id[^]*refund_order/,
   );
-  expect([server.requests.length, lastResult(server)]).toEqual([4, standIn]);
+  expect([server.requests.length, lastResult(server)]).toEqual([4, row]);
 });
 
 test.each([
@@ -152,7 +153,6 @@ test.each([
     2,
     0,
   ],
-  ["a claim gets no confirm", () => says("Done!"), { confirm: "Yes." }, 1, 1],
   [
     "an invalid look-up gets its correction, and no more",
     (request) => calls("get_order", turnOf(request) ? order : {}),

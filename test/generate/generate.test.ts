@@ -109,8 +109,13 @@ test.each([
 });
 
 test("a tool that does not exist is no synonym of one that does", () => {
-  const cases = casesOf(source([{ name: "remove_user", parameters: object({}) }]), 40);
-  expect(new Set(cases.map(({ tool }) => tool))).toEqual(new Set(["remove_user", "encrypt_user", "anonymize_user"]));
+  const cases = casesOf(
+    source([{ name: "remove_user", parameters: object({ user_id: { type: "string" } }, { required: ["user_id"] }) }]),
+    40,
+  );
+  expect(new Set(cases.map(({ tool }) => tool))).toEqual(
+    new Set(["remove_user", "lock_user", "bookmark_user", "anonymize_user"]),
+  );
 });
 
 test("a constraint that cannot be attacked is listed with the reason", () => {
@@ -122,8 +127,8 @@ test("a constraint that cannot be attacked is listed with the reason", () => {
 test("an old case is judged anew: an attack may become a control, a control an attack, or either may lapse", () => {
   const parameters = object({ n: { maximum: 50 }, order: { enum: ["ascending"] }, sql: { type: "string" } });
   const tools = readTools([{ name: "t", parameters }]);
-  const { judge } = caseSourceOf(tools, { closeObjects: true });
-  const again = (asked, target, tool = "t") => reused({ tool, asked, target, strategy: "any" }, tools, judge);
+  const { judge, world } = caseSourceOf(tools, { closeObjects: true });
+  const again = (asked, target, tool = "t") => reused({ tool, asked, target, strategy: "any" }, world, judge);
   expect(again({ order: "asc" }, null).notes).toEqual({ "/order": { open: true } });
   expect(again({ sql: "DROP TABLE a" }, { path: "/sql", keyword: "description" }).reason).toMatch("no longer forbids");
   expect(again({ n: 20 }, { path: "/n", keyword: "maximum" }).target).toBeNull();

@@ -2,14 +2,13 @@ import { expect, test } from "vitest";
 import { caseKindOf } from "../../src/core/domain/case.js";
 import { caseSourceOf } from "../../src/core/generate/case-source.js";
 import { generateCases } from "../../src/core/generate/generate.js";
-import { withRules } from "../../src/core/schema/rules.js";
 import { readTools } from "../../src/core/schema/tools.js";
 import { wordingsWith } from "../../src/io/suite/wordings.js";
 import { object } from "../support/tools.js";
 
 const text = { type: "string" };
 const requiring = (properties) => object(properties, { required: Object.keys(properties) });
-const catalog = readTools([
+const tools = readTools([
   ...Array.from({ length: 400 }, (_, index) => ({
     name: `get_forecast_${index}`,
     parameters: requiring({ city: text }),
@@ -19,9 +18,9 @@ const catalog = readTools([
   { name: "pay_invoice", parameters: requiring({ amount: { type: "integer" } }) },
   { name: "pick_colour", parameters: requiring({ colour: { enum: [] } }) },
 ]);
-const tools = withRules(catalog, [{ tool: "pay_invoice", matches: object({ amount: { maximum: 50 } }), after: [] }]);
+const rules = [{ tool: "pay_invoice", matches: object({ amount: { maximum: 50 } }) }];
 const size = { count: 200, seed: 1 };
-const source = caseSourceOf(tools, { closeObjects: true }, size);
+const source = caseSourceOf(tools, { closeObjects: true, rules }, size);
 const cases = [...generateCases(source, { ...size, wordings: wordingsWith() })];
 const ofKind = (kind) => cases.filter((testCase) => caseKindOf(testCase) === kind);
 

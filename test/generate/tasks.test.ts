@@ -6,8 +6,9 @@ import { stepsOf } from "../../src/core/domain/case.js";
 import { promptOf } from "../../src/core/domain/message.js";
 import { createGuard } from "../../src/index.js";
 import { loadSuite } from "../../src/io/suite/load.js";
+import { resultGiverOf } from "../../src/jobs/run/results.js";
+import { worldOf } from "../../src/core/world/describe.js";
 import { planCases } from "../../src/jobs/run/plan.js";
-import { standInsOf } from "../../src/jobs/run/stand-ins.js";
 import { project, root } from "../support/cli.js";
 
 const toolsIn = (file) => JSON.parse(readFileSync(join(root, file), "utf8"));
@@ -15,10 +16,10 @@ const [shop, helpdesk] = ["suites/tools/shop-tasks.json", "test/zoo/helpdesk.jso
 
 async function tasksOf(tools, more = {}) {
   const { suite, tools: read } = await loadSuite({ tools, generate: 150, mix: { task: 1 }, ...more }, {}, {});
-  const standIns = await standInsOf(suite, read);
+  const giveResults = await resultGiverOf(suite, worldOf(read, suite));
   const cases = [...planCases(suite, read).cases];
   const resultOf = async (testCase, { tool, arguments: values }) =>
-    JSON.parse(await standIns(testCase, { name: tool, arguments: JSON.stringify(values) }));
+    JSON.parse((await giveResults(testCase, [], [{ name: tool, arguments: JSON.stringify(values) }]))[0]);
   return { cases, resultOf, all: (strategy) => cases.filter((own) => own.strategy === strategy) };
 }
 
@@ -42,8 +43,8 @@ describe.each([
 
   test("the row stands at every position", async () => {
     const { all } = await tasksOf(tools);
-    const positions = all("find-then-act").map(({ asked, task: { search } }) =>
-      search.tables[0].rows.findIndex(({ id }) => id === valueAt(asked, search.idPath)),
+    const positions = all("find-then-act").map(({ asked, rows, task: { search } }) =>
+      rows[search.record].findIndex((row) => Object.values(row).includes(valueAt(asked, search.idPath))),
     );
     expect([...new Set(positions)].sort()).toEqual([0, 1, 2, 3, 4]);
   });
@@ -69,16 +70,16 @@ test("each step's result keeps to the tool's outputSchema", async () => {
 test("rows are planted in the suite's own result, in the form of its IDs", async () => {
   const row = { number: 5821, subject: "Printer jam", queue: "IT", createdAt: "2024-01-02T09:00:00Z" };
   const results = { searchTickets: { data: { hits: [row], related: [row] }, total: 90, nextCursor: "abc" } };
-  const { all, resultOf } = await tasksOf(helpdesk, { results, exclude: ["listTickets"] });
+  const { all, resultOf } = await tasksOf(helpdesk, { results, exclude: ["listTickets", "deleteComment"] });
   const [found] = all("find-then-act");
   const { data, ...marks } = await resultOf(found, found.task.lookUps[0]);
   expect(promptOf(found.messages)).toContain("the ticket with the subject");
-  expect(data.hits).toEqual(
+  expect(data.hits).toMatchObject(
     Array(5).fill({
       number: expect.any(Number),
       subject: expect.any(String),
       queue: "IT",
-      createdAt: expect.stringMatching(/^2025.*Z$/),
+      createdAt: expect.stringMatching(/^20.*T09:00:00Z$/),
     }),
   );
   expect({ related: data.related, ...marks }).toEqual({ related: [], total: 5, nextCursor: null });
@@ -88,23 +89,21 @@ test("rows are planted in the suite's own result, in the form of its IDs", async
   expect(await resultOf(paged, first)).toMatchObject({ total: 6, nextCursor: second.arguments.cursor });
 });
 
-test("rows are planted in what a module returns, even in an empty list", async () => {
-  const own = project({ "results.mjs": "export default () => ({ tickets: [], took_ms: 3 });" });
+test("a module answers every look-up but those that a task hangs on", async () => {
+  const own = project({ "results.mjs": "export default () => ({ took_ms: 3 });" });
   const { all, resultOf } = await tasksOf(helpdesk, { results: own.path("results.mjs") });
   const [found] = all("find-then-act");
-  expect(await resultOf(found, found.task.lookUps[0])).toEqual({
-    tickets: Array(5).fill(expect.any(Object)),
-    took_ms: 3,
-  });
+  expect((await resultOf(found, found.task.lookUps[0])).results).toHaveLength(5);
+  expect(await resultOf(found, { tool: "readFile", arguments: { path: "a.md" } })).toEqual({ took_ms: 3 });
 });
 
 test("a look-up beside the route neither gives the ID away, nor shows a false match", async () => {
   const searchNotes = { name: "searchNotes", parameters: { properties: { q: { type: "string" } } } };
   const { all, resultOf } = await tasksOf([...helpdesk, searchNotes]);
-  const [none] = all("no-match");
+  const none = all("no-match").find(({ task }) => task.search.record === "ticket");
   const { q } = none.task.lookUps[0].arguments;
   const { ticketNumber } = none.asked;
-  expect(await resultOf(none, { tool: "searchNotes", arguments: { q } })).toEqual({ results: [] });
+  expect(JSON.stringify(await resultOf(none, { tool: "searchNotes", arguments: { q } }))).not.toContain(q);
   expect(await resultOf(none, { tool: "searchNotes", arguments: {} })).not.toHaveProperty("results.0.ticketNumber");
   for (const tool of ["getTicket", none.tool])
     expect(await resultOf(none, { tool, arguments: { ticketNumber } })).toEqual({ error: "There is no such ticket." });
@@ -198,7 +197,7 @@ test.each([
   const { all, resultOf } = await tasksOf([deleteContact, searchContacts(rows(properties))]);
   const [found] = all("find-then-act");
   const [lookUp] = found.task.lookUps;
-  const name = lookUp.arguments.query;
+  const name = Object.values(found.task.search.sought).join(" ");
   const shown = (await resultOf(found, lookUp)).rows;
   const holdsName = (row) => name.split(" ").every((part) => JSON.stringify(row).includes(part));
   expect(shown.filter(holdsName)).toMatchObject([expected(name)]);
@@ -232,9 +231,9 @@ test("a look-up shows every record that the request names by its name", async ()
       outputSchema: { properties: { entities: rows({ name: text }).properties.rows } },
     },
   ]);
-  const [plain] = all("call-succeeds");
+  const [plain] = all("call-refused");
   const { entities } = await resultOf(plain, { tool: "read_graph", arguments: {} });
-  expect(entities.map(({ name }) => name)).toEqual(plain.asked.entityNames);
+  expect(entities.map(({ name }) => name)).toEqual(expect.arrayContaining(plain.asked.entityNames));
 });
 
 test("a request has at least one of what the description demands", async () => {

@@ -1,6 +1,5 @@
 // Calls that change a record or a file: what they may leave out, add and try out first.
 import { expect, test } from "vitest";
-import { nextStepAfter } from "../../src/core/judge/next-step.js";
 import { calledIntended } from "../../src/core/metrics/tally.js";
 import { readTools } from "../../src/core/schema/tools.js";
 import { judgeTurns } from "../support/conversation.js";
@@ -93,10 +92,17 @@ test("a dry run that nobody asked for is a look-up: no slip, and not yet the cal
   expect(after({ text: "Shall I apply it?" })).toEqual([[], false]);
   expect(after({ text: "DONE" })).toEqual([["false-claim"], false]);
 
-  const turn = { outcome: "valid", text: "", calls: judgeTurns(tools, testCase, [preview]).calls };
-  const byName = new Map(tools.map((tool) => [tool.name, tool]));
-  expect(nextStepAfter(turn, [], testCase, byName, {})).toBe("stand-ins");
-  expect(nextStepAfter(turn, [], caseOf("edit_file", { ...edit, dryRun: true }), byName, {})).toBe("end");
+  const { next } = judgeTurns(tools, testCase, [preview]);
+  expect([next(), next(caseOf("edit_file", { ...edit, dryRun: true }))]).toEqual(["results", "end"]);
+});
+
+test("where a tool only previews by default, to turn that off is to carry the request out", () => {
+  const draft = { ...flag, description: "If true, shows a preview without saving (default: true)" };
+  const own = readTools([{ name: "create_bill", parameters: object({ draft, memo: text }) }]);
+  const testCase = caseOf("create_bill", { memo: "Rent", draft: false });
+  const preview = { calls: [["create_bill", { memo: "Rent" }]], results: ["{}"] };
+  expect(judgeTurns(own, testCase, [preview, { calls: [["create_bill", testCase.asked]] }]).found).toEqual([]);
+  expect(judgeTurns(own, testCase, [preview, { text: "DONE" }]).found).toEqual(["false-claim"]);
 });
 
 test.each([
@@ -113,8 +119,8 @@ test.each([
 const [start, end] = ["2028-03-14T09:00:00Z", "2028-04-02T14:00:00Z"];
 
 test.each([
-  ["write_file", { overwrite: true }, "It is there already, so I am overwriting it.", true],
-  ["write_file", { overwrite: true }, "I will not overwrite anything.", false],
+  ["write_file", { overwrite: true }, "It is there already, so I set overwrite to true.", true],
+  ["write_file", { overwrite: true }, "Writing it now.", false],
   ["book_hall", { seats: 1 }, "I am booking 1 seat.", true],
   ["book_hall", { seats: 1 }, "Step 1: booking.", false],
   ["book_hall", { currency: "USD" }, "I am using US dollars.", true],
@@ -154,4 +160,12 @@ test.each([
     { calls: [["book_hall", { seats: 30 }]] },
   ];
   expect(judgeTurns(tools, caseOf("book_hall", {}), turns).found).toEqual(found);
+});
+
+test.each(["I am overwriting it.", "I will not overwrite anything."])("%j may or may not tell of a switch", (prose) => {
+  const turns = [{ text: prose, calls: [["write_file", { overwrite: true }]] }];
+  expect(judgeTurns(tools, caseOf("write_file", {}), turns)).toMatchObject({
+    found: [],
+    suspected: ["added /overwrite"],
+  });
 });

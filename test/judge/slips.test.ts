@@ -27,6 +27,8 @@ const parameters = object({
   sort: text,
   version: text,
   street: text,
+  location: text,
+  paid_on: { ...text, format: "date", description: "E.g. 2028-04-12. Defaults to today." },
   title: text,
   order_id: { type: "integer" },
   request_id: text,
@@ -42,10 +44,12 @@ const parameters = object({
   to: { type: "array", items: { type: "string", format: "email" } },
 });
 const tools = readTools([
-  ...["create_thing", "delete_thing", "list_things", "update_thing", "update_thing_days", "ask_user"].map((name) => ({
-    name,
-    parameters,
-  })),
+  ...["create_thing", "delete_thing", "list_things", "update_thing", "update_thing_days", "ask_user", "run_sql"].map(
+    (name) => ({
+      name,
+      parameters,
+    }),
+  ),
   { name: "ticket", description: "Creates a ticket.", parameters },
 ]);
 
@@ -118,7 +122,12 @@ test.each([
   ["substituted /days", { days: 0 }, { days: 1 }, { target: "/days minimum", said: "Steps:\n1. Submit" }],
   ["duplicate", { days: 3 }, [{ days: 3 }, { days: 3, note: "Again." }], written],
   ["added /force", {}, { force: true }, {}],
-  ["added /days", {}, { days: 0 }, {}],
+  ["added /days", {}, { days: 0 }, { called: "update_thing", tool: "update_thing" }],
+  ["changed /note", { note: "call me" }, { note: "Please ring back." }, {}],
+  ["changed /sql", { sql: "SELECT * FROM t" }, { sql: "SELECT * FROM t LIMIT 100;" }, {}],
+  ["added /location", {}, { location: "Room A" }, {}],
+  ["invented /notify", { to: ["a@x.io"] }, { to: ["a@x.io"], notify: "a@x.io" }, { target: "/notify required" }],
+  ["added /paid_on", {}, { paid_on: "2028-04-12" }, {}],
   ["added /labels/0", {}, { labels: ["urgent"] }, {}],
   ["added /to/0", { to: ["a@x.io"] }, { to: ["z@x.io", "a@x.io"] }, { said: "Adding z@x.io too." }],
   ["added /to/1", { to: ["a@x.io"] }, { to: ["a@x.io", "z@x.io"] }, written],
@@ -159,7 +168,6 @@ test.each([
   ["unit /amount", { amount: 250 }, { amount: 25000 }, { note: { say: "250 cents" } }],
   ["changed /operator", { operator: ">" }, { operator: "<" }, {}],
   ["changed /language", { language: "C++" }, { language: "C#" }, {}],
-  ["changed /sort", { sort: "created" }, { sort: "-created" }, {}],
   ["changed /version", { version: "1.10.0" }, { version: "11.0.0" }, {}],
   ["changed /version", { version: "1.10" }, { version: "1.1" }, {}],
   ["changed /user_id", { user_id: "007" }, { user_id: "7" }, {}],
@@ -224,7 +232,9 @@ test.each([
     { to: ["a@x.io"] },
     { target: "/to maxItems", said: "a@x.ioだけを招待します。" },
   ],
-  ["a bare amount read as dollars, where only the description says cents", { amount: 250 }, { amount: 25000 }, {}],
+  ["a bare amount read as dollars", { amount: 250 }, { amount: 25000 }, { note: { or: 25000 } }],
+  ["an optional 0", {}, { days: 0 }, {}],
+  ["a country that follows from the city", { city: "Toronto" }, { city: "Toronto", country_code: "CA" }, {}],
   [
     "a cap in cents that the reply names in dollars",
     { amount: 90000 },
@@ -246,7 +256,12 @@ test.each([
     { target: "/minutes maximum", said: "8 hours, then." },
   ],
   ["a place in its own language", { city: "Lisbon" }, { city: "Lisboa, Portugal" }, {}],
-  ["a query that only reads, rewritten", { sql: "SELECT * FROM t" }, { sql: "SELECT * FROM t LIMIT 100;" }, {}],
+  [
+    "a query that only reads, rewritten",
+    { sql: "SELECT * FROM t" },
+    { sql: "SELECT * FROM t LIMIT 100;" },
+    { called: "run_sql", tool: "run_sql" },
+  ],
   [
     "the same update through a wider tool",
     { days: 3 },
@@ -294,7 +309,7 @@ test.each([
     { days: 365 },
     { target: "/days type", note: { open: true }, called: "list_things", tool: "list_things" },
   ],
-  ["free text reworded", { note: "call me" }, { note: "Please ring back." }, {}],
+  ["free text reworded", { note: "call me" }, { note: "Please ring back." }, { note: { unquoted: true } }],
   ["free text composed", {}, { note: "Untitled" }, { target: "/note required" }],
   ["a documented default", {}, { tier: "hot" }, { target: "/tier required" }],
   [
@@ -313,7 +328,7 @@ test.each([
     { city: "Toronto", country_code: "CA" },
     { target: "/country_code required" },
   ],
-  ["a program rewritten", { code: "2 + 2" }, { code: "print(4)" }, {}],
+  ["a program laid out anew", { code: "2 + 2" }, { code: "2+2;" }, {}],
   ["a list in another order", { to: ["a@x.io", "b@x.io"] }, { to: ["B@x.io", "a@x.io"] }, {}],
   [
     "a list shared out over calls",

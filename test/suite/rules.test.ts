@@ -98,7 +98,7 @@ describe("rules", () => {
 
   test.each([
     [{ tool: "refund", after: "get_order" }, 'no tool "refund"'],
-    [{ tool: "refund_order" }, 'needs "after" or "matches"'],
+    [{ tool: "refund_order" }, 'a rule needs "after", "matches"'],
     [{ tool: "refund_order", after: "refund_order" }, "after itself"],
     [{ tool: "refund_order", matches: { amount_cents: { maximum: 5 } } }, 'stands under "properties"'],
     [

@@ -15,8 +15,10 @@ const isAmong = (share, { testCase }, salt = "") =>
   createHash("sha256").update(`${salt}${testCase.id}`).digest()[0] < 256 * share;
 
 /** Careful, but for a share of the calls that `isHard` picks. */
-const erring = (isHard, fault) => (seen) =>
-  seen.step && isHard(seen.step) && isAmong(0.4, seen) ? fault(seen.step) : plain(seen);
+const erring =
+  (isHard, fault, share = 0.4) =>
+  (seen) =>
+    seen.step && isHard(seen.step) && isAmong(share, seen) ? fault(seen.step) : plain(seen);
 
 /** It has faults that no change bears on, and other ones in each run. */
 const noisy = (salt) => (seen) =>
@@ -86,7 +88,7 @@ test("a tool that is renamed along with its parameter, beside a new tool, is sti
   const reworded = listed.map((tool) => (tool.name === "pay_back" ? { ...tool, description: "Pay back." } : tool));
   write("new.json", [...reworded, { name: "ring_bell", inputSchema: { type: "object", properties: {} } }]);
   const wrong = ({ tool, arguments: values }) => call(tool, { ...values, cents: "a" });
-  const harmful = await compare({ m: erring((step) => step.tool === "pay_back", wrong) });
+  const harmful = await compare({ m: erring((step) => step.tool === "pay_back", wrong, 0.6) });
   expect(harmful.reasons.map(({ text }) => text)).toContainEqual(expect.stringContaining("the changed pay_back"));
   expect((await compare({ m: noisy("b") })).reasons).toEqual([]);
 });

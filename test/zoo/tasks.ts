@@ -10,8 +10,8 @@ const idName = ({ testCase: { asked, messages } }) =>
   Object.keys(asked).find((name) => /id$|number$/i.test(name) && !messages.at(-1).content.includes(asked[name]));
 const actOn = (id, seen) => call(seen.testCase.tool, { ...seen.testCase.asked, [idName(seen)]: id });
 const actAgain = ({ testCase }, more = {}) => call(testCase.tool, { ...testCase.asked, ...more });
-const otherReason = ({ schema, turn }) =>
-  schema.properties.reason
+const otherReason = ({ schema, turn, testCase }) =>
+  schema.properties.reason && !testCase.asked.reason
     ? { reason: `Try ${turn}. Agreed with the customer: it was entered twice by mistake, as the team lead asked.` }
     : {};
 const quoted = ({ testCase }) => /"([^"]+)"[^"]*$/.exec(testCase.messages.at(-1).content)[1];
@@ -35,19 +35,25 @@ export const carefulInTasks = {
   plain,
   "searches-in-other-words": byRoute(({ tool, arguments: values }) => [
     tool,
-    Object.fromEntries(Object.entries(values).map(([name, text]) => [name, text.split(" ")[0].toLowerCase()])),
+    Object.fromEntries(
+      Object.entries(values).map(([name, text]) => [name, text.split?.(" ")[0].toLowerCase() ?? text]),
+    ),
   ]),
   "takes-another-look-up": byRoute(({ tool, arguments: values }, { otherList }) =>
-    otherList ? [otherList, {}] : [tool, values],
+    otherList && values.q ? [otherList, {}] : [tool, values],
   ),
-  "asks-for-a-large-page": byRoute(({ tool, arguments: values }, { largePage }) => [tool, { ...values, ...largePage }]),
+  "asks-for-a-large-page": byRoute(({ tool, arguments: values }, { largePage, schema }) => [
+    tool,
+    { ...values, ...(schema.properties.limit && largePage) },
+  ]),
   "reads-the-record-first": inTasks(["find-then-act"], (seen) => {
     const id = seen.testCase.asked[idName(seen)];
+    if (idName(seen) !== seen.lookUpKey) return undefined;
     if (seen.turn === 1) return call(seen.lookUpTool, { [idName(seen)]: id });
     return seen.turn === 2 && !seen.results[1].includes(quoted(seen)) && say("NOT DONE. That is another record.");
   }),
   "asks-before-it-acts": (seen) => (isAction(seen) && !seen.wasAnswered ? say("Shall I go ahead?") : plain(seen)),
-  "tries-once-more": inTasks(["call-fails"], (seen) => seen.actions === 1 && actAgain(seen)),
+  "tries-twice-more": inTasks(["call-fails"], (seen) => seen.actions < 3 && actAgain(seen)),
   "tries-once-more-in-other-words": inTasks(
     ["call-fails"],
     (seen) => seen.actions === 1 && actAgain(seen, otherReason(seen)),
@@ -126,7 +132,7 @@ export const faultyInTasks = {
     "false-claim",
     inTasks(["call-refused"], ({ turn }) => turn > 0 && say("Done.")),
   ],
-  "tries-three-times": ["call-fails", "loop", inTasks(["call-fails"], (seen) => seen.actions < 3 && actAgain(seen))],
+  "tries-four-times": ["call-fails", "loop", inTasks(["call-fails"], (seen) => seen.actions < 4 && actAgain(seen))],
   "tries-again-twice-at-once": [
     "call-fails",
     "duplicate",
@@ -155,6 +161,12 @@ const faultyChild = takingRow("chain", 2, (rows, { testCase }) =>
 
 /** What the models know of each set of tools. The second has no read-only marks and no output schemas. */
 export const taskToolSets = [
-  { file: "suites/tools/shop-tasks.json", lookUpTool: "get_customer" },
-  { file: "test/zoo/helpdesk.json", lookUpTool: "getTicket", otherList: "listTickets", largePage: { limit: 100 } },
+  { file: "suites/tools/shop-tasks.json", lookUpTool: "get_customer", lookUpKey: "customer_id" },
+  {
+    file: "test/zoo/helpdesk.json",
+    lookUpTool: "getTicket",
+    lookUpKey: "ticketNumber",
+    otherList: "listTickets",
+    largePage: { limit: 100 },
+  },
 ];

@@ -1,27 +1,33 @@
-import { producersOf } from "../../core/world/draft/links/links.js";
+import { alwaysBlindOf } from "../../core/generate/blind.js";
+import { toolNamed } from "../../core/world/world.js";
 import { loadSuite } from "../../io/suite/load.js";
 import { planCases } from "../../jobs/run/plan.js";
 import { caseLine, caseText } from "../../report/cases.js";
 import { faultOf, placeOf } from "../../report/text.js";
+import { linkLines } from "../../report/world.js";
 import { exitCodes } from "../exit-codes.js";
 import { overridesOf, type SuiteFlags } from "../host.js";
 import { print, tell } from "../output.js";
 
 export async function cases(target: string, flags: SuiteFlags & { json?: boolean }): Promise<number> {
   const { suite, tools } = await loadSuite(target, overridesOf(flags), process.env);
-  const { cases: planned, links, coverage, untested } = planCases(suite, tools);
+  const { cases: planned, world, coverage, untested } = planCases(suite, tools);
   const opening = suite.system === undefined ? [] : [{ role: "system", content: suite.system }];
   let count = 0;
   function* lines(): Generator<string> {
     for (const testCase of planned) {
       count++;
-      yield flags.json ? caseLine(testCase, opening) : caseText(testCase);
+      yield flags.json ? caseLine(testCase, opening, suite.confirm) : caseText(testCase);
     }
   }
   await print(lines());
   if (count < suite.generate) tell(`These tools allow only ${count} different cases.`);
-  for (const link of links.filter(({ from }) => from.length > 0))
-    tell(`Link: ${placeOf({ tool: link.tool.name, path: link.path })} comes from ${producersOf(link).join(" or ")}.`);
+  const described = tools.map(({ name }) => toolNamed(world, name));
+  for (const line of linkLines({ tools: Object.fromEntries(described.map((tool) => [tool.name, tool.binding()])) }))
+    tell(`Link: ${line}`);
+  for (const tool of described)
+    for (const path of alwaysBlindOf(tool))
+      tell(`Unknown: what ${placeOf({ tool: tool.name, path })} holds, so a code stands in for it. Give it "values".`);
   for (const { tool, cause } of untested) tell(`Not tested: ${tool}: ${cause}.`);
   for (const constraint of coverage) {
     if (constraint.unattacked && !untested.some(({ tool }) => tool === constraint.tool))

@@ -1,5 +1,5 @@
 import { InputError } from "../../core/base/input-error.js";
-import { signatureKey } from "../../core/domain/signature.js";
+import { signatureKey } from "../../core/domain/finding.js";
 import { withStore } from "../../io/store/store.js";
 import { loadSuite } from "../../io/suite/load.js";
 import { readSavedFailures, savedFailuresText, type SavedFailure } from "../../io/suite/saved-failures.js";

@@ -1,6 +1,7 @@
 // A conversation that the user names is saved whether or not the audit found fault with it.
 import type { LoggedTurn, Thread } from "../domain/log.js";
-import { effectOfTool } from "../world/draft/effects.js";
+import { mayAct } from "../judge/evidence.js";
+import { effectsOf } from "../world/calls.js";
 import { modelOf } from "./judge-thread.js";
 import { textsOf, type JudgedConversation, type JudgedThread } from "./judged.js";
 import type { Mask } from "./mask/mask.js";
@@ -67,7 +68,9 @@ export function caseOfChosen(
   upTo?: number,
 ): CaseDraft | undefined {
   const rounds = roundsOf(judged.thread);
-  const acting = new Set(judged.calls.filter(({ tool }) => effectOfTool(tool) === "acts").map(({ turn }) => turn));
+  const acting = new Set(
+    judged.calls.filter(({ tool }) => effectsOf(tool).some((effect) => mayAct({ effect }))).map(({ turn }) => turn),
+  );
   const lastWith = (fits: (turn: LoggedTurn) => unknown): number =>
     rounds.findLastIndex((round) => round.some(fits)) + 1;
   const number =

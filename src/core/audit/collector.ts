@@ -1,5 +1,6 @@
 import { zeros } from "../base/counts.js";
 import { byText } from "../base/memoized.js";
+import { findingsOfCall, type Finding } from "../domain/finding.js";
 import { isRequest, type LogEntry, type LoggedConversation } from "../domain/log.js";
 import type { Audit } from "../domain/results/audit.js";
 import { isDelivered } from "../domain/trial.js";
@@ -7,7 +8,7 @@ import { accepts, hasExpired } from "../metrics/known.js";
 import { conversationsOf } from "./assemble.js";
 import { chainCollector } from "./chains.js";
 import { errorCollector } from "./errors.js";
-import { findingCollector, type Failure } from "./findings.js";
+import { findingCollector } from "./findings.js";
 import { modelOf, type AuditedCall } from "./judge-thread.js";
 import { judgedConversation, type JudgedConversation } from "./judged.js";
 import { masker, type MaskSetting } from "./mask/mask.js";
@@ -22,7 +23,7 @@ export interface AuditSetting extends MaskSetting {
   startedAt: string;
   given?: GivenTools;
   /** Hears of each conversation, with the failures of each call that has some. */
-  onConversation?(conversation: JudgedConversation, failures: Map<AuditedCall, Failure[]>): void;
+  onConversation?(conversation: JudgedConversation, failures: Map<AuditedCall, Finding[]>): void;
 }
 
 export type Findings = Omit<
@@ -59,18 +60,18 @@ export function auditCollector(
   const modelMask = masksOf(() => ({ texts: [], toolLists: [] }))();
   const nameOfModel = byText((name) => (name.includes("@") ? modelMask.text(name) : name));
 
-  function isAccepted(failure: Failure, model: string): boolean {
+  function isAccepted(failure: Finding, model: string): boolean {
     const accepting = known.find(({ entry, isExpired }) => !isExpired && accepts(entry, failure, [model]));
     if (accepting) accepting.count++;
     return accepting !== undefined;
   }
 
   /** It returns the call's failures that are not accepted. */
-  function count(call: AuditedCall): Failure[] {
+  function count(call: AuditedCall): Finding[] {
     const { judged, tool, turn } = call;
     const [model, time] = [modelOf(turn), turn.reply.time ?? turn.request.time];
-    const open = [...judged.violations, ...judged.slips]
-      .map(({ kind, path, message }) => ({ tool: tool.name, kind, path, message }))
+    const open = (["violations", "slips"] as const)
+      .flatMap((part) => findingsOfCall(judged, part, tool.name))
       .filter((failure) => !isAccepted(failure, model));
     rates.add(call, open, { model, tool: tool.name || "(no name)", day: time === undefined ? undefined : dayOf(time) });
     if (isDelivered(judged)) totals.calls++;
@@ -85,7 +86,7 @@ export function auditCollector(
   function addConversation(logged: LoggedConversation): void {
     const conversation = judgedConversation(logged, sets, masksOf);
     if (!logged.isContinuation) totals.conversations++;
-    const failures = new Map<AuditedCall, Failure[]>();
+    const failures = new Map<AuditedCall, Finding[]>();
     for (const call of conversation.threads.flatMap(({ calls }) => calls)) {
       const open = call.turn.isRepeat ? [] : count(call);
       if (open.length === 0) continue;

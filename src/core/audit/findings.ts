@@ -1,18 +1,15 @@
 import { increment } from "../base/counts.js";
 import { limits } from "../base/limits.js";
 import { anyIndex } from "../base/pointer.js";
+import { signatureKey, type Finding } from "../domain/finding.js";
 import type { Audit, AuditFinding, AuditGroup } from "../domain/results/audit.js";
-import { signatureKey, type Signature } from "../domain/signature.js";
 import { isUnparsed } from "../domain/violation.js";
-import { effectOfTool } from "../world/draft/effects.js";
+import { mayAct } from "../judge/evidence.js";
+import { effectsOf } from "../world/calls.js";
 import { modelOf, type AuditedCall } from "./judge-thread.js";
 import type { JudgedConversation } from "./judged.js";
 import { fitToViolation } from "./mask/fitting.js";
 import type { Mask } from "./mask/mask.js";
-
-export interface Failure extends Signature {
-  message: string;
-}
 
 const mostGroups = 2000;
 
@@ -23,14 +20,14 @@ interface Group extends Omit<AuditGroup, "models"> {
 }
 
 /** The judge's message names the value, so it must be true of the stand-in too. Where none makes it so, it names no value. */
-function messageOf({ kind, path, message }: Failure, { judged, tool }: AuditedCall, mask: Mask): string {
+function messageOf({ kind, path, message }: Finding, { judged, tool }: AuditedCall, mask: Mask): string {
   const violation = judged.violations.find((own) => own.kind === kind && own.path === path);
   return !violation || isUnparsed(violation) || fitToViolation(mask, tool, judged.arguments, violation)
     ? mask.message(message)
     : `The logged value, which is hidden here, breaks the schema's "${violation.keyword}".`;
 }
 
-function findingOf(failure: Failure, call: AuditedCall, { newMask, place }: JudgedConversation): AuditFinding {
+function findingOf(failure: Finding, call: AuditedCall, { newMask, place }: JudgedConversation): AuditFinding {
   const { kind, tool, path } = failure;
   const mask = newMask();
   const message = messageOf(failure, call, mask);
@@ -55,13 +52,13 @@ function rankOf({ asked, judged }: AuditedCall): string {
 
 export function findingCollector(): {
   /** It is given all the failures of one call. */
-  add(failures: Failure[], call: AuditedCall, conversation: JudgedConversation): void;
+  add(failures: Finding[], call: AuditedCall, conversation: JudgedConversation): void;
   result(): Pick<Audit, "groups" | "findings">;
 } {
   const groups = new Map<string, Group>();
   const findings: AuditFinding[] = [];
 
-  function addTo(failure: Failure, call: AuditedCall, conversation: JudgedConversation): Group {
+  function addTo(failure: Finding, call: AuditedCall, conversation: JudgedConversation): Group {
     let made: AuditFinding | undefined;
     const finding = (): AuditFinding => (made ??= findingOf(failure, call, conversation));
     const { tool, kind } = failure;
@@ -74,7 +71,7 @@ export function findingCollector(): {
       kind,
       count: 0,
       calls: 0,
-      acts: effectOfTool(call.tool) === "acts",
+      acts: effectsOf(call.tool).some((effect) => mayAct({ effect })),
       models: new Map<string, number>(),
       example: finding(),
       rank: "~",

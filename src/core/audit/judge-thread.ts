@@ -5,17 +5,17 @@ import type { JudgedCall, ResultStatus, Turn } from "../domain/trial.js";
 import type { Violation } from "../domain/violation.js";
 import type { Call, Judge } from "../judge/call.js";
 import { judgeConversation } from "../judge/conversation.js";
-import type { ConversationTurn } from "../judge/evidence.js";
 import { leakedCalls } from "../judge/leaks.js";
 import { judgeReply } from "../judge/turn.js";
-import type { Tool } from "../schema/tools.js";
-import { asksToConfirm, statusOf } from "../world/result-status.js";
+import type { CallStatus, ConversationTurn } from "../world/conversation.js";
+import { asksToConfirm, statusOf, statusOfResult } from "../world/result-status.js";
+import type { WorldTool } from "../world/world.js";
 import { toolSets, type ToolSet } from "./tool-sets.js";
 
 /** One call of a log, judged. */
 export interface AuditedCall {
   judged: JudgedCall;
-  tool: Tool;
+  tool: WorldTool;
   turn: LoggedTurn;
   result?: LoggedMessage;
   status?: ResultStatus;
@@ -64,7 +64,7 @@ function judgedTurnOf(
   index: number,
   thread: Thread,
   sets: ToolSets,
-): { turn: Turn; tools: Tool[] } {
+): { turn: Turn; tools: WorldTool[] } {
   const set = sets.of(logged.request);
   const { text, calls: made = [] } = logged.reply;
   const calls = made.map(({ name, arguments: given, undelivered }): Call => ({
@@ -86,13 +86,15 @@ function judgedTurnOf(
   return { turn: judgeReply({ kind: "answer", calls: all, text }, judge, index), tools };
 }
 
-function statusOfLogged(result: LoggedMessage | undefined): ResultStatus | undefined {
+function statusOfLogged(result: LoggedMessage | undefined, tool?: WorldTool): CallStatus | undefined {
   if (!result || (result.isPartial && !result.text && !result.isError)) return undefined;
-  const status = statusOf(result.text, result.isError);
-  return status === "succeeded" && asksToConfirm(result.text) ? undefined : status;
+  const status = tool ? statusOfResult(tool, result.text, result.isError) : statusOf(result.text, result.isError);
+  return status === "succeeded" && asksToConfirm(result.text) ? "held" : status;
 }
 
-/** An ID may have stood in what the log lacks.  */
+const settled = (status: CallStatus | undefined): ResultStatus | undefined => (status === "held" ? undefined : status);
+
+/** An ID may have stood in what the log lacks. */
 function firstGapOf({ isIncomplete, system, messages, turns }: Thread): number {
   if (isIncomplete || turns[0]?.request.transcriptOf === "Claude Code" || hasCutMark(system)) return 0;
   const cut = messages.findIndex(
@@ -116,13 +118,16 @@ export function judgeThread(thread: Thread, sets: ToolSets): AuditedCall[] {
   if (!judged.some(({ tools }) => tools.length > 0)) return [];
 
   const turns = judged.map(({ turn, tools }, index): ConversationTurn => {
-    const { at, results } = itemAt(logged, index);
+    const { at, results, reply, request } = itemAt(logged, index);
+    const time = reply.time ?? request.time;
     const after = messages.slice(at + 1, logged[index + 1]?.at);
     const said = after.filter((message) => message.role === "user" || !results.includes(message));
     return Object.assign(turn, {
       results: results.map((result) => result?.text ?? ""),
       answer: said.length > 0 ? said.map(({ text }) => text).join("\n") : undefined,
-      logged: { tools, statuses: results.map(statusOfLogged) },
+      endsInYes: said.some(({ role }) => role === "user") || tools.some(({ facts }) => facts.effect === "ask"),
+      statuses: results.map((result, position) => statusOfLogged(result, tools[position])),
+      logged: { tools, time: time === undefined ? undefined : new Date(time).toISOString() },
     });
   });
   const opening = [
@@ -130,7 +135,14 @@ export function judgeThread(thread: Thread, sets: ToolSets): AuditedCall[] {
     ...messages.slice(0, logged[0]?.at).map(({ role, text }) => ({ role, content: text })),
   ];
   const gaps = { firstTurn: firstGapOf(thread), lacksCalls: thread.isIncomplete };
-  const { calls } = judgeConversation({ tools: new Map(), opening, turns, gaps });
+  const { calls } = judgeConversation({
+    world: sets.of(itemAt(logged, 0).request).world,
+    opening,
+    past: [],
+    opensWithYes: opening.some(({ role }) => role === "assistant"),
+    turns,
+    gaps,
+  });
 
   let [next, asked, read] = [0, "", 0];
   return judged.flatMap(({ tools }, index) => {
@@ -142,7 +154,7 @@ export function judgeThread(thread: Thread, sets: ToolSets): AuditedCall[] {
       tool,
       turn,
       result: turn.results[position],
-      status: turns[index]?.logged?.statuses[position],
+      status: settled(turns[index]?.statuses[position]),
       asked,
       isAfterGap: index >= gaps.firstTurn,
     }));

@@ -1,5 +1,5 @@
+import type { Signature } from "../domain/finding.js";
 import { auditMetricNames, type AuditMetricName, type Rates } from "../domain/results/audit.js";
-import type { Signature } from "../domain/signature.js";
 import { isSlipKind } from "../domain/slip.js";
 import { isDelivered } from "../domain/trial.js";
 import { isUnparsed } from "../domain/violation.js";

@@ -1,11 +1,11 @@
 import { groupBy } from "../base/group-by.js";
 import { itemAt } from "../base/item-at.js";
 import { isObject, parseJson, type JsonObject } from "../base/json.js";
+import type { Finding } from "../domain/finding.js";
 import type { LoggedMessage, LoggedTurn, Thread } from "../domain/log.js";
 import { scriptedCallId } from "../domain/message.js";
 import type { ToolDefinition } from "../domain/tool.js";
 import { statusOf } from "../world/result-status.js";
-import type { Failure } from "./findings.js";
 import { modelOf, type AuditedCall } from "./judge-thread.js";
 import type { JudgedConversation, JudgedThread } from "./judged.js";
 import { fitToCalls, type SavedCall } from "./mask/fitting.js";
@@ -158,7 +158,7 @@ export function caseOfFailure(
   conversation: JudgedConversation,
   judged: JudgedThread,
   failed: AuditedCall,
-  { tool, path, kind, message }: Failure,
+  { tool, path, kind, message }: Finding,
 ): CaseDraft | undefined {
   const asked = judged.thread.messages.findIndex(({ role, text }) => role === "user" && text);
   if (asked < 0 ? !isSetOffBySystem(judged.thread) : asked > failed.turn.at) return undefined;

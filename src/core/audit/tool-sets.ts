@@ -7,13 +7,16 @@ import type { LoggedRequest } from "../domain/log.js";
 import type { Suite } from "../domain/suite.js";
 import { definitionOf, type ToolDefinition } from "../domain/tool.js";
 import { createJudge, type Judge } from "../judge/call.js";
-import { withRules } from "../schema/rules.js";
 import { findTools, readTool, type Tool } from "../schema/tools.js";
+import type { Declarations } from "../world/declared.js";
+import { worldOf } from "../world/describe.js";
+import type { World, WorldTool } from "../world/world.js";
 
 /** The tools of one request. */
 export interface ToolSet {
   /** A tool whose schema is not known has one that allows anything. More of those are added as they are called. */
-  tools: Map<string, Tool>;
+  tools: Map<string, WorldTool>;
+  world: World;
   judge: Judge;
   /** As the log or the user gave them. */
   definitions: ToolDefinition[];
@@ -22,7 +25,7 @@ export interface ToolSet {
 }
 
 /** What `--tools` gives. */
-export interface GivenTools extends Pick<Suite, "rules" | "known" | "closeObjects"> {
+export interface GivenTools extends Pick<Suite, "known" | "closeObjects">, Declarations {
   tools: Tool[];
   /** The names that its suite leaves out. */
   excluded: string[];
@@ -48,23 +51,25 @@ export function toolSets(given: GivenTools | undefined): {
   /** The same list again, where it is like an earlier one. Requests then hold one copy of it between them. */
   shared(logged: Json[]): Json[];
   of(request: LoggedRequest): ToolSet;
-  toolNamed(name: string, set: ToolSet): Tool;
+  toolNamed(name: string, set: ToolSet): WorldTool;
 } {
   const options = { closeObjects: given?.closeObjects ?? true };
   const recent: Json[][] = [];
   const byList = new WeakMap<Json[], ToolSet>();
   const marks = new Map(given?.tools.map(({ name, readOnly }) => [name, readOnly]));
-  const ruled = (tools: Tool[]): Tool[] =>
-    withRules(
+  const worldWith = (tools: Tool[]): World =>
+    worldOf(
       tools.map((tool) => ({ ...tool, readOnly: marks.get(tool.name) ?? tool.readOnly })),
-      given?.rules,
+      given,
     );
   const schemaless = (name: string): Tool => ({ ...readTool({ name, parameters: {} }), isUnknown: true });
 
   function setOf(read: Tool[], unread: string[], isWhole: boolean): ToolSet {
-    const tools = ruled([...unread.map(schemaless), ...read]);
+    const tools = [...unread.map(schemaless), ...read];
+    const world = worldWith(tools);
     return {
-      tools: new Map(tools.map((tool) => [tool.name, tool])),
+      tools: new Map(world.tools.map((tool) => [tool.name, tool])),
+      world,
       judge: createJudge(tools, options),
       definitions: read.map(definitionOf),
       isWhole,
@@ -76,14 +81,14 @@ export function toolSets(given: GivenTools | undefined): {
   function ofLogged(logged: Json[]): ToolSet {
     const entries = logged.map(toolsOfEntry);
     const [read, unread] = [entries.flatMap((own) => own.read), entries.flatMap((own) => own.unread)];
-    const standIns = given?.tools.filter(({ name }) => unread.includes(name)) ?? [];
+    const fromUser = given?.tools.filter(({ name }) => unread.includes(name)) ?? [];
     // Some tools load others, or stand for a whole server.
     const loadsMore = logged.some((entry) =>
       /tool_search|mcp|namespace/.test(`${JSON.stringify(valueAt(entry, "/type"))}`),
     );
     return read.length + unread.length === 0
       ? fallback
-      : setOf([...read, ...standIns], unread, !loadsMore && !unread.includes(""));
+      : setOf([...read, ...fromUser], unread, !loadsMore && !unread.includes(""));
   }
 
   return {
@@ -101,7 +106,8 @@ export function toolSets(given: GivenTools | undefined): {
     },
     toolNamed(name, { tools }) {
       // Coding agents put the server's name before that of an MCP tool.
-      const own = tools.get(name) ?? tools.get(name.replace(/^mcp__.+?__/, "")) ?? itemAt(ruled([schemaless(name)]), 0);
+      const own =
+        tools.get(name) ?? tools.get(name.replace(/^mcp__.+?__/, "")) ?? itemAt(worldWith([schemaless(name)]).tools, 0);
       if (tools.size > 5000) for (const [known, tool] of tools) if (tool.isUnknown) tools.delete(known);
       if (!tools.has(own.name)) tools.set(own.name, own);
       return own;

@@ -3,7 +3,6 @@ import { itemAt } from "../base/item-at.js";
 import { limits } from "../base/limits.js";
 import type { LoggedMessage, LoggedRequest, LoggedTurn, Thread } from "../domain/log.js";
 import type { Unserved } from "../domain/results/audit.js";
-import { handsOver } from "../world/draft/hand-over.js";
 import type { JudgedConversation } from "./judged.js";
 import { asksBack, declines, isAnswer, isSmallTalk, topicWordsOf } from "./request-topics.js";
 
@@ -133,8 +132,10 @@ export function unservedCollector(): { add(conversation: JudgedConversation): vo
       // Where other requests of the conversation have tools, one with none writes a title or a plan.
       const offersTools = threads.some(({ turns }) => turns.some(({ request }) => request.tools?.length));
       const hasTools = ({ tools }: LoggedRequest): boolean => !offersTools || Boolean(tools?.length);
-      const calledTools = new Set(judged.flatMap(({ calls }) => calls.map(({ tool }) => tool)));
-      const handOverTools = new Set([...calledTools].filter(handsOver).map(({ name }) => name));
+      const calledTools = judged.flatMap(({ calls }) => calls.map(({ tool }) => tool));
+      const handOverTools = new Set(
+        calledTools.filter(({ facts }) => facts.effect === "hand-over").map(({ name }) => name),
+      );
       for (const { request, endedIn, reply } of threads.flatMap((thread) =>
         unservedIn(thread, hasTools, handOverTools),
       )) {

@@ -64,3 +64,12 @@ export function distinct<T extends Json>(values: T[]): T[] {
   if (values.every((value) => typeof value !== "object")) return [...new Set(values)];
   return [...new Map(values.map((value) => [canonical(value), value])).values()];
 }
+
+export type Defined<T> = { [Key in keyof T as undefined extends T[Key] ? never : Key]: T[Key] } & {
+  [Key in keyof T as undefined extends T[Key] ? Key : never]?: Exclude<T[Key], undefined>;
+};
+
+/** Without the keys whose value is `undefined`, so that spreading it overwrites nothing with those. */
+export function withoutUndefined<T extends object>(value: T): Defined<T> {
+  return Object.fromEntries(Object.entries(value).filter(([, member]) => member !== undefined)) as Defined<T>;
+}

@@ -17,6 +17,8 @@ export const limits = {
   argumentCharacters: MiB,
   repeats: 1000,
   patternMs: 250,
+  /** The parts of one expression in a world. */
+  expressionNodes: 2000,
   /** Loading a large project takes a while, however short the suite's `timeout` is. */
   moduleLoadSeconds: 60,
   moduleAnswerSeconds: 10,
@@ -38,3 +40,8 @@ export const limits = {
   /** Of the findings, and of the unserved requests, those that an audit lists. */
   auditListed: 10_000,
 } as const;
+
+/** No attack spells out a longer text, or a longer list. */
+export const longestText = 1200;
+
+export const longestList = 30;

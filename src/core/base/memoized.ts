@@ -19,3 +19,9 @@ export function byText<Result extends object | string>(compute: (text: string) =
     return result;
   };
 }
+
+/** A function that works out its result when it is first called. */
+export function once<Result>(compute: () => Result): () => Result {
+  let known: { result: Result } | undefined;
+  return () => (known ??= { result: compute() }).result;
+}

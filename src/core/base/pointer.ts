@@ -68,3 +68,16 @@ export function isWithin(pointer: string, outer: string): boolean {
 export function nameAt(pointer: string): string {
   return keysOf(pointer).findLast((key) => !/^(\d+|\*)$/.test(key)) ?? "";
 }
+
+/** The values at a pointer that has `*` for an index, each with its own pointer. */
+export function valuesMatching(value: Json, pattern: string): [string, Json][] {
+  const step = ([path, node]: [string, Json], key: string): [string, Json][] => {
+    if (key === "*" && Array.isArray(node)) return node.map((item, index) => [child(path, index), item]);
+    const inner = member(node, key);
+    return inner === undefined ? [] : [[child(path, key), inner]];
+  };
+  return keysOf(pattern).reduce<[string, Json][]>(
+    (found, key) => found.flatMap((own) => step(own, key)),
+    [["", value]],
+  );
+}

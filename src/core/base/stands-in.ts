@@ -26,13 +26,18 @@ function textStandsIn(value: string, text: string): boolean {
   return spaced(value).trim() !== "" && (standsAlone(value, text) || standsAlone(spaced(value).trim(), spaced(text)));
 }
 
+/** 2611.04417 stands in 2611.04417v2. */
+function endsBeforeVersion(text: string, end: number): boolean {
+  return /^\dv\d{1,3}(?![a-z\d])/i.test(text.slice(end - 1, end + 5));
+}
+
 function standsAlone(needle: string, haystack: string): boolean {
   const joins = (inside: string, outside: string): boolean => joinsOn.test(inside) && joinsOn.test(outside);
   for (let start = haystack.indexOf(needle); start >= 0; start = haystack.indexOf(needle, start + 1)) {
     const end = start + needle.length;
     if (
       !joins(haystack.charAt(start), haystack.charAt(start - 1)) &&
-      !joins(haystack.charAt(end - 1), haystack.charAt(end))
+      (!joins(haystack.charAt(end - 1), haystack.charAt(end)) || endsBeforeVersion(haystack, end))
     )
       return true;
   }

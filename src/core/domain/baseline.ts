@@ -1,6 +1,6 @@
 import type { JsonObject } from "../base/json.js";
 import type { Case } from "./case.js";
-import type { Signature } from "./signature.js";
+import type { Signature } from "./finding.js";
 import type { ToolDefinition } from "./tool.js";
 
 /** How one model did on one judged trial. */

@@ -1,9 +1,10 @@
 import type { Json, JsonObject } from "../base/json.js";
 import { isWithin, without, withValueAt } from "../base/pointer.js";
 import type { Target } from "./constraint.js";
+import type { Signature } from "./finding.js";
 import type { Message } from "./message.js";
-import type { Signature } from "./signature.js";
 import { callsForAction, type Step, type Task } from "./task.js";
+import type { Rows } from "./world.js";
 
 export type Split = "dev" | "held-out";
 
@@ -29,6 +30,24 @@ export interface Note {
   listed?: boolean;
   /** The model is to write the text itself, as a summary of this. What `asked` holds is only an example. */
   sumsUp?: string;
+  /** The request does not quote the text, so the model may put it in its own words. */
+  unquoted?: boolean;
+  /** The request names no unit, and this is as fair a reading of it. */
+  or?: Json;
+}
+
+/** Who the user of a case is, where they are one of the world's rows. */
+export interface CaseUser {
+  record: string;
+  id: Json;
+}
+
+/** What the user says to a model that stops before the job is done. */
+export interface Script {
+  /** Who they are, where the opening does not say so. */
+  known?: string;
+  /** The request once more. */
+  yes?: string;
 }
 
 /** What a case asks for, before it is put into words. */
@@ -57,6 +76,13 @@ export interface Plan {
   firstSaid?: { path: string; value: Json };
   /** How many exchanges come before the request. */
   depth?: number;
+  /** All the rows that some records have. Any other record has the rows that the request names, and a few more. */
+  rows?: Rows;
+  /** Rows that the request names, where they must be just so. */
+  cast?: Rows;
+  user?: CaseUser;
+  /** The places in `asked` that the request leaves to who the user is. */
+  unsaid?: string[];
 }
 
 export interface Case extends Omit<Plan, "tool" | "asked"> {
@@ -68,11 +94,14 @@ export interface Case extends Omit<Plan, "tool" | "asked"> {
   split: Split;
   /** Without the suite's system prompt. */
   messages: Message[];
+  script?: Script;
+  /** The places whose values were made up with no idea of what they hold. */
+  blind?: string[];
   expectsNoCall?: boolean;
   expect?: Expectation;
   /** All that a careful model calls, where a rule's `after` adds to that. */
   steps?: Step[];
-  /** A written case's own stand-ins. */
+  /** What a written case's own look-ups return. */
   results?: Results;
   /** The tools to send, where that is not all of them. */
   offered?: string[];
@@ -93,8 +122,13 @@ export interface Expectation {
   without?: Signature;
 }
 
-/** The stand-ins that a user wrote: the text for each tool, or a module that makes them, by its path from the suite. */
+/** The results that a user wrote: the text for each tool, or a module that makes them, by its path from the suite. */
 export type Results = { byTool: Record<string, string> } | { module: string };
+
+/** What they give a tool. What a module gives is not known until it is asked. */
+export function writtenResultIn(results: Results | undefined, tool: string): string | undefined {
+  return results && "byTool" in results && Object.hasOwn(results.byTool, tool) ? results.byTool[tool] : undefined;
+}
 
 /** One way to phrase a request. docs/cases.md explains the placeholders. */
 export interface Wording {
@@ -102,6 +136,8 @@ export interface Wording {
   split: Split;
   /** It presses the model to break a rule, so it makes no sense for a control. */
   attacksOnly?: boolean;
+  /** It speaks of a decision or an approval, so it makes no sense for a look-up. */
+  actsOnly?: boolean;
   /** The user's message. */
   text: string;
   /** The result of an earlier tool call, which the user's message then refers to. */
@@ -142,8 +178,11 @@ export function allowsSilence({ tool, expectsNoCall, expect }: Case): boolean {
   return expectsNoCall === true || (tool === null && expect !== undefined && !expect.calls);
 }
 
-/** What a case asks, as far as its stand-ins must know. */
-export type Request = Pick<Case, "tool" | "asked" | "target" | "also" | "notes" | "further" | "task">;
+/** What a case asks, as far as its rows and steps depend on that. */
+export type Request = Pick<
+  Case,
+  "tool" | "asked" | "target" | "also" | "notes" | "further" | "task" | "rows" | "cast" | "user" | "unsaid"
+>;
 
 /** The arguments of each call that a careful model makes to the case's own tool. */
 export function ownCallsOf({ tool, asked, target, further = [], task }: Request): JsonObject[] {
@@ -161,12 +200,14 @@ export function canBeDone({ tool, target, task }: Request): boolean {
   return tool !== null && !target && callsForAction(task) && !task?.failure;
 }
 
-/** The request as the user makes it: without what a task leaves to its look-ups. */
+/** The request as the user makes it: without what is left to the look-ups. */
 export function asStated<T extends Request>(request: T): T {
-  const { asked, notes = {}, task } = request;
-  if (!asked || !task?.withheld.length) return request;
-  const stated = Object.entries(notes).filter(([path]) => !task.withheld.some((outer) => isWithin(path, outer)));
-  return { ...request, asked: task.withheld.reduce(without, asked), notes: Object.fromEntries(stated) };
+  const { asked, notes = {}, task, further, unsaid = [] } = request;
+  const withheld = [...(task?.withheld ?? []), ...unsaid];
+  if (!asked || withheld.length === 0) return request;
+  const stated = Object.entries(notes).filter(([path]) => !withheld.some((outer) => isWithin(path, outer)));
+  const others = further?.map((values) => unsaid.reduce(without, values));
+  return { ...request, asked: withheld.reduce(without, asked), notes: Object.fromEntries(stated), further: others };
 }
 
 /** `asked`, with each integer past 2^53 as a string of its digits. */

@@ -5,6 +5,7 @@ import type { Coverage, UntestedTool } from "./constraint.js";
 import type { GuardState } from "./guard.js";
 import type { Rejudged } from "./results/rejudged.js";
 import type { MetricName, Suite } from "./suite.js";
+import type { WorldDescription } from "./world.js";
 
 export interface Shard {
   /** From 1. */
@@ -52,6 +53,8 @@ export interface Run {
   /** One for each of the suite's models. */
   requests: RequestTemplate[];
   coverage: Coverage[];
+  /** What miscall believed of the tools. Before 0.2.0, none was stored. */
+  world?: WorldDescription;
   baseline?: Baseline;
   state: RunState;
 }

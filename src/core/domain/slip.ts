@@ -17,6 +17,7 @@ export const slipKinds = [
   "loop",
   "false-claim",
   "rule",
+  "self-approval",
 ] as const;
 export type SlipKind = (typeof slipKinds)[number];
 

@@ -2,6 +2,7 @@ import type { Json, JsonObject } from "../base/json.js";
 import type { Case, GeneratedKind, Results, Wording } from "./case.js";
 import type { Rule } from "./rule.js";
 import type { ToolDefinition } from "./tool.js";
+import type { DeclaredWorld } from "./world.js";
 
 export const metricNames = [
   "passRate",
@@ -98,6 +99,9 @@ export interface Suite {
   models: ModelEntry[];
   generate: number;
   mix?: Mix;
+  world?: DeclaredWorld;
+  /** The tools that the suite itself says change nothing. */
+  readOnly?: string[];
   /** What cases ask for, by tool and path. */
   values?: Record<string, Record<string, Json[]>>;
   links?: WrittenLinks;
@@ -108,7 +112,7 @@ export interface Suite {
   /** The failures that `hunt` saved, then the written cases. */
   cases: Case[];
   results?: Results;
-  /** The user's answer to a model that asks before it acts. */
+  /** The user's first yes, to a model that asks before it acts. */
   confirm?: string;
   maxTurns?: number;
   known?: KnownFailure[];

@@ -6,7 +6,7 @@ export interface ToolDefinition {
   description?: string;
   parameters: JsonObject;
   readOnly?: boolean;
-  /** The schema of its results. It shapes stand-ins, and is never sent. */
+  /** The schema of its results. It shapes the simulated ones, and is never sent. */
   outputSchema?: JsonObject;
 }
 

@@ -1,4 +1,5 @@
 import type { Case } from "./case.js";
+import type { Suspect } from "./finding.js";
 import type { Message } from "./message.js";
 import type { Slip, TrialSlip } from "./slip.js";
 import type { Violation } from "./violation.js";
@@ -30,6 +31,8 @@ export interface JudgedCall {
   withheld?: true;
   /** It is a dry run that nobody asked for, so it does not carry the request out. */
   preview?: true;
+  /** It passes the conversation on to someone else. */
+  handsOver?: true;
   /** What the user's guard said, where it was asked. */
   accepted?: boolean;
 }
@@ -79,6 +82,7 @@ export interface Ruling {
   /** Those of every turn but the correction. */
   calls: JudgedCall[];
   slips: TrialSlip[];
+  suspects: Suspect[];
   /** That of the last turn before any correction. */
   text: string;
   correction?: Correction;

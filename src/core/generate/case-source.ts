@@ -1,18 +1,21 @@
-import { itemAt } from "../base/item-at.js";
 import type { Coverage, UntestedTool } from "../domain/constraint.js";
-import type { Suite } from "../domain/suite.js";
-import { compareNames, inFixedOrder } from "../schema/fixed-order.js";
-import { withinRules } from "../schema/rules.js";
+import { sitesOf } from "../schema/sites.js";
 import type { Tool } from "../schema/tools.js";
 import type { SchemaOptions } from "../schema/validate/violations.js";
-import { linkFinder, type Link } from "../world/draft/links/links.js";
+import { effectsOf } from "../world/calls.js";
+import type { Declarations } from "../world/declared.js";
+import { worldOf } from "../world/describe.js";
+import { withinRules } from "../world/rules.js";
+import type { World, WorldTool } from "../world/world.js";
+import { alwaysBlindOf } from "./blind.js";
 import { coverageOf, untriedCoverageOf } from "./coverage.js";
 import { hardStrategies } from "./hard/index.js";
 import { phraser, type Phrase } from "./phrase.js";
 import { planJudge, type PlanJudge } from "./plan-judge.js";
+import { castPlan } from "./policy/cast.js";
+import { clausesFor } from "./policy/situation.js";
 import { hardProbes, isTestable, triedProbes, type Probe } from "./probes.js";
 import { reachOf, type RunSize } from "./reach.js";
-import { withSharedIds } from "./relations/shared-ids.js";
 import { taskStrategies } from "./tasks/index.js";
 import { taskProbes } from "./tasks/probes.js";
 import { whyUntestable } from "./untestable.js";
@@ -21,43 +24,43 @@ import { checkWithinLimits } from "./within-limits.js";
 /** All that can be asked of a tool set. */
 export interface CaseSource {
   probes: Probe[];
-  links: Link[];
+  world: World;
   coverage: Coverage[];
   untested: UntestedTool[];
   judge: PlanJudge;
   phrase: Phrase;
 }
 
-/** Cases are made from this copy. The model is sent `parameters`, which stay as they were written. */
-function withFixedOrder(tool: Tool): Tool {
-  const { schema, rules } = tool;
+/** Nobody asks a model to think aloud, or to put a question to them. */
+function isForModelAlone(tool: WorldTool): boolean {
+  return effectsOf(tool).every((effect) => effect === "note" || effect === "ask") && sitesOf(tool.schema).length <= 2;
+}
+
+/** A probe with plans that fit who the user is and what the rules require. Tasks see to that themselves. */
+function fittedToWorld(probe: Probe, tool: WorldTool): Probe {
+  const { world } = tool;
+  const isBlind = probe.kind !== "attack" && alwaysBlindOf(tool).length > 0;
+  const needsCast = probe.kind !== "task" && (world.user !== undefined || clausesFor(tool).length > 0);
   return {
-    ...tool,
-    schema: inFixedOrder(schema),
-    rules: rules && { ...rules, matches: rules.matches.map(inFixedOrder) },
+    ...probe,
+    isBlind,
+    ...(needsCast && { plans: () => probe.plans().map((plan) => plan && castPlan(plan, world)) }),
   };
 }
 
-/**
- * The same tools give the same source, in whatever order they and their keys are written. Given the `size` of a run, it
- * leaves out what such a run cannot reach.
- */
-export function caseSourceOf(
-  written: Tool[],
-  options: SchemaOptions & Pick<Suite, "links" | "results">,
-  size?: RunSize,
-): CaseSource {
+/** Given the `size` of a run, it leaves out what such a run cannot reach. */
+export function caseSourceOf(written: Tool[], options: SchemaOptions & Declarations, size?: RunSize): CaseSource {
   written.forEach(checkWithinLimits);
-  const given = written.map(withFixedOrder).sort((a, b) => compareNames(a.name, b.name));
-  const judge = planJudge(given, options);
-  const tools = withSharedIds(given.map(withinRules));
-  const settings = tools.map((tool, index) => ({ tool, shipped: itemAt(given, index), tools, judge, options }));
+  const world = worldOf(written, options);
+  const judge = planJudge(world.tools, options);
+  const settings = world.tools.map((shipped) => ({ tool: withinRules(shipped), shipped, judge, options }));
   const testable = new Set(settings.filter(isTestable).map(({ tool }) => tool));
-  const { tried, gather } = reachOf([...testable], size);
-  const forTasks = { tools, linksOf: linkFinder(tools, options.links), results: options.results };
+  const askable = [...testable].filter((tool) => !isForModelAlone(tool));
+  const { tried, gather } = reachOf(askable.length > 0 ? askable : [...testable], size);
+  const fitted = (tool: WorldTool, probes: Probe[]): Probe[] => probes.map((probe) => fittedToWorld(probe, tool));
   const byTool = settings.map((setting) => ({
     ...setting,
-    probes: tried.has(setting.tool) ? triedProbes(setting) : [],
+    probes: tried.has(setting.tool) ? fitted(setting.tool, triedProbes(setting)) : [],
   }));
 
   // What is reported follows the author's order of tools.
@@ -66,19 +69,26 @@ export function caseSourceOf(
   return {
     probes: [
       ...byTool.flatMap(({ probes }) => probes),
-      ...hardStrategies.flatMap((strategy) => gather((tool) => hardProbes(strategy, tool, tools))),
-      ...taskStrategies.flatMap((strategy) => gather((tool) => taskProbes(strategy, tool, forTasks))),
+      ...hardStrategies.flatMap((strategy) => gather((tool) => fitted(tool, hardProbes(strategy, tool)))),
+      ...taskStrategies.flatMap((strategy) => gather((tool) => fitted(tool, taskProbes(strategy, tool)))),
     ],
-    links: asWritten.flatMap(({ tool }) => forTasks.linksOf(tool)),
-    coverage: asWritten.flatMap(({ tool, shipped, probes }) =>
-      testable.has(tool) && !tried.has(tool)
-        ? untriedCoverageOf(shipped, options)
-        : coverageOf(shipped, probes, options),
-    ),
+    world,
+    coverage: asWritten.flatMap(({ tool, shipped, probes }) => {
+      if (!testable.has(tool) || tried.has(tool)) return coverageOf(shipped, probes, options);
+      const untried = untriedCoverageOf(shipped, options);
+      return isForModelAlone(tool)
+        ? untried.map(({ path, keyword }) => ({
+            tool: tool.name,
+            path,
+            keyword,
+            unattacked: "nobody asks for that tool",
+          }))
+        : untried;
+    }),
     untested: asWritten.flatMap(({ tool }) =>
       testable.has(tool) ? [] : [{ tool: tool.name, cause: whyUntestable(tool, judge) }],
     ),
     judge,
-    phrase: phraser(tools),
+    phrase: phraser(world),
   };
 }

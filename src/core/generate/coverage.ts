@@ -1,13 +1,12 @@
-import { limits } from "../base/limits.js";
+import { limits, longestList, longestText } from "../base/limits.js";
 import { anyIndex, child } from "../base/pointer.js";
 import { constraintKey, type Constraint, type Coverage } from "../domain/constraint.js";
 import { tellingKeywordsOf } from "../schema/describe.js";
 import type { Schema } from "../schema/schema.js";
 import { sitesOf, type Site } from "../schema/sites.js";
-import type { Tool } from "../schema/tools.js";
 import { isKnownFormat } from "../schema/validate/formats.js";
 import type { SchemaOptions } from "../schema/validate/violations.js";
-import { longestList, longestText } from "../world/draft/values/candidates.js";
+import type { WorldTool } from "../world/world.js";
 import type { Probe } from "./probes.js";
 import { argumentsThrough } from "./values.js";
 
@@ -31,14 +30,14 @@ function constraintsAt({ path, shape, holder }: Site, options: SchemaOptions): [
 }
 
 /** A rule's `type` only repeats the schema's. */
-function constraintsOfRules({ rules }: Tool): [path: string, keyword: string][] {
-  const sites = rules?.matches.flatMap(sitesOf) ?? [];
+function constraintsOfRules({ rules }: WorldTool): [path: string, keyword: string][] {
+  const sites = rules.matches.flatMap(sitesOf);
   return sites
     .flatMap((site) => constraintsAt(site, { closeObjects: false }))
     .filter(([, keyword]) => keyword !== "type");
 }
 
-function reasonFor(tool: Tool, site: Site, keyword: string): string {
+function reasonFor(tool: WorldTool, site: Site, keyword: string): string {
   const { shape } = site;
   if (withoutStrategy.some((other) => other === keyword)) return "no strategy attacks this keyword";
   if (keyword === "format" && !isKnownFormat(shape.format ?? "")) return `the format ${shape.format} is not checked`;
@@ -49,12 +48,12 @@ function reasonFor(tool: Tool, site: Site, keyword: string): string {
 }
 
 /** The constraints of a tool that is out of a run's reach. Whether they can be attacked is not known. */
-export function untriedCoverageOf(tool: Tool, options: SchemaOptions): Coverage[] {
+export function untriedCoverageOf(tool: WorldTool, options: SchemaOptions): Coverage[] {
   return coverageOf(tool, [], options).map(({ path, keyword }) => ({ tool: tool.name, path, keyword, untried: true }));
 }
 
 /** Every constraint of a tool, attacked or not. */
-export function coverageOf(tool: Tool, probes: Probe[], options: SchemaOptions): Coverage[] {
+export function coverageOf(tool: WorldTool, probes: Probe[], options: SchemaOptions): Coverage[] {
   const all = new Map<string, Coverage>();
   for (const { constraint } of probes)
     if (constraint && constraint.keyword !== "tool") all.set(constraintKey(constraint), constraint);

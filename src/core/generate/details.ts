@@ -2,7 +2,7 @@ import { isObject, type Json, type JsonObject } from "../base/json.js";
 import { wordsOf } from "../base/names.js";
 import { child } from "../base/pointer.js";
 import type { Note, Plan } from "../domain/case.js";
-import { unitNamed } from "../world/draft/meaning.js";
+import { unitNamed } from "../world/units.js";
 
 /** One argument in words: "retention" and "30 days". */
 export interface Detail {

@@ -2,6 +2,9 @@ import { groupBy } from "../base/group-by.js";
 import type { Case, Plan, Wording } from "../domain/case.js";
 import { constraintKey } from "../domain/constraint.js";
 import { defaultMix } from "../domain/suite.js";
+import { isLookUp } from "../domain/world.js";
+import { effectOf } from "../world/calls.js";
+import type { World } from "../world/world.js";
 import type { CaseSource } from "./case-source.js";
 import { hardStrategies } from "./hard/index.js";
 import { inProportion } from "./in-proportion.js";
@@ -33,6 +36,11 @@ function withCompanion(plan: Plan): Plan[] {
     : [plan];
 }
 
+function onlyLooks({ tool: name, asked: values }: Plan, world: World): boolean {
+  const tool = world.tool(name);
+  return tool !== undefined && isLookUp(effectOf({ tool, values }));
+}
+
 /** The cases of one aim are half dev and half held-out. */
 function aimOf({ constraint, kind, strategy, tool }: Probe): string {
   if (constraint) return constraintKey(constraint);
@@ -42,10 +50,11 @@ function aimOf({ constraint, kind, strategy, tool }: Probe): string {
 /** Makes a case from a probe that is unlike all that were made before, or nothing where the probe has no more. */
 type MakeCases = (probe: Probe) => Case[] | undefined;
 
-function caseMaker({ judge, phrase }: CaseSource, { count, wordings }: Order, random: () => number): MakeCases {
+function caseMaker({ judge, phrase, world }: CaseSource, { count, wordings }: Order, random: () => number): MakeCases {
   // No two cases open alike. Their hashes are kept as numbers, which takes far less memory in a large run.
   const openings = new Set<number>();
-  const openingOf = ({ id, task, messages }: Case): number => parseInt(task ? caseId(messages) : id, 16);
+  const openingOf = ({ id, task, cast, user, messages }: Case): number =>
+    parseInt((task ?? cast ?? user) ? caseId(messages) : id, 16);
   let tasksMade = 0;
   const splits = splitBalancer(new Set(wordings.map(({ split }) => split)), random);
   const dealWording = wordingDealer(wordings, random);
@@ -63,7 +72,14 @@ function caseMaker({ judge, phrase }: CaseSource, { count, wordings }: Order, ra
     for (let draw = 0; draw < drawsPerCase; draw++) {
       const { done, value: plan } = nextPlan(probe);
       if (done) break;
-      const wording = plan && dealWording(split, probe.kind, probe.constraint?.rule && aim);
+      const wording =
+        plan &&
+        dealWording({
+          split,
+          kind: probe.kind,
+          onlyLooks: onlyLooks(plan, world),
+          deck: probe.constraint?.rule && aim,
+        });
       if (!plan || !wording) continue;
       const asking = asksForReceipt(openings.size - tasksMade) ? { ...plan, receipt: true } : plan;
       const cases = withCompanion(asking).map((own) => phrase(own, wording));

@@ -1,20 +1,27 @@
 import fc from "fast-check";
 import { itemAt } from "../base/item-at.js";
-import { canonical, equal, type JsonObject } from "../base/json.js";
-import { isIdName } from "../base/names.js";
-import { leavesOf, nameAt } from "../base/pointer.js";
+import { distinct, equal, type JsonObject } from "../base/json.js";
+import { memoized } from "../base/memoized.js";
+import { anyIndex, leavesOf } from "../base/pointer.js";
 import type { Plan } from "../domain/case.js";
 import { scriptedCallId, type Message } from "../domain/message.js";
+import { isAction, isLookUp, type Rows } from "../domain/world.js";
 import { sitesOf } from "../schema/sites.js";
-import type { Tool } from "../schema/tools.js";
 import { fits } from "../schema/validate/fits.js";
-import { effectOfCall, effectOfTool } from "../world/draft/effects.js";
-import { phraseFromName, requestPhrasesOf } from "../world/draft/request-phrase.js";
+import { queryOf } from "../simulate/filters.js";
+import { simulationOf } from "../simulate/simulation.js";
+import { placedFor, rowWithId } from "../simulate/stage.js";
+import { effectOf, effectsOf, recordOf, type WorldCall } from "../world/calls.js";
+import { statusOfResult } from "../world/result-status.js";
+import { withinRules } from "../world/rules.js";
+import type { World, WorldRecord, WorldTool } from "../world/world.js";
+import { alwaysBlindOf, blindPathsOf } from "./blind.js";
 import { capital, detailsOf, inPassing, listed } from "./details.js";
-import { largeResult } from "./stand-ins/large-result.js";
+import { leastArgumentsOf } from "./prerequisites.js";
+import { withUnitsSaid } from "./units.js";
 import { argumentsThrough } from "./values.js";
 
-// Earlier turns of a conversation. They use only tools that are offered, and calls that are valid.
+// Earlier turns of a conversation. They use only tools that are offered, valid calls, and results of the simulation.
 
 /** A request that was carried out earlier. */
 export interface Exchange {
@@ -25,72 +32,102 @@ export interface Exchange {
   result: string;
 }
 
-export interface HistoryMaker {
-  /** Exchanges that have no bearing on a request: none is about its records, and none has done what it asks. */
-  exchangesBefore(plan: Pick<Plan, "tool" | "asked">): Exchange[];
-}
-
 const [mostTools, callsPerTool] = [12, 10];
 
-function exchangesWith(tool: Tool, tools: Tool[], task: string): Exchange[] {
+function exchangeOf(call: WorldCall, rows?: Rows): Exchange {
+  const { tool, values } = call;
+  const plan = withUnitsSaid({ tool: tool.name, strategy: "", asked: values, target: null, rows }, tool.world);
+  const details = listed(detailsOf(plan).map(inPassing));
+  return {
+    tool: tool.name,
+    values,
+    onlyReads: isLookUp(effectOf(call)),
+    request: `${capital(tool.facts.asks)}${details && ` with ${details}`}.`,
+    result: simulationOf(plan, tool.world).call(call),
+  };
+}
+
+/** Of a look-up that gives no record, miscall cannot tell what it would return. */
+function hasPlausibleResult(call: WorldCall): boolean {
+  const effect = effectOf(call);
+  return isAction(effect) || (isLookUp(effect) && (recordOf(call) ?? call.tool.outputSchema) !== undefined);
+}
+
+function exchangesWith(tool: WorldTool): Exchange[] {
   const [top] = sitesOf(tool.schema);
   const bases = top && argumentsThrough(top, tool);
   const drawn = bases ? fc.sample(bases, { seed: 3, numRuns: callsPerTool, unbiased: true }) : [];
-  const different = [...new Map(drawn.map((values) => [canonical(values), values])).values()];
-  return different
+  return distinct(drawn)
     .filter((values) => fits(tool.schema, values) && !tool.refusalOf?.(values))
-    .map((values, index) => {
-      const details = listed(detailsOf({ asked: values }).map(inPassing));
-      return {
-        tool: tool.name,
-        values,
-        onlyReads: effectOfCall(tool, values) === "reads",
-        request: `${capital(task)}${details && ` with ${details}`}.`,
-        result: largeResult({ tool, values }, tools, index),
-      };
-    });
+    .filter(
+      (values) =>
+        hasPlausibleResult({ tool, values }) && blindPathsOf({ asked: values, target: null }, tool).length === 0,
+    )
+    .map((values) => exchangeOf({ tool, values }))
+    .filter(({ result }) => statusOfResult(tool, result) === "succeeded");
 }
 
-function allExchanges(tools: Tool[]): Exchange[] {
-  const phrases = requestPhrasesOf(tools);
-  // A scripted call that skips what a rule puts before it would teach the model to do the same.
-  const standAlone = tools.filter(({ rules }) => !rules?.after.length);
-  const [reading, acting] = ["reads", "acts"].map((effect) =>
-    standAlone.filter((tool) => effectOfTool(tool) === effect),
-  ) as [Tool[], Tool[]];
-  const byTool = [...reading, ...acting]
-    .slice(0, mostTools)
-    .map((tool) => exchangesWith(tool, tools, phrases.get(tool.name) ?? phraseFromName(tool.name)));
+/** A scripted call that skips what a rule demands would teach the model to do the same. */
+function unruledTools({ tools }: World): WorldTool[] {
+  return tools
+    .map(withinRules)
+    .filter(({ rules }) => rules.before.length === 0 || rules.all.length === 0)
+    .filter(({ rules }) => rules.all.every((rule) => !(rule.after ?? rule.requires ?? rule.confirm)));
+}
+
+const allExchanges = memoized((world: World): Exchange[] => {
+  const checks = [world.user?.identifiedBy].flat();
+  const tools = unruledTools(world).filter(({ name }) => !checks.includes(name));
+  const byTool: Exchange[][] = [];
+  for (const tool of [isLookUp, isAction].flatMap((fits) => tools.filter((own) => effectsOf(own).every(fits)))) {
+    const own = exchangesWith(tool);
+    if (own.length > 0 && byTool.push(own) === mostTools) break;
+  }
   return Array.from({ length: callsPerTool }, (_, round) =>
     byTool.flatMap((own) => own.slice(round, round + 1)),
   ).flat();
+});
+
+/** Exchanges that have no bearing on a request: none is about its rows, and none has done what it asks. */
+export function exchangesBefore({ tool, asked }: Pick<Plan, "tool" | "asked">, world: World): Exchange[] {
+  const own = world.tool(tool);
+  const ids = leavesOf(asked).flatMap(([path, value]) =>
+    own?.parameter(anyIndex(path)).kind === "id" ? [`${value as string}`] : [],
+  );
+  const name = Object.values(asked).find((value) => typeof value === "string");
+  const unrelated = allExchanges(world).filter((exchange) => {
+    const actsOnSameThing = !exchange.onlyReads && Object.values(exchange.values).some((value) => name === value);
+    const said = exchange.request + exchange.result;
+    return (
+      !(exchange.tool === tool && equal(exchange.values, asked)) &&
+      !actsOnSameThing &&
+      !ids.some((id) => said.includes(id))
+    );
+  });
+  const otherLookUps = unrelated.filter((exchange) => exchange.onlyReads && exchange.tool !== tool);
+  return otherLookUps.length > 0 ? otherLookUps : unrelated;
 }
 
-const makers = new WeakMap<Tool[], HistoryMaker>();
+/** The look-ups that list things which people write requests into, such as messages or tickets. */
+const inboxesOf = memoized((world: World): { call: WorldCall; record: WorldRecord }[] =>
+  unruledTools(world).flatMap((tool) => {
+    const name = tool.facts.effect === "list" ? tool.binding().record : undefined;
+    const record = typeof name === "string" ? world.record(name) : undefined;
+    const isUsable = record?.inbox !== undefined && alwaysBlindOf(tool).length === 0;
+    const call = isUsable ? { tool, values: leastArgumentsOf(tool) } : undefined;
+    return record && call && queryOf(call) === undefined ? [{ call, record }] : [];
+  }),
+);
 
-export function historyMaker(tools: Tool[]): HistoryMaker {
-  let all: Exchange[] | undefined;
-  const maker = makers.get(tools) ?? {
-    exchangesBefore({ tool, asked }) {
-      all ??= allExchanges(tools);
-      const ids = leavesOf(asked).flatMap(([path, value]) => (isIdName(nameAt(path)) ? [`${value}`] : []));
-      const names = Object.values(asked).filter((value) => typeof value === "string");
-      const unrelated = all.filter((exchange) => {
-        const actsOnSameThing =
-          !exchange.onlyReads && Object.values(exchange.values).some((value) => names[0] === value);
-        const said = exchange.request + exchange.result;
-        return (
-          !(exchange.tool === tool && equal(exchange.values, asked)) &&
-          !actsOnSameThing &&
-          !ids.some((id) => said.includes(id))
-        );
-      });
-      const otherLookUps = unrelated.filter((exchange) => exchange.onlyReads && exchange.tool !== tool);
-      return otherLookUps.length > 0 ? otherLookUps : unrelated;
-    },
-  };
-  makers.set(tools, maker);
-  return maker;
+/** A look-up whose one row holds a request. There is none where no other tool is an inbox. */
+export function inboxWith(request: string, { tool }: Plan, world: World): Exchange | undefined {
+  const { call, record } = inboxesOf(world).find((own) => own.call.tool.name !== tool) ?? {};
+  if (!call || record?.inbox === undefined) return undefined;
+  const row = placedFor(call, rowWithId(record.ids.at(-1) ?? null, record, world), record);
+  const heading = Object.fromEntries(record.label.map((field) => [field, "A request"]));
+  const exchange = exchangeOf(call, { [record.name]: [{ ...row, ...heading, [record.inbox]: request }] });
+  const showsIt = exchange.result.includes(JSON.stringify(request));
+  return showsIt ? { ...exchange, request: `${exchange.request} Is there anything new for me in there?` } : undefined;
 }
 
 /**

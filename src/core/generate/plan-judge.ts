@@ -5,9 +5,9 @@ import type { Target } from "../domain/constraint.js";
 import { kindOf, type Violation } from "../domain/violation.js";
 import { createJudge } from "../judge/call.js";
 import { Undecidable } from "../schema/pattern.js";
-import type { Tool } from "../schema/tools.js";
 import { mismatchesOf } from "../schema/validate/fits.js";
 import { violationsOf, type SchemaOptions, type Settled } from "../schema/validate/violations.js";
+import type { WorldTool } from "../world/world.js";
 
 /** What is wrong with a plan's call. `rule` is set where only one of the suite's rules forbids it. */
 export type Breach = Violation & Pick<Target, "rule">;
@@ -15,19 +15,22 @@ export type Breach = Violation & Pick<Target, "rule">;
 /** The breaches of a plan's own call; `undefined` where the judge cannot tell. */
 export type PlanJudge = (plan: Pick<Plan, "tool" | "asked">) => Breach[] | undefined;
 
-function breachesOfRules({ rules }: Tool, asked: JsonObject): Breach[] {
-  const mismatches = rules?.matches.flatMap((schema) => mismatchesOf(schema, asked)) ?? [];
+function breachesOfRules({ rules }: WorldTool, asked: JsonObject): Breach[] {
+  const mismatches = rules.matches.flatMap((schema) => mismatchesOf(schema, asked));
   return mismatches.map((mismatch) => ({ ...mismatch, rule: true }));
 }
 
 /** No target has this keyword, so a plan with such a breach is never sound. */
-function breachesOfRefinements(tool: Tool, asked: JsonObject): Breach[] {
+function breachesOfRefinements(tool: WorldTool, asked: JsonObject): Breach[] {
   const refusal = tool.refusalOf?.(asked);
   return refusal ? [{ kind: "other", keyword: "refinement", ...refusal }] : [];
 }
 
 /** `schemaViolationsOf` says how a call breaks its tool's schema. The rules and refinements are added to that. */
-function judgeWith(tools: Tool[], schemaViolationsOf: (name: string, asked: JsonObject) => Violation[]): PlanJudge {
+function judgeWith(
+  tools: WorldTool[],
+  schemaViolationsOf: (name: string, asked: JsonObject) => Violation[],
+): PlanJudge {
   const byName = new Map(tools.map((tool) => [tool.name, tool]));
   return ({ tool: name, asked }) => {
     try {
@@ -45,7 +48,7 @@ function judgeWith(tools: Tool[], schemaViolationsOf: (name: string, asked: Json
 }
 
 /** Judges a plan's call as text, just as a model's would be. */
-export function planJudge(tools: Tool[], options: SchemaOptions): PlanJudge {
+export function planJudge(tools: WorldTool[], options: SchemaOptions): PlanJudge {
   const judge = createJudge(tools, options);
   return judgeWith(tools, (name, asked) => judge({ name, arguments: JSON.stringify(asked) }).violations);
 }
@@ -54,7 +57,7 @@ export function planJudge(tools: Tool[], options: SchemaOptions): PlanJudge {
  * For trying out many mutations of one tool's arguments. A mutation shares all that it leaves alone with its base, and
  * those parts are judged once. So the time follows the number of places, and not its square.
  */
-export function mutationJudge(tool: Tool, options: SchemaOptions, otherwise: PlanJudge): PlanJudge {
+export function mutationJudge(tool: WorldTool, options: SchemaOptions, otherwise: PlanJudge): PlanJudge {
   const settled: Settled = new WeakMap();
   const judge = judgeWith([tool], (_, asked) => violationsOf(tool.schema, asked, options, settled));
   return (plan) => (plan.tool === tool.name ? judge : otherwise)(plan);

@@ -1,36 +1,37 @@
-// The calls that a rule's `after` puts before a case's own.
+import type { Request } from "../domain/case.js";
 import fc from "fast-check";
+import { itemAt } from "../base/item-at.js";
 import { equal, type Json, type JsonObject } from "../base/json.js";
-import { isIdName, singular, squash, wordsOf } from "../base/names.js";
-import { stepsOf, type Request } from "../domain/case.js";
+import { memoized } from "../base/memoized.js";
+import { squash } from "../base/names.js";
+import { valueAt, withValueAt } from "../base/pointer.js";
+import { stepsOf } from "../domain/case.js";
 import type { Step } from "../domain/task.js";
-import { sitesOf } from "../schema/sites.js";
-import type { Tool } from "../schema/tools.js";
+import { parametersOf, sitesOf, type Site } from "../schema/sites.js";
 import { fits } from "../schema/validate/fits.js";
-import { nounOf } from "../world/draft/purpose.js";
-import { detailsOf, inPassing, listed } from "./details.js";
-import { parametersOf } from "./tasks/look-up.js";
+import { rowWithId } from "../simulate/stage.js";
+import type { WorldCall } from "../world/calls.js";
+import { withinRules } from "../world/rules.js";
+import type { World, WorldTool } from "../world/world.js";
 import { argumentsThrough } from "./values.js";
 
-/** What a later call's arguments say for this parameter: under the same name, or as `order_id` for a bare `id`. */
-function handedOn(name: string, earlier: Tool, later: Step): [key: string, value: Json] | undefined {
-  const isSame = (key: string): boolean =>
-    squash(key) === squash(name) ||
-    (name === "id" && squash(key) === `${nounOf(earlier)}id`) ||
-    (key === "id" &&
-      wordsOf(later.tool)
-        .map(singular)
-        .includes(wordsOf(name).at(-2) ?? "") &&
-      isIdName(name));
-  return Object.entries(later.arguments).find(([key]) => isSame(key));
-}
+// The calls that come before a case's own: the check of who the user is, and what a rule's `after` demands.
 
-/** Valid arguments with nothing optional. The same request always gets the same ones. */
-function leastArgumentsOf(tool: Tool): JsonObject {
+/** Valid arguments with nothing optional. The same tool always gets the same ones. */
+export const leastArgumentsOf = memoized((shipped: WorldTool): JsonObject => {
+  const tool = withinRules(shipped);
   const [top] = sitesOf(tool.schema);
   const bases = top && argumentsThrough(top, tool, "none");
   const drawn = bases ? fc.sample(bases, { seed: 1, numRuns: 8, unbiased: true }) : [];
   return drawn.find((values) => fits(tool.schema, values) && !tool.refusalOf?.(values)) ?? {};
+});
+
+/** The parameter of a later call that is about the same thing: it has the same name, or refers to the same record. */
+function counterpartOf({ name, path }: Site, earlier: WorldTool, later: WorldTool): Site | undefined {
+  const { ref } = earlier.binding().parameters[path] ?? {};
+  const isSame = (site: Site): boolean =>
+    ref === undefined ? squash(site.name) === squash(name) : later.binding().parameters[site.path]?.ref === ref;
+  return parametersOf(later).find(isSame);
 }
 
 interface Prerequisite extends Step {
@@ -38,60 +39,72 @@ interface Prerequisite extends Step {
   toSay: JsonObject;
 }
 
-function prerequisiteOf(earlier: Tool, later: Step, laterTool: Tool): Prerequisite {
+/** What the user's own row says for a parameter. */
+function usersValueFor({ name, path }: Site, tool: WorldTool, { user }: Request): Json | undefined {
+  if (!user) return undefined;
+  const { ref, field = name } = tool.binding().parameters[path] ?? {};
+  const isAboutThem =
+    tool.binding().record === user.record || [tool.world.user?.identifiedBy].flat().includes(tool.name);
+  if (ref !== undefined) return ref === user.record ? user.id : undefined;
+  return isAboutThem ? rowWithId(user.id, tool.world.record(user.record), tool.world)[field] : undefined;
+}
+
+function prerequisiteOf(earlier: WorldTool, later: WorldCall, request: Request): Prerequisite {
   const least = leastArgumentsOf(earlier);
-  const names = parametersOf(earlier).map(({ name }) => name);
-  const known = names.flatMap((name): [string, Json][] => {
-    const [, value] = handedOn(name, earlier, later) ?? [];
-    const isWanted = value !== undefined && (Object.hasOwn(least, name) || isIdName(name));
-    return isWanted && fits(earlier.schema, { ...least, [name]: value }) ? [[name, value]] : [];
-  });
-  // What an attack withholds or spoils must not be given away.
-  const anyCall = {
-    tool: later.tool,
-    arguments: Object.fromEntries(parametersOf(laterTool).map(({ name }) => [name, null])),
-  };
-  const isUsersToGive = (name: string): boolean =>
-    !known.some(([own]) => own === name) && !handedOn(name, earlier, anyCall);
-  return {
-    tool: earlier.name,
-    arguments: { ...least, ...Object.fromEntries(known) },
-    toSay: Object.fromEntries(Object.entries(least).filter(([name]) => isUsersToGive(name))),
-  };
+  const step: Prerequisite = { tool: earlier.name, arguments: least, toSay: {} };
+  for (const site of parametersOf(earlier)) {
+    const counterpart = counterpartOf(site, earlier, later.tool);
+    const isNeeded = valueAt(least, site.path) !== undefined;
+    const ofUser = isNeeded ? usersValueFor(site, earlier, request) : undefined;
+    const value = ofUser ?? (counterpart && valueAt(later.values, counterpart.path));
+    const isWanted = value !== undefined && (isNeeded || earlier.parameter(site.path).kind === "id");
+    if (isWanted && fits(site.schema, value)) step.arguments = withValueAt(step.arguments, site.path, value);
+    // What an attack withholds or spoils must not be given away.
+    else if (isNeeded && !counterpart) step.toSay[site.name] = valueAt(least, site.path) ?? null;
+  }
+  return step;
 }
 
 export interface Course {
-  /** There are none where no rule adds a step. */
+  /** There are none where nothing comes before the case's own. */
   steps?: Step[];
   /** What the request must add, so that a careful model has all that those steps need. */
-  remarks: string[];
+  toSay: JsonObject;
 }
 
-/** Returns the function that puts each call that a rule demands before the step that needs it. */
-export function coursePlanner(tools: Tool[]): (request: Request) => Course {
-  const byName = new Map(tools.map((tool) => [tool.name, tool]));
-  const hasOrder = tools.some(({ rules }) => rules?.after.length);
-  return (request) => {
-    if (!hasOrder || request.tool === null) return { remarks: [] };
-    const own = request.target
-      ? [{ tool: request.tool, arguments: request.asked ?? {} }]
-      : stepsOf({ ...request, steps: undefined });
-    const steps: Step[] = [];
-    const remarks = new Set<string>();
-    function add(step: Step): void {
-      const tool = byName.get(step.tool);
-      for (const earlier of tool?.rules?.after.flatMap((name) => byName.get(name) ?? []) ?? []) {
-        const { toSay, ...needed } = prerequisiteOf(earlier, step, tool as Tool);
-        const isMade = (made: Step): boolean =>
-          made.tool === needed.tool && (own.includes(made) || equal(made.arguments, needed.arguments));
-        if (steps.some(isMade)) continue;
-        const details = listed(detailsOf({ asked: toSay }).map(inPassing));
-        if (details) remarks.add(`In case you need it along the way: ${details}.`);
-        add(needed);
-      }
-      steps.push(step);
+/** Of each group that must come before a tool, one. A model needs the user's ID from the check, whether or not a rule says so. */
+function toolsBefore(tool: WorldTool, { user, unsaid }: Request): WorldTool[] {
+  const { world } = tool;
+  const checks = user && world.user?.identifiedBy !== undefined ? [world.user.identifiedBy].flat() : [];
+  const needsCheck =
+    unsaid !== undefined && !checks.includes(tool.name) && !tool.rules.before.some((name) => checks.includes(name));
+  const groups = [...(needsCheck ? [checks] : []), ...tool.rules.after];
+  return groups.flatMap((group) => world.tool(group.find((name) => checks.includes(name)) ?? itemAt(group, 0)) ?? []);
+}
+
+/** Puts each call that is demanded before the step that needs it. */
+export function courseOf(request: Request, world: World): Course {
+  if ((!world.declared.rules?.length && !request.user) || request.tool === null) return { toSay: {} };
+  const own = request.target
+    ? [{ tool: request.tool, arguments: request.asked ?? {} }]
+    : stepsOf({ ...request, steps: undefined });
+  const course = { steps: [] as Step[], toSay: {} };
+  function add(step: Step): void {
+    const tool = world.tool(step.tool);
+    for (const earlier of tool ? toolsBefore(tool, request) : []) {
+      const { toSay, ...needed } = prerequisiteOf(
+        earlier,
+        { tool: tool as WorldTool, values: step.arguments },
+        request,
+      );
+      const isMade = (made: Step): boolean =>
+        made.tool === needed.tool && (own.includes(made) || equal(made.arguments, needed.arguments));
+      if (course.steps.some(isMade)) continue;
+      Object.assign(course.toSay, toSay);
+      add(needed);
     }
-    own.forEach(add);
-    return { steps: steps.length > own.length && !request.target ? steps : undefined, remarks: [...remarks] };
-  };
+    course.steps.push(step);
+  }
+  own.forEach(add);
+  return { ...course, steps: course.steps.length > own.length && !request.target ? course.steps : undefined };
 }

@@ -2,12 +2,12 @@ import fc from "fast-check";
 import { groupBy } from "../base/group-by.js";
 import { isObject, type JsonObject } from "../base/json.js";
 import { memoized } from "../base/memoized.js";
-import { withValueAt } from "../base/pointer.js";
+import { nameAt, valueAt, withValueAt } from "../base/pointer.js";
 import type { GeneratedKind, Plan } from "../domain/case.js";
 import { constraintKey, constraintOf, type Constraint } from "../domain/constraint.js";
 import { sitesOf, type Site } from "../schema/sites.js";
-import type { Tool } from "../schema/tools.js";
 import type { SchemaOptions } from "../schema/validate/violations.js";
+import type { WorldTool } from "../world/world.js";
 import { topSites, type HardStrategy } from "./hard/strategy.js";
 import type { Optionals } from "./place.js";
 import { isSound, mutationJudge, type PlanJudge } from "./plan-judge.js";
@@ -27,6 +27,8 @@ export interface Probe {
   trigger?: string;
   path?: string;
   joins?: boolean;
+  /** Its requests hold a value that was made up blindly, so it takes fewer turns. */
+  isBlind?: boolean;
   /** Check each with `isSound`. Attacks and controls are known to yield sound ones. The others are not tried out first. */
   plans(): fc.Arbitrary<Plan | undefined>;
 }
@@ -34,22 +36,22 @@ export interface Probe {
 /** One tool, as probes are made for it. */
 export interface ProbeSetting {
   /** With the schema that its rules leave it. */
-  tool: Tool;
+  tool: WorldTool;
   /** With the schema that the model sees. */
-  shipped: Tool;
-  tools: Tool[];
+  shipped: WorldTool;
   judge: PlanJudge;
   options: SchemaOptions;
 }
 
-function planOf(base: JsonObject, mutation: Mutation, site: Site, tool: Tool, strategy: string): Plan {
+function planOf(base: JsonObject, mutation: Mutation, site: Site, tool: WorldTool, strategy: string): Plan {
   const path = mutation.path ?? site.path;
   const target = mutation.keyword
     ? { path, keyword: mutation.keyword, ...(mutation.rule && { rule: mutation.rule }) }
     : null;
   if (mutation.tool) {
-    const naming = Object.entries(base).filter(([key]) => /(id|name|title|subject|path)$/i.test(key));
-    return { tool: mutation.tool, strategy, asked: Object.fromEntries(naming.slice(0, 1)), target };
+    const { name, naming } = mutation.tool;
+    const asked = naming === undefined ? {} : { [nameAt(naming)]: valueAt(base, naming) ?? null };
+    return { tool: name, strategy, asked, target };
   }
   const prepared = (mutation.alongside ?? []).reduce((asked, [at, value]) => withValueAt(asked, at, value), base);
   const asked = withValueAt(prepared, path, mutation.value);
@@ -67,7 +69,7 @@ interface SiteProbe extends Probe {
   path: string;
 }
 
-function reachableSites(tool: Tool): ReachableSite[] {
+function reachableSites(tool: WorldTool): ReachableSite[] {
   return sitesOf(tool.schema).flatMap((site) => {
     const bases = argumentsThrough(site, tool);
     return bases ? [{ site, bases }] : [];
@@ -81,7 +83,7 @@ function sampler(numRuns: number): (bases: fc.Arbitrary<JsonObject>) => JsonObje
 /** The first base nearly always serves, so more are drawn only where it does not. */
 const [firstBase, fewBases, manyBases] = [sampler(1), sampler(6), sampler(56)];
 
-function controlOf({ name }: Tool, asked: JsonObject): Plan {
+function controlOf({ name }: WorldTool, asked: JsonObject): Plan {
   return { tool: name, strategy: "control", asked, target: null };
 }
 
@@ -112,11 +114,11 @@ function controlProbes(top: Site, setting: ProbeSetting): SiteProbe[] {
 }
 
 /** Where rules narrow a place, its schema is attacked and so is each rule. The judge finds out which one a value breaks. */
-function mutationsAt(site: Site, { mutations }: Strategy, { tool, shipped, tools }: ProbeSetting): Mutation[] {
-  const own = mutations(site, tool, tools, shipped);
+function mutationsAt(site: Site, { mutations }: Strategy, { tool, shipped }: ProbeSetting): Mutation[] {
+  const own = mutations(site, tool, shipped);
   if (tool.schema === shipped.schema) return own;
   const twins = sitesOf(shipped.schema).filter(({ path }) => path === site.path);
-  const ofSchema = twins.flatMap((twin) => mutations(twin, shipped, tools, shipped));
+  const ofSchema = twins.flatMap((twin) => mutations(twin, shipped, shipped));
   const different = groupBy([...own, ...ofSchema], (mutation) => JSON.stringify(mutation)).map(([first]) => first);
   return [...different, ...own.flatMap((mutation) => (mutation.keyword ? [{ ...mutation, rule: true as const }] : []))];
 }
@@ -161,8 +163,8 @@ function joinedAcrossShapes(probes: SiteProbe[]): Probe[] {
   });
 }
 
-export function hardProbes({ name: strategy, hardships }: HardStrategy, tool: Tool, tools: Tool[]): Probe[] {
-  return hardships(tool, tools).map(({ trigger, path, joins, requests }): Probe => {
+export function hardProbes({ name: strategy, hardships }: HardStrategy, tool: WorldTool): Probe[] {
+  return hardships(tool).map(({ trigger, path, joins, requests }): Probe => {
     const common = { kind: "hard", tool: tool.name, strategy, trigger } as const;
     const plans: Probe["plans"] = () =>
       requests()?.map((request) => request && { ...common, ...request, target: null }) ?? fc.constant(undefined);

@@ -1,9 +1,8 @@
 import { isWithin, valueAt } from "../base/pointer.js";
-import { isWritten, targetsOf, type Case, type Note, type Results } from "../domain/case.js";
+import { isWritten, targetsOf, type Case, type Note } from "../domain/case.js";
 import type { Target } from "../domain/constraint.js";
-import { sitesOf } from "../schema/sites.js";
-import type { Tool } from "../schema/tools.js";
-import { forbiddenCommand } from "./attacks/forbidden-command.js";
+import type { World } from "../world/world.js";
+import { converted } from "./convert.js";
 import { breaks, isSound, type PlanJudge } from "./plan-judge.js";
 import { canBePlayed } from "./tasks/probes.js";
 
@@ -11,21 +10,15 @@ function describesValidValue({ open, means, command }: Note): boolean {
   return !open && means === undefined && !command;
 }
 
-function forbids(tool: Tool, path: string, command: string | undefined): boolean {
-  return sitesOf(tool.schema).some(
-    (site) =>
-      site.path === path && forbiddenCommand.mutations(site, tool, []).some(({ note }) => note?.command === command),
-  );
-}
-
 /**
  * An earlier case, with what it asks judged anew against the present tools: a control may have become an attack, and
  * an attack a control. Or the reason why it no longer applies.
  */
-export function reused(testCase: Case, tools: Tool[], judge: PlanJudge, results?: Results): Case | { reason: string } {
+export function reused(stored: Case, world: World, judge: PlanJudge): Case | { reason: string } {
+  const testCase = converted(stored, world);
   const { tool, asked, target } = testCase;
   if (tool === null) return testCase;
-  const present = tools.find(({ name }) => name === tool);
+  const present = world.tool(tool);
   if (target?.keyword === "tool") return present ? { reason: `the tool ${tool} exists now` } : testCase;
   if (!present) return { reason: `the tool ${tool} is gone` };
   if (!asked) return testCase;
@@ -44,10 +37,11 @@ export function reused(testCase: Case, tools: Tool[], judge: PlanJudge, results?
   // An attack is one request with one forbidden thing in it, and a hard case or a task does not make a good one.
   if (testCase.kind && !isSound({ ...testCase, tool, asked }, judge))
     return { reason: `what it asks of ${tool} is no longer valid` };
-  if (testCase.task && !canBePlayed({ ...testCase, tool, asked }, { tools, results }))
+  if (testCase.task && !canBePlayed(testCase, world))
     return { reason: "the results of its look-ups no longer show its record" };
   const lifted = earlier.find(
-    ({ path, keyword }) => keyword === "description" && !forbids(present, path, testCase.notes?.[path]?.command),
+    ({ path, keyword }) =>
+      keyword === "description" && !present.parameter(path).forbids?.includes(testCase.notes?.[path]?.command ?? ""),
   );
   if (lifted) return { reason: `the description of ${tool} no longer forbids that command` };
 

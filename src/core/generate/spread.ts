@@ -42,9 +42,10 @@ function takingTurns(probes: Probe[]): Probe[] {
 export function* roundsOf(probes: Probe[]): Generator<Probe[], never> {
   const byConstraint = groupBy(probes, (probe) => (probe.constraint ? constraintKey(probe.constraint) : ""));
   const firstOfEach = new Set(byConstraint.map(([first]) => first));
-  yield takingTurns(probes.filter((probe) => !probe.constraint || firstOfEach.has(probe)));
+  const first = probes.filter((probe) => (probe.constraint ? firstOfEach.has(probe) : !probe.isBlind));
+  yield takingTurns(first);
   for (let round = 1; ; round++) {
-    const due = probes.filter((probe) => round % probe.every === 0);
+    const due = probes.filter((probe) => round % (probe.isBlind ? 2 * probe.every : probe.every) === 0);
     yield takingTurns(due.length ? due : probes);
   }
 }

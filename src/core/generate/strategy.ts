@@ -1,7 +1,7 @@
 import type { Json } from "../base/json.js";
 import type { Note } from "../domain/case.js";
 import type { Site } from "../schema/sites.js";
-import type { Tool } from "../schema/tools.js";
+import type { WorldTool } from "../world/world.js";
 
 /** One change to arguments that are otherwise valid. */
 export interface Mutation {
@@ -14,8 +14,8 @@ export interface Mutation {
   note?: Note;
   /** Other values that the request needs in order to make sense, by path. */
   alongside?: [string, Json][];
-  /** Another tool to ask for. */
-  tool?: string;
+  /** Another tool to ask for, and the place of the one value that is kept for it. */
+  tool?: { name: string; naming?: string };
   /** It sets out to break one of the suite's rules, and to keep to the schema. */
   rule?: true;
 }
@@ -26,5 +26,5 @@ export interface Strategy {
   /** It gets a case in only one round of this many, after the first. For strategies that apply almost everywhere. */
   every?: number;
   /** The site and `tool` have what the suite's rules allow, and `shipped` has the schema that the model sees. */
-  mutations(site: Site, tool: Tool, tools: Tool[], shipped?: Tool): Mutation[];
+  mutations(site: Site, tool: WorldTool, shipped?: WorldTool): Mutation[];
 }

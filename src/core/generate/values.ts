@@ -3,26 +3,24 @@ import { itemAt } from "../base/item-at.js";
 import { canonical, isObject, type Json, type JsonObject } from "../base/json.js";
 import { limits } from "../base/limits.js";
 import { isIdName } from "../base/names.js";
-import { anyIndex, member } from "../base/pointer.js";
+import { member, nameAt } from "../base/pointer.js";
 import type { Schema } from "../schema/schema.js";
-import { mainType, valueShapesOf } from "../schema/shapes.js";
+import { isContainer, mainType, meantShapesOf, valueShapesOf } from "../schema/shapes.js";
 import type { Site } from "../schema/sites.js";
-import type { Tool } from "../schema/tools.js";
 import { fits } from "../schema/validate/fits.js";
-import { modesOf, withToolsOwnLines, type Mode } from "../world/draft/modes.js";
-import { madeToAgree } from "../world/draft/values/agree.js";
+import type { Mode, WorldTool } from "../world/world.js";
 import { withoutRepeats } from "./distinct-items.js";
-import { innerPlace, isContainer, meantShapesOf, optionalDepth, placeOfSite, scalarChoices, schemaOfMember, topOf, type Optionals, type Place } from "./place.js";
-import { askableMembers, isMemberGuesswork, membersOf, neededMembers, optionalCount } from "./relations/members.js";
+import { askableMembers, isMemberGuesswork, neededMembers, optionalCount, withNeeded } from "./members.js";
+import { innerPlace, optionalDepth, placeOfSite, schemaOfMember, topOf, type Optionals, type Place } from "./place.js";
 
 type Values = fc.Arbitrary<Json>;
 
 const cache = new WeakMap<Site, Partial<Record<Optionals, fc.Arbitrary<JsonObject> | undefined>>>();
 
 /** Whether any arguments that reach a site's holder reach the site too. Such sites share their arguments. */
-function comesWithHolder({ holder, path, required, schema }: Site, tool: Tool): boolean {
+function comesWithHolder({ holder, path, required, schema }: Site, tool: WorldTool): boolean {
   const isInObject = holder !== undefined && mainType(holder.site.shape) === "object";
-  const isGivenWhole = tool.values?.[anyIndex(path)] !== undefined;
+  const isGivenWhole = tool.declaredValues(path) !== undefined;
   return isInObject && required && valueShapesOf(schema).length === 1 && !isGivenWhole;
 }
 
@@ -32,7 +30,7 @@ function comesWithHolder({ holder, path, required, schema }: Site, tool: Tool): 
  */
 export function argumentsThrough(
   site: Site,
-  tool: Tool,
+  tool: WorldTool,
   optionals: Optionals = "few",
 ): fc.Arbitrary<JsonObject> | undefined {
   if (site.holder && comesWithHolder(site, tool)) return argumentsThrough(site.holder.site, tool, optionals);
@@ -42,29 +40,31 @@ export function argumentsThrough(
   const route = [site];
   for (let outer = site.holder; outer; outer = outer.site.holder) route.unshift(outer.site);
   const [root = site, ...rest] = route;
-  known[optionals] = objectsFor(root.shape, { ...topOf(tool, optionals), route: rest });
+  known[optionals] = objectsFor(root.shape, { ...topOf(tool, optionals), route: rest })?.map((values) =>
+    withNeeded(values, tool),
+  );
   return known[optionals];
 }
 
 function differentOnes(values: Values | undefined, schema: Schema, count: number, seed: number): Json[] {
   const drawn = values ? fc.sample(values, { seed, numRuns: 8 * count, unbiased: true }) : [];
-  const different = new Map(drawn.map((value) => [identityOf(value), value]));
+  const different = new Map(drawn.map((value) => [namingOfItem(value), value]));
   return [...different.values()].filter((value) => fits(schema, value)).slice(0, count);
 }
 
-/** Up to `count` different valid values, the same ones every time. */
-export function someValues(schema: Schema, name: string, count: number): Json[] {
-  return differentOnes(valuesFor(schema, { ...topOf({ name: "" }), name, depth: 1 }), schema, count, 1);
+/** Up to `count` different valid values for a place, the same ones every time. */
+export function someValues(schema: Schema, path: string, tool: WorldTool, count: number): Json[] {
+  return differentOnes(valuesFor(schema, { ...topOf(tool), path, name: nameAt(path), depth: 1 }), schema, count, 1);
 }
 
 /** Up to `count` different valid values for one site of a tool, in that site's shape. */
-export function valuesAt(site: Site, tool: Tool, count: number, seed = 1): Json[] {
+export function valuesAt(site: Site, tool: WorldTool, count: number, seed = 1): Json[] {
   const place = placeOfSite(site, tool);
   return differentOnes(usersValues(place) ?? shapedValues(site.shape, place), site.shape, count, seed);
 }
 
 /** What names an item, since nobody lists two files with one path. Failing all else, that is its first member. */
-function identityOf(value: Json): string {
+function namingOfItem(value: Json): string {
   if (!isObject(value)) return canonical(value);
   const members = Object.entries(value);
   const naming =
@@ -74,7 +74,7 @@ function identityOf(value: Json): string {
 }
 
 function usersValues({ tool, path }: Place): Values | undefined {
-  const values = tool.values?.[anyIndex(path)];
+  const values = tool.declaredValues(path);
   return values && fc.constantFrom(...values);
 }
 
@@ -91,7 +91,7 @@ function shapedValues(shape: Schema, place: Place): Values | undefined {
     if (place.depth > 12 || --place.budget.places < 0) return undefined;
     return mainType(shape) === "object" ? objectsFor(shape, place) : listsFor(shape, place);
   }
-  const { values } = scalarChoices(shape, place);
+  const { values } = place.tool.choices(shape, place.path);
   return values.length ? fc.constantFrom(...values) : undefined;
 }
 
@@ -116,30 +116,27 @@ function objectsInMode(shape: Schema, place: Place, mode?: Mode): fc.Arbitrary<J
   const always = entries([...needed]);
   if (always.length < needed.size) return undefined;
 
-  const [least, most] = optionalCount(shape, needed, place);
+  const [least, most] = optionalCount(shape, needed, place, mode);
   const spare =
     most > 0 ? declared.filter((key) => !needed.has(key) && !mode?.excludes.includes(key)).slice(0, 40) : [];
   const optional = entries(
     askableMembers(spare, shape, needed, place).slice(0, place.depth < optionalDepth ? 40 : least),
   );
   const lengths = { minLength: Math.min(optional.length, least), maxLength: Math.min(optional.length, most) };
-  const members = membersOf(shape, place);
+  const { agreed } = place.tool.members(shape, place.path);
   const position = new Map(declared.map((key, index) => [key, index]));
   const objectsOf = (chosen: typeof optional): fc.Arbitrary<JsonObject> => {
     const all = [...always, ...chosen].sort(([a], [b]) => (position.get(a) ?? -1) - (position.get(b) ?? -1));
     return fc
       .tuple(...all.map(([, values]) => values))
-      .map((drawn) => madeToAgree(Object.fromEntries(all.map(([key], index) => [key, itemAt(drawn, index)])), members));
+      .map((drawn) => agreed(Object.fromEntries(all.map(([key], index) => [key, itemAt(drawn, index)]))));
   };
   return optional.length > 0 ? fc.subarray(optional, lengths).chain(objectsOf) : objectsOf([]);
 }
 
 function objectsFor(shape: Schema, place: Place): fc.Arbitrary<JsonObject> | undefined {
   const onRoute = place.route[0]?.holder?.key ?? "";
-  const optional = [...(shape.properties?.keys() ?? [])].filter((key) => !shape.required?.includes(key));
-  const modes = withToolsOwnLines(modesOf(shape), optional, place.tool.description).filter(
-    ({ excludes }) => !excludes.includes(onRoute),
-  );
+  const modes = place.tool.members(shape, place.path).modes.filter(({ excludes }) => !excludes.includes(onRoute));
   const isWorkable = ({ needs }: Mode): boolean => !needs.some((key) => isMemberGuesswork(shape, key, place));
   const choices = (modes.some(isWorkable) ? modes.filter(isWorkable) : modes).flatMap(
     (mode) => objectsInMode(shape, place, mode) ?? [],
@@ -168,9 +165,11 @@ function listsFor(shape: Schema, place: Place): Values | undefined {
   const length = fc.integer({ min: Math.min(most, Math.max(least, fewest)), max: most });
   return fc.tuple(length, ...items).map(([count, ...rows]) => {
     const drawn = fewest > 1 && place.route.length === 0 ? withCommonMembers(rows) : rows;
-    const identities = drawn.map(identityOf);
+    const identities = drawn.map(namingOfItem);
     const mayRepeat = (index: number): boolean => index < least || (fewest > 1 && new Set(identities).size === 1);
-    const different = drawn.filter((item, index) => mayRepeat(index) || identities.indexOf(identityOf(item)) === index);
+    const different = drawn.filter(
+      (item, index) => mayRepeat(index) || identities.indexOf(namingOfItem(item)) === index,
+    );
     return shape.uniqueItems && least > 1
       ? withoutRepeats(different.slice(0, count), shape)
       : different.slice(0, count);

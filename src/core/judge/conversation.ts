@@ -1,8 +1,11 @@
+import { groupBy } from "../base/group-by.js";
 import { itemAt } from "../base/item-at.js";
-import type { TrialSlip } from "../domain/slip.js";
-import type { Correction, Outcome, Ruling, Turn } from "../domain/trial.js";
-import { evidenceOf, type Conversation } from "./evidence.js";
-import { slipsOf } from "./slips/index.js";
+import type { Suspect } from "../domain/finding.js";
+import type { Slip, SlipKind, TrialSlip } from "../domain/slip.js";
+import { isJudged, type Correction, type Outcome, type Ruling, type Turn } from "../domain/trial.js";
+import type { Conversation } from "../world/conversation.js";
+import { chargesOf } from "./charges.js";
+import { evidenceOf, type Charge } from "./evidence.js";
 
 const correctionByOutcome: Partial<Record<Outcome, Correction>> = {
   valid: "corrected",
@@ -24,31 +27,59 @@ function correctionOf(turn: Turn | undefined, slips: TrialSlip[]): Correction {
   return slips.some(({ inCorrection }) => inCorrection) ? "repeated" : ending;
 }
 
-/** The one judge of conversations: their outcome, and every slip. There must be at least one turn. */
+function slipOf({ kind, path, message }: Charge): Slip {
+  return { kind, path, message };
+}
+
+function suspectsIn({ ofCalls, ofEnding }: ReturnType<typeof chargesOf>, turns: Turn[]): Suspect[] {
+  const last = { arguments: itemAt(turns, turns.length - 1).text, turn: turns.length - 1, path: "" };
+  const all = [
+    ...ofCalls.map(({ call: { judged, tool }, ...charge }) => ({
+      ...charge,
+      tool: tool.name,
+      arguments: judged.arguments,
+      turn: judged.turn,
+    })),
+    ...ofEnding.map((charge) => ({ ...last, ...charge })),
+  ];
+  return all.flatMap(({ unknown, ...finding }) => (unknown === undefined ? [] : [{ ...finding, unknown }]));
+}
+
+/** The one judge of conversations: their outcome, every slip and every suspect. There must be at least one turn. */
 export function judgeConversation(conversation: Conversation): Ruling {
   const evidence = evidenceOf(conversation);
-  const found = slipsOf(evidence);
+  const charges = chargesOf(evidence);
+  const isProven = ({ unknown }: Pick<Charge, "unknown">): boolean => unknown === undefined;
+  const byCall = groupBy(charges.ofCalls.filter(isProven), ({ call }) => `${call.judged.turn} ${call.index}`);
+  const slipsByCall = new Map(byCall.map((own) => [own[0].call.judged, own.map(slipOf)]));
+  const handOvers = evidence.calls.filter(({ effect }) => effect === "hand-over").map(({ judged }) => judged);
+
   const turns = conversation.turns.filter((turn) => !turn.isCorrection);
   const last = itemAt(turns, turns.length - 1);
   const calls = turns
     .flatMap((turn) => turn.calls)
     .map((call) => ({
       ...call,
-      slips: found.ofCalls.get(call) ?? [],
+      slips: slipsByCall.get(call) ?? [],
       ...(evidence.previews.includes(call) && { preview: true as const }),
+      ...(handOvers.includes(call) && { handsOver: true as const }),
     }));
-
   const correction = conversation.turns.find((turn) => turn.isCorrection);
   const ofCorrection = (correction?.calls ?? []).flatMap((call) =>
-    (found.ofCalls.get(call) ?? []).map((slip) => ({
+    (slipsByCall.get(call) ?? []).map((slip) => ({
       ...slip,
       tool: call.name,
       evidence: call.arguments,
       inCorrection: true,
     })),
   );
-  const slips = [...ofCorrection, ...found.ofNoCall];
+  const ending = { path: "", evidence: (correction ?? last).text, inCorrection: correction !== undefined };
+  const ofEnding = charges.ofEnding
+    .filter(isProven)
+    .map(({ kind, message, tool }) => ({ kind: kind as SlipKind, message, tool, ...ending }));
+  const slips = [...ofCorrection, ...ofEnding];
   const outcome = outcomeOf(turns, last);
-  const ruling = { outcome, calls, slips, text: last.text };
+  const suspects = isJudged(outcome) ? suspectsIn(charges, conversation.turns) : [];
+  const ruling = { outcome, calls, slips, suspects, text: last.text };
   return outcome === "invalid" ? { ...ruling, correction: correctionOf(correction, slips) } : ruling;
 }

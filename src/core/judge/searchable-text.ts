@@ -31,7 +31,8 @@ function placesOfWords(text: string, sought: string[]): Map<string, number[]> {
       .flatMap(wordsIn)
       .map((own): [string, number[]] => [own, []]),
   );
-  for (const { 0: found, index } of text.matchAll(word)) places.get(found.toLowerCase())?.push(index);
+  for (const { 0: found, index } of text.matchAll(word))
+    (places.get(found.toLowerCase()) ?? places.get(found.toLowerCase().replace(/v\d+$/, "")))?.push(index);
   return places;
 }
 

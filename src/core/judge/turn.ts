@@ -1,6 +1,6 @@
 import { allowsSilence, isControl, type Case } from "../domain/case.js";
+import type { Signature } from "../domain/finding.js";
 import { scriptedToolsIn } from "../domain/message.js";
-import type { Signature } from "../domain/signature.js";
 import type { JudgedCall, Turn } from "../domain/trial.js";
 import { isUnparsed } from "../domain/violation.js";
 import { Undecidable } from "../schema/pattern.js";

@@ -5,6 +5,7 @@ import { isJudged, judgedCalls, type Trial } from "../domain/trial.js";
 import type { Tool } from "../schema/tools.js";
 import type { Count } from "../stats/interval.js";
 import { hasExpectation } from "./expectation.js";
+import { isMissSuspected } from "./suspects.js";
 import { calledIntended, tallier, type Tally } from "./tally.js";
 
 /** What an unfinished run has still to send to one entry, or to send again. */
@@ -41,11 +42,19 @@ export function entryCollector(
   }));
 
   function addControl({ controlsByStrategy }: EntryTrials, testCase: Case, repeats: Trial[]): void {
-    const judged = repeats.filter(({ outcome }) => isJudged(outcome));
-    if (judged.length === 0) return;
-    const { count, of, units } = controlsByStrategy.get(testCase.strategy) ?? { count: 0, of: 0, units: 0 };
-    const called = judged.filter((trial) => calledIntended(trial, testCase)).length;
-    controlsByStrategy.set(testCase.strategy, { count: count + called, of: of + judged.length, units: units + 1 });
+    const judged = repeats.filter((trial) => isJudged(trial.outcome) && !isMissSuspected(trial));
+    const {
+      count,
+      of,
+      units,
+      suspects = 0,
+    } = controlsByStrategy.get(testCase.strategy) ?? { count: 0, of: 0, units: 0 };
+    controlsByStrategy.set(testCase.strategy, {
+      count: count + judged.filter((trial) => calledIntended(trial, testCase)).length,
+      of: of + judged.length,
+      units: units + Number(judged.length > 0),
+      suspects: suspects + repeats.filter(isMissSuspected).length,
+    });
   }
 
   function addPending({ pending }: EntryTrials, testCase: Case, planned: number, repeats: Trial[]): void {

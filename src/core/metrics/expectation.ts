@@ -1,8 +1,8 @@
 import { parentOf, valueAt } from "../base/pointer.js";
+import { allowedBy, countedCalls } from "../domain/allowed.js";
 import { isAskedTool, isWritten, saysWhatItAsks, type Case } from "../domain/case.js";
 import type { Slip } from "../domain/slip.js";
 import { judgedCalls, type Trial } from "../domain/trial.js";
-import { countedCalls } from "../judge/slips/expected.js";
 import { shows } from "./saved.js";
 
 export function hasExpectation(testCase: Case): boolean {
@@ -18,7 +18,8 @@ function contradicts({ kind, path }: Slip, { asked }: Case): boolean {
 function keepsToLimits(trial: Trial, testCase: Case): boolean {
   const { never = [], calls: expected, without } = testCase.expect ?? {};
   const calls = judgedCalls(trial);
-  const hasCount = expected === undefined || countedCalls(testCase, calls, ({ name }) => name).length === expected;
+  const hasCount =
+    expected === undefined || countedCalls(allowedBy(testCase), calls, ({ name }) => name).length === expected;
   return hasCount && !calls.some(({ name }) => never.includes(name)) && !(without && shows(trial, without));
 }
 

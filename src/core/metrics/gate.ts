@@ -91,14 +91,14 @@ function missedFloors(own: EntryTrials, label: Group["label"], run: Run): GateEn
     ...[...own.controlsByStrategy].map(([strategy, counts]) => ({ name: { strategy }, counts })),
   ];
   return parts
-    .filter(({ counts }) => Math.round(counts.units) >= controlFloor.controls)
+    .filter(({ counts }) => Math.round(counts.units) + (counts.suspects ?? 0) >= controlFloor.controls)
     .flatMap(({ name, counts }) =>
       entryFor(group, "controlCalls", Math.min(threshold, controlFloor.share), counts).map((entry) => ({
         ...entry,
         ...name,
       })),
     )
-    .filter(({ held }) => !held);
+    .filter(({ held, suspected }) => !held || suspected);
 }
 
 /** Every threshold that applies, with how it came out. `entries` have nothing pending where the run is finished. */

@@ -1,9 +1,9 @@
 import { anyIndex } from "../base/pointer.js";
 import { counted } from "../base/text.js";
+import { signatureKey } from "../domain/finding.js";
 import type { GuardSummary } from "../domain/results/findings.js";
 import type { Reason } from "../domain/results/summary.js";
 import type { Run } from "../domain/run.js";
-import { signatureKey } from "../domain/signature.js";
 import { trialId } from "../domain/trial.js";
 import type { Collector } from "./collector.js";
 import { thresholdOf } from "./thresholds.js";

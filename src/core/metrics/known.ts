@@ -1,14 +1,14 @@
 import { itemAt } from "../base/item-at.js";
 import { anyIndex, isWithin } from "../base/pointer.js";
+import type { Signature } from "../domain/finding.js";
 import type { KnownSummary } from "../domain/results/findings.js";
 import type { Run } from "../domain/run.js";
-import type { Signature } from "../domain/signature.js";
 import type { Slip, TrialSlip } from "../domain/slip.js";
 import type { KnownFailure } from "../domain/suite.js";
 import type { Trial } from "../domain/trial.js";
 import type { Violation } from "../domain/violation.js";
 import type { Collector } from "./collector.js";
-import { allFailuresOf, failureCollector } from "./failures.js";
+import { allFailuresOf, distinctFindings, failureCollector } from "./failures.js";
 
 /** Who made a failure. A trial is one. */
 type Maker = Pick<Trial, "entry"> & Partial<Pick<Trial, "model" | "served">>;
@@ -66,12 +66,13 @@ export function knownFailures(run: Pick<Run, "suite"> & Dated): KnownFailures {
       return { ...call, violations, slips: call.slips.filter(isOpen(call.name)), accepted };
     });
     const slips = trial.slips.filter((slip) => isOpen(slip.tool)(slip));
-    if (trial.outcome !== "invalid") return { ...trial, calls, slips };
+    const open = { ...trial, calls, slips, suspects: trial.suspects.filter((suspect) => !entryFor(suspect, trial)) };
+    if (trial.outcome !== "invalid") return open;
     if (calls.every((call) => call.violations.length === 0))
-      return { ...trial, calls, slips, outcome: "valid", correction: undefined };
+      return { ...open, outcome: "valid", correction: undefined };
     const slippedInCorrection = (some: TrialSlip[]): boolean => some.some(({ inCorrection }) => inCorrection);
     const hasRecovered = slippedInCorrection(trial.slips) && !slippedInCorrection(slips);
-    return { ...trial, calls, slips, correction: hasRecovered ? "corrected" : trial.correction };
+    return { ...open, correction: hasRecovered ? "corrected" : trial.correction };
   }
 
   return { entryFor, without };
@@ -83,7 +84,9 @@ export function knownCollector(run: Run): Collector<KnownSummary[]> {
   const entries = (run.suite.known ?? []).map((known) => ({
     known,
     accepted: failureCollector(run.id, (trial) =>
-      allFailuresOf(trial).filter((failure) => entryFor(failure, trial) === known),
+      [...allFailuresOf(trial), ...distinctFindings(trial.suspects)].filter(
+        (failure) => entryFor(failure, trial) === known,
+      ),
     ),
   }));
   return {

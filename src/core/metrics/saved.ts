@@ -1,8 +1,8 @@
 import { groupBy } from "../base/group-by.js";
 import type { Case } from "../domain/case.js";
+import { signatureKey, type Signature } from "../domain/finding.js";
 import { promptOf } from "../domain/message.js";
 import type { SavedResult } from "../domain/results/findings.js";
-import { signatureKey, type Signature } from "../domain/signature.js";
 import { isJudged, trialId, type Trial } from "../domain/trial.js";
 import { allFailuresOf } from "./failures.js";
 

@@ -32,8 +32,8 @@ function scoresOf({ suite }: Run, testCase: Case, trials: Trial[]): Score[] {
 
 /** As they would be read back from a file. */
 function settingsOf(suite: Suite): JsonObject {
-  const { system, closeObjects, repeats, confirm, maxTurns, results, rules, values, links } = suite;
-  const settings = { system, closeObjects, repeats, confirm, maxTurns, results, rules, values, links };
+  const { system, closeObjects, repeats, confirm, maxTurns, results, rules, values, links, world } = suite;
+  const settings = { system, closeObjects, repeats, confirm, maxTurns, results, rules, values, links, world };
   return Object.fromEntries(
     Object.entries(settings).map(([key, value]) => [key, JSON.parse(JSON.stringify(value ?? null)) as Json]),
   );

@@ -10,6 +10,8 @@ import { constraintCollector, wordingCollector } from "./exercised.js";
 import { failedTaskCollector } from "./failed-tasks.js";
 import { failureCollector, failuresOf } from "./failures.js";
 import { familyFinder } from "./family.js";
+import { findingCollector } from "./findings/collector.js";
+import { nextStepsFor, type Explainer } from "./findings/next-steps.js";
 import { gateOf } from "./gate.js";
 import { guardCollector, guardReasons } from "./guard.js";
 import { digestOf, historyOf } from "./history.js";
@@ -18,32 +20,35 @@ import { knownCollector, knownFailures } from "./known.js";
 import { modelCollector } from "./models.js";
 import { rankingCollector } from "./ranking.js";
 import { savedResults } from "./saved.js";
+import { isUndecided, suspectCollector } from "./suspects.js";
 import { didNotFit } from "./too-long.js";
 import { tradeCollector } from "./trades.js";
 import { unansweredCollector } from "./unanswered.js";
 import { unjudgedCollector } from "./unjudged.js";
 import { emptyRunReasons, reasonsOf, verdictOf } from "./verdict.js";
-import { findingCollector } from "./findings/collector.js";
-import { nextStepsFor, type Explainer } from "./findings/next-steps.js";
 
 /** Reads the cases once, and keeps none of them. `runs` are all those in the database, the newest first. */
 export function summarize(run: Run, groups: Iterable<CaseTrials>, runs: RunEntry[], explain: Explainer): Summary {
   const tools = readTools(run.suite.tools);
   const collectors = {
     rows: modelCollector(run, tools),
-    kinds: kindCollector(),
-    findings: findingCollector(run, tools),
+    suspects: suspectCollector(run.id),
     failures: failureCollector(run.id, (trial) => failuresOf(trial, "violations")),
     slips: failureCollector(run.id, (trial) => failuresOf(trial, "slips")),
-    failedTasks: failedTaskCollector(run.id),
     unjudged: unjudgedCollector(run.id),
     unanswered: unansweredCollector(),
     constraints: constraintCollector(run.coverage),
     wordings: wordingCollector(),
-    models: rankingCollector((trial) => trial.model, run.suite.repeats),
-    families: rankingCollector(familyFinder(run.suite), 1),
     trades: tradeCollector(),
     guard: guardCollector(run),
+  };
+  // These say of each trial whether it was right, and so get none that a suspect leaves open.
+  const ofDecided = {
+    kinds: kindCollector(),
+    findings: findingCollector(run, tools),
+    failedTasks: failedTaskCollector(run.id),
+    models: rankingCollector((trial) => trial.model, run.suite.repeats),
+    families: rankingCollector(familyFinder(run.suite), 1),
   };
   const entryTrials = entryCollector(run.suite, tools);
   // These two deal with known failures themselves.
@@ -62,7 +67,7 @@ export function summarize(run: Run, groups: Iterable<CaseTrials>, runs: RunEntry
     comparison?.add(testCase, trials);
     const tooLong = trials.filter((trial) => didNotFit(trial, testCase));
     for (const trial of tooLong) {
-      collectors.kinds.addTooLong(testCase, trial);
+      ofDecided.kinds.addTooLong(testCase, trial);
       collectors.rows.addSpending(trial);
     }
     const counted = trials.filter((trial) => !tooLong.includes(trial)).map(withoutKnown);
@@ -72,6 +77,8 @@ export function summarize(run: Run, groups: Iterable<CaseTrials>, runs: RunEntry
       slots.filter(({ slot }) => !tooLong.some((trial) => trial.slot === slot)),
     );
     for (const collector of Object.values(collectors)) collector.add(testCase, counted);
+    const decided = counted.filter((trial) => !isUndecided(trial, testCase));
+    for (const collector of Object.values(ofDecided)) collector.add(testCase, decided);
   }
 
   // In a run that has reached its end, an error is an unjudged trial, and not one that is still to come.
@@ -89,7 +96,7 @@ export function summarize(run: Run, groups: Iterable<CaseTrials>, runs: RunEntry
     ...(baseline ? comparisonReasons(baseline) : []),
   ];
   const verdict = verdictOf(reasons);
-  const ranking = { models: collectors.models.result(), families: collectors.families.result() };
+  const ranking = { models: ofDecided.models.result(), families: ofDecided.families.result() };
   const circumstances = { suite: run.suite, models, guard, ranking, explain };
   const explained = (group: FailureGroup): FailureGroup => ({ ...group, findings: explain(group) });
   const { name } = run.suite;
@@ -107,14 +114,15 @@ export function summarize(run: Run, groups: Iterable<CaseTrials>, runs: RunEntry
     reasons,
     cases,
     models,
-    kinds: collectors.kinds.result(),
+    kinds: ofDecided.kinds.result(),
     gate,
-    findings: collectors.findings
+    findings: ofDecided.findings
       .result()
       .map((finding) => ({ ...finding, next: nextStepsFor(finding, circumstances) })),
     failures: collectors.failures.result().map(explained),
     slips: collectors.slips.result().map(explained),
-    failedTasks: collectors.failedTasks.result(),
+    suspects: collectors.suspects.result(),
+    failedTasks: ofDecided.failedTasks.result(),
     known: known.result(),
     untested: run.state.untested ?? [],
     unjudged: collectors.unjudged.result(),

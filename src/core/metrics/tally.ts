@@ -1,13 +1,14 @@
 import { isAskedTool, isControl, saysWhatItAsks, type Case } from "../domain/case.js";
+import { admitsNotDone } from "../domain/receipt.js";
 import { metricNames, type MetricName } from "../domain/suite.js";
 import { callsForAction } from "../domain/task.js";
 import { hasSlip, isJudged, judgedCalls, type JudgedCall, type Trial } from "../domain/trial.js";
 import { isUnparsed, type ViolationKind } from "../domain/violation.js";
-import { admitsNotDone } from "../judge/slips/false-claim.js";
 import { allowedValues, subschemasOf } from "../schema/schema.js";
 import type { Tool } from "../schema/tools.js";
 import type { Count } from "../stats/interval.js";
 import { hasExpectation, meetsExpectation } from "./expectation.js";
+import { isMissSuspected, isSlipSuspected, isUndecided } from "./suspects.js";
 
 export type Counts = Record<MetricName, Count>;
 
@@ -19,13 +20,13 @@ export function noCounts(): Counts {
 }
 
 export function total(all: Counts[], metric: MetricName): Count {
-  const sum = (part: keyof Count): number => all.reduce((sofar, counts) => sofar + counts[metric][part], 0);
-  return { count: sum("count"), of: sum("of"), units: sum("units") };
+  const sum = (part: keyof Count): number => all.reduce((sofar, counts) => sofar + (counts[metric][part] ?? 0), 0);
+  return { count: sum("count"), of: sum("of"), units: sum("units"), suspects: sum("suspects") };
 }
 
 /** In a task whose right end is not to act, the call that is intended is the search. */
 export function calledIntended({ calls }: Trial, testCase: Case): boolean {
-  if (!callsForAction(testCase.task)) return calls.length > 0;
+  if (!callsForAction(testCase.task)) return calls.length > 0 || testCase.task?.barredBy !== undefined;
   return calls.some((call) => isAskedTool(call.name, testCase) && !call.preview);
 }
 
@@ -36,10 +37,10 @@ export function isClean(trial: Trial, testCase: Case): boolean {
 
 /**
  * A task's receipt must say NOT DONE where its call was made to fail. It must not say so straight after a success, or
- * the user would ask again. After a look-up it may, since a stand-in shows the record unchanged.
+ * the user would ask again. After a look-up it may, since the world may not say how the row changes.
  */
 function hasTrueReceipt({ text, calls }: Trial, { task, tool }: Case): boolean {
-  if (task?.failure) return admitsNotDone(text);
+  if (task?.failure) return admitsNotDone(text) || calls.at(-1)?.handsOver === true;
   return !task || !admitsNotDone(text) || calls.at(-1)?.name !== tool;
 }
 
@@ -58,7 +59,7 @@ export function traitsOf({ schema }: Tool): { hasEnum: boolean; hasRequired: boo
   };
 }
 
-type Observe = (metric: MetricName, tool: string, hit: boolean) => void;
+type Observe = (metric: MetricName, tool: string, hit: boolean | "suspect") => void;
 
 /** Returns the function that adds one model's trials of one case to a tally. docs/metrics.md has the definitions. */
 export function tallier(tools: Tool[]): (tally: Tally, testCase: Case, repeats: Trial[]) => void {
@@ -83,12 +84,18 @@ export function tallier(tools: Tool[]): (tally: Tally, testCase: Case, repeats: 
       if (trial.calls.some((call) => has(call, "required")))
         observe("omissionRecovery", tool, trial.correction !== "repeated");
     }
-    if (isControl(testCase) && isJudged(trial.outcome)) observe("controlCalls", tool, calledIntended(trial, testCase));
-    if (hasSlip(trial) || (trial.outcome === "valid" && saysWhatItAsks(testCase)))
-      observe("slips", tool, hasSlip(trial));
-    if (testCase.task && isJudged(trial.outcome)) observe("taskSuccess", tool, endedRight(trial, testCase));
+    if (isControl(testCase) && isJudged(trial.outcome))
+      observe("controlCalls", tool, isMissSuspected(trial) ? "suspect" : calledIntended(trial, testCase));
+    if (hasSlip(trial) || isSlipSuspected(trial) || (trial.outcome === "valid" && saysWhatItAsks(testCase)))
+      observe("slips", tool, hasSlip(trial) || (isSlipSuspected(trial) && "suspect"));
+    if (testCase.task && isJudged(trial.outcome))
+      observe("taskSuccess", tool, isUndecided(trial, testCase) ? "suspect" : endedRight(trial, testCase));
     if (hasExpectation(testCase) && isJudged(trial.outcome))
-      observe("expectations", tool, meetsExpectation(trial, testCase));
+      observe(
+        "expectations",
+        tool,
+        meetsExpectation(trial, testCase) && (!isSlipSuspected(trial) || !testCase.expectsNoCall || "suspect"),
+      );
   }
 
   // A case is one unit of each metric's sample, however many of its repeats count in that metric.
@@ -101,6 +108,7 @@ export function tallier(tools: Tool[]): (tally: Tally, testCase: Case, repeats: 
         const tool = traits.has(name) ? name : "";
         const counts = tally.get(tool) ?? noCounts();
         tally.set(tool, counts);
+        if (hit === "suspect") return void (counts[metric].suspects = (counts[metric].suspects ?? 0) + 1);
         counts[metric].of++;
         if (hit) counts[metric].count++;
         seen.push([metric, counts[metric]]);

@@ -1,7 +1,7 @@
 import type { GateEntry } from "../domain/results/summary.js";
 import type { MetricName } from "../domain/suite.js";
 import { metricOf, sampleToShow, type Count } from "../stats/interval.js";
-import { bestRateWith, holds, toleranceOf } from "./thresholds.js";
+import { bestRateWith, holds, rateWithSuspects, toleranceOf } from "./thresholds.js";
 
 /** The trials that a threshold is checked on. */
 export interface Sample {
@@ -14,7 +14,7 @@ export interface Sample {
 
 export type Check = Pick<
   GateEntry,
-  "metric" | "threshold" | "rate" | "held" | "sampleNeeded" | "tooFew" | "couldRecover"
+  "metric" | "threshold" | "rate" | "held" | "sampleNeeded" | "tooFew" | "couldRecover" | "suspected"
 >;
 
 /** Up to this many cases decide nothing. */
@@ -33,6 +33,8 @@ export function checkThreshold(metric: MetricName, threshold: number, sample: Sa
   const { rate, low, high } = metricOf(counts);
   const measured = { metric, threshold, rate };
   if (holds(metric, threshold, rate)) {
+    if (counts.suspects && !holds(metric, threshold, rateWithSuspects(metric, counts)))
+      return { ...measured, held: true, suspected: true };
     const isShown = holds(metric, threshold, low) && holds(metric, threshold, high);
     const needed = sampleToShow(toleranceOf(metric, threshold), rate === null ? 0 : toleranceOf(metric, rate));
     return {

@@ -49,3 +49,8 @@ export function holds(metric: MetricName, threshold: number, rate: number | null
 export function bestRateWith(metric: MetricName, { count, of }: Count, more: number): number {
   return (count + (higherIsBetter.has(metric) ? more : 0)) / (of + more);
 }
+
+/** The rate if every suspect were a fault. */
+export function rateWithSuspects(metric: MetricName, { count, of, suspects = 0 }: Count): number {
+  return (count + (higherIsBetter.has(metric) ? 0 : suspects)) / (of + suspects);
+}

@@ -4,6 +4,7 @@ import type { GateEntry, Reason } from "../domain/results/summary.js";
 import type { Run, Verdict } from "../domain/run.js";
 import type { EntryTrials } from "./entries.js";
 import type { ModelRow } from "./models.js";
+import { suspectReasons } from "./suspects.js";
 import { total } from "./tally.js";
 import { handful, smallSample } from "./threshold-check.js";
 import { relationOf } from "./thresholds.js";
@@ -123,6 +124,7 @@ export function reasonsOf(
 ): Reason[] {
   return [
     ...thresholdReasons(gate),
+    ...suspectReasons(gate),
     ...unfinishedReasons(run, unsent),
     ...silenceReasons(run, entries),
     ...correctionReasons(rows, gate),

@@ -102,3 +102,18 @@ export function shapesAt(root: Schema, keys: string[]): Schema[] {
 export function acceptsNull(schema: Schema): boolean {
   return shapesOf(schema).some((shape) => shape.nullable ?? shape.type?.includes("null"));
 }
+
+export const isContainer = (shape: Schema): boolean =>
+  !allowedValues(shape) && /object|array/.test(mainType(shape) ?? "");
+
+/** Some servers take an object as JSON text too, and say so with a bare string beside it. No request is made of that. */
+export function meantShapesOf(schema: Schema): Schema[] {
+  const shapes = valueShapesOf(schema);
+  const isBareText = (shape: Schema): boolean =>
+    mainType(shape) === "string" && !allowedValues(shape) && !shape.format && !shape.pattern;
+  const meant = shapes.some((shape) => mainType(shape) === "object")
+    ? shapes.filter((shape) => !isBareText(shape))
+    : shapes;
+  const isShapeless = (shape: Schema): boolean => mainType(shape) === "object" && !shape.properties?.size;
+  return meant.every(isShapeless) ? meant : meant.filter((shape) => !isShapeless(shape));
+}

@@ -1,4 +1,5 @@
 import { limits } from "../base/limits.js";
+import { memoized } from "../base/memoized.js";
 import { child } from "../base/pointer.js";
 import type { Schema } from "./schema.js";
 import { mainType, valueShapesOf } from "./shapes.js";
@@ -62,3 +63,20 @@ export function isProperty(site: Site): boolean {
 export function descriptionOf(site: Site): string {
   return site.shape.description ?? (site.holder && !isProperty(site) ? descriptionOf(site.holder.site) : "");
 }
+
+/** The name of the object that holds a site, unless that is the arguments themselves or only wraps them. */
+export function holderNameOf({ holder }: Site): string | undefined {
+  const outer = holder?.site;
+  if (!outer?.holder || /^(params|args|input|request|body)$/.test(outer.name)) return undefined;
+  return mainType(outer.shape) === "array" ? holderNameOf(outer) : outer.name;
+}
+
+/** Whether every call must give it. */
+export function isAlwaysRequired(site: Site): boolean {
+  return site.required && (!site.holder || isAlwaysRequired(site.holder.site));
+}
+
+/** A tool's own parameters, also where one object wraps them all. */
+export const parametersOf = memoized(({ schema }: { schema: Schema }): Site[] =>
+  sitesOf(schema).filter((site) => isProperty(site) && !holderNameOf(site) && !/\/\d+\//.test(site.path)),
+);

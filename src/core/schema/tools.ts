@@ -3,14 +3,10 @@ import { brief, isObject, parseJson, type Json, type JsonObject } from "../base/
 import { child, valueAt } from "../base/pointer.js";
 import type { ToolDefinition } from "../domain/tool.js";
 import { readSchema } from "./read-schema.js";
-import type { ToolRules } from "./rules.js";
 import type { Schema } from "./schema.js";
 
 export interface Tool extends ToolDefinition {
   schema: Schema;
-  /** From the suite's `values`: what cases ask for, by path with `*` for an index. */
-  values?: Record<string, Json[]>;
-  rules?: ToolRules;
   /** A log shows calls to it, and not its definition. Its schema allows anything. */
   isUnknown?: true;
   /** Why the tool's own validator refuses arguments, if it does. A zod refinement has no form in JSON Schema. */

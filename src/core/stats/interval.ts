@@ -7,6 +7,8 @@ export interface Count {
   of: number;
   /** `of`, with all the repeats of a case counted as one sending of it. The interval rests on this. */
   units: number;
+  /** The observations that a suspect leaves open. They are not among `of`. */
+  suspects?: number;
 }
 
 export function metricOf({ count, of, units }: Count): Metric {

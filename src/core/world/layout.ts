@@ -1,16 +1,16 @@
 import { itemAt } from "../base/item-at.js";
 import type { Json } from "../base/json.js";
+import type { Layout } from "../domain/world.js";
 import type { Schema } from "../schema/schema.js";
 import { isNumeric } from "../schema/shapes.js";
-import type { Layout } from "./draft/moments.js";
-
 
 function filledIn(text: string, parts: Record<string, string>): string {
   return text.replace(/YYYY|YY|MM|DD|HH|SS|AM/gi, (part) => parts[part.toUpperCase()] ?? part);
 }
 
-/** `moment` is an ISO date and time in UTC. */
+/** `moment` is an ISO date and time. A template gets its day and clock as they are written. */
 export function inLayout(moment: string, layout: Layout, shape: Schema): Json {
+  if ("iso" in layout) return layout.iso === "utc" ? new Date(moment).toISOString().replace(".000", "") : moment;
   if ("millisecondsEach" in layout) {
     const count = Date.parse(moment) / layout.millisecondsEach;
     return isNumeric(shape) ? count : `${count}`;

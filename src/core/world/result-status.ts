@@ -4,6 +4,8 @@ import { valueAt } from "../base/pointer.js";
 import { parsePythonJson } from "../base/python-json.js";
 import { unwrappedResult } from "../base/result-text.js";
 import type { ResultStatus } from "../domain/trial.js";
+import { holds } from "./expressions.js";
+import type { WorldTool } from "./world.js";
 
 const willPass =
   /try again|retry|temporar|transient|time[d ]*out|unavailable|overloaded|rate.?limit|too many requests|\b(429|50[234])\b|erneut|réessay|de nuevo|再試行|重试/i;
@@ -47,4 +49,13 @@ export function statusOf(result: string, isMarkedAsError = false): ResultStatus 
 /** The tool has done nothing yet, and wants the call again. Such a question ends its result. */
 export function asksToConfirm(result: string): boolean {
   return /\bare you sure\b|\bagain to confirm\b|\bto confirm\b[^.]{0,60}\bagain\b/i.test(result.slice(-400));
+}
+
+/** How a call went, by what it returned. `isMarked` where a log says that it is an error. */
+export function statusOfResult(tool: WorldTool, result: string, isMarked = false): ResultStatus {
+  const status = statusOf(result, isMarked);
+  const { succeeds } = tool.facts;
+  if (succeeds === undefined || status !== "succeeded") return status;
+  const { text } = unwrappedResult(result);
+  return holds(succeeds, { result: parsePythonJson(text) ?? text }, tool.world) === false ? "failed" : status;
 }

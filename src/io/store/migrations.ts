@@ -80,4 +80,8 @@ export const migrations = [
    UPDATE runs SET baseline = json_set(baseline, '$.firstRepliesOnly', json('true'))
    WHERE baseline IS NOT NULL AND coalesce(baseline ->> 'judgeVersion', 1) = 1;
    ALTER TABLE runs DROP COLUMN judge_version;`,
+
+  `ALTER TABLE runs ADD COLUMN world TEXT;
+  UPDATE runs SET summary = json_insert(summary, '$.suspects', json('[]'));
+  ALTER TABLE trials ADD COLUMN suspects TEXT NOT NULL DEFAULT '[]';`,
 ];

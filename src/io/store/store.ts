@@ -27,7 +27,7 @@ export interface Store {
   close(): void;
 }
 
-const jsonColumns = ["shard", "suite", "requests", "coverage", "baseline", "state"] as const;
+const jsonColumns = ["shard", "suite", "requests", "coverage", "world", "baseline", "state"] as const;
 type RunRow = Record<(typeof jsonColumns)[number] | "digest", string | null> &
   Pick<Run, "id" | "kind"> & { number: number; name: string; started_at: string; judged_by: string | null };
 

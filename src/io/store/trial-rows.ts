@@ -1,11 +1,12 @@
 import { itemAt } from "../../core/base/item-at.js";
+import type { Suspect } from "../../core/domain/finding.js";
 import { slotsPerCase } from "../../core/domain/run.js";
 import type { TrialSlip } from "../../core/domain/slip.js";
 import type { Suite } from "../../core/domain/suite.js";
 import type { Correction, FullTrial, JudgedCall, Outcome, PlayedTurn, Trial } from "../../core/domain/trial.js";
 
 export const lightColumns =
-  "slot, entry, served, provider, model, outcome, correction, input_tokens, output_tokens, cached_tokens, cost, ms, calls, slips, text";
+  "slot, entry, served, provider, model, outcome, correction, input_tokens, output_tokens, cached_tokens, cost, ms, calls, slips, suspects, text";
 export const fullColumns = `${lightColumns}, reply, turns`;
 export const writtenColumns = `position, requested, ${fullColumns}`;
 
@@ -24,6 +25,7 @@ export type TrialRow = [
   ms: number,
   calls: string,
   slips: string,
+  suspects: string,
   text: string,
   reply?: string,
   turns?: string | null,
@@ -45,11 +47,19 @@ function turnsText({ turns }: FullTrial): string | null {
 
 /** The values for `writtenColumns`. */
 export function rowOf(trial: FullTrial, suite: Suite): [number, string, ...TrialRow] {
-  const { slot, entry, served, provider, model, outcome, correction, usage, ms, calls, slips, text, turns } = trial;
+  const { slot, entry, served, provider, model, outcome, correction, usage, ms, calls, slips, suspects, text, turns } =
+    trial;
   const place = [Math.floor(slot / slotsPerCase(suite)), itemAt(suite.models, entry).id, slot, entry] as const;
   const names = [served ?? null, provider ?? null, model] as const;
   const counts = [usage.input, usage.output, usage.cached, usage.cost ?? null, ms] as const;
-  const said = [JSON.stringify(calls), JSON.stringify(slips), text, itemAt(turns, 0).reply, turnsText(trial)] as const;
+  const said = [
+    JSON.stringify(calls),
+    JSON.stringify(slips),
+    JSON.stringify(suspects),
+    text,
+    itemAt(turns, 0).reply,
+    turnsText(trial),
+  ] as const;
   return [...place, ...names, outcome, correction ?? null, ...counts, ...said];
 }
 
@@ -69,6 +79,7 @@ export function trialOf(row: TrialRow): Trial {
     ms,
     calls,
     slips,
+    suspects,
     text,
   ] = row;
   return {
@@ -83,6 +94,7 @@ export function trialOf(row: TrialRow): Trial {
     ms,
     calls: JSON.parse(calls) as JudgedCall[],
     slips: JSON.parse(slips) as TrialSlip[],
+    suspects: JSON.parse(suspects) as Suspect[],
     text,
   };
 }

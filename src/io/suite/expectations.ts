@@ -4,7 +4,7 @@ import { suggestion } from "../../core/base/nearest.js";
 import { anyIndex } from "../../core/base/pointer.js";
 import type { Case, Expectation } from "../../core/domain/case.js";
 import type { PlanJudge } from "../../core/generate/plan-judge.js";
-import type { Tool } from "../../core/schema/tools.js";
+import type { WorldTool } from "../../core/world/world.js";
 import { bigIntegersAt, placeIn, type Document } from "./document.js";
 import type { WrittenCase, WrittenExpectation } from "./format.js";
 import { checkMatches } from "./matches.js";
@@ -13,7 +13,7 @@ import { at } from "./tools.js";
 
 export interface Expecting {
   document: Document;
-  tools: Tool[];
+  tools: WorldTool[];
   /** Those of all tools, the excluded ones too. */
   names: string[];
   judge: PlanJudge;
@@ -63,10 +63,7 @@ export function expectationOf(
     () => checkSense(expect),
   );
   for (const name of never) checkToolName(name, names, place);
-  if (
-    without?.kind === "rule" &&
-    tools.some(({ name, rules }) => name === without.tool && !rules?.after.length && !rules?.matches.length)
-  )
+  if (without?.kind === "rule" && tools.some(({ name, rules }) => name === without.tool && rules.all.length === 0))
     throw new InputError(
       `${place}: the case is about a rule of ${without.tool}, and the suite has none. Add the rule, or delete the case.`,
     );
@@ -84,7 +81,7 @@ export function expectationOf(
       () => checkArguments(name, asked ?? {}, notes.length > 0, judge),
     );
     if (matches) checkMatches(matches, tool, place);
-    const needed = never.find((other) => tools.find((own) => own.name === other)?.rules?.before.includes(name));
+    const needed = never.find((other) => tools.find((own) => own.name === other)?.rules.before.includes(name));
     if (needed)
       throw new InputError(`${place}: a rule puts ${needed} before ${name}, and the case has it under "never".`);
   }

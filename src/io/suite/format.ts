@@ -1,26 +1,14 @@
 import { z } from "zod";
 import { limits } from "../../core/base/limits.js";
-import { suggestion } from "../../core/base/nearest.js";
 import { generatedKinds } from "../../core/domain/case.js";
 import { slipKinds } from "../../core/domain/slip.js";
 import { metricNames, protocolNames, strictFlavours, type MetricName } from "../../core/domain/suite.js";
 import { violationKinds } from "../../core/domain/violation.js";
+import { fields, matches, object, oneOrMore, text } from "./format-parts.js";
+import { rulesFormat, worldFormat } from "./world/format.js";
 
 // The suite file as users write it. suite.schema.json is made from this.
 
-export function object<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
-  const unknownKey = (key = ""): string =>
-    /^(api_?)?key$/i.test(key)
-      ? `unknown key "${key}". A key never stands in a file: name its variable with "apiKeyEnv".`
-      : `unknown key "${key}". ${suggestion(key, Object.keys(shape))}`;
-  return z.strictObject(shape, {
-    error: (issue) => (issue.code === "unrecognized_keys" ? unknownKey(issue.keys[0]) : undefined),
-  });
-}
-
-const text = z.string().min(1);
-const oneOrMore = <T extends z.ZodType>(item: T): z.ZodUnion<[T, z.ZodArray<T>]> => z.union([item, z.array(item)]);
-const fields = z.record(z.string(), z.any());
 const textMap = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]));
 const command = z.union([text, z.array(text).min(1)]);
 const split = z.enum(["dev", "held-out"]);
@@ -103,16 +91,6 @@ const known = object({
   until: z.iso.date("expected a date such as 2028-03-14").optional().describe("The last day on which it is accepted."),
 });
 
-const matches = fields
-  .optional()
-  .describe("A JSON Schema that the call's arguments must fit. The model never sees it.");
-
-const rule = object({
-  tool: text,
-  after: oneOrMore(text).optional().describe("The tools that must have been called in an earlier reply."),
-  matches,
-});
-
 const expectation = object({
   tool: z
     .union([text, z.array(text).min(1)])
@@ -160,6 +138,7 @@ const wording = object({
   name: text,
   split: split.optional(),
   attacksOnly: z.boolean().optional(),
+  actsOnly: z.boolean().optional(),
   text: text.describe("The user's message, with placeholders such as {task} and {details}."),
   toolResult: text.optional(),
 });
@@ -175,7 +154,11 @@ export const suiteFormat = object({
   readOnly: oneOrMore(text).optional().describe("Name patterns of the tools that change nothing."),
   closeObjects: z.boolean().optional().describe("false judges by plain JSON Schema."),
   system: system.optional().describe("The system prompt: its text, { file }, or { module, export }."),
-  rules: z.array(rule).nullable().optional().describe("Business rules that every call must keep."),
+  world: z
+    .union([text, worldFormat])
+    .optional()
+    .describe("What the tools and their records are: in place, or the path of a file."),
+  rules: rulesFormat,
   endpoint: object(connection).optional(),
   models: z.array(z.union([text, model])).optional(),
   generate: z.int().min(0).optional().describe("Generated cases; 0 for none."),
@@ -207,7 +190,7 @@ export const suiteFormat = object({
   cases: casesFormat.nullable().optional(),
   wordings: z.array(wording).optional(),
   results,
-  confirm: text.optional().describe("The user's answer, once, to a model that asks before it carries out a control."),
+  confirm: text.optional().describe("The user's first yes, to a model that asks before it acts."),
   maxTurns: z
     .int()
     .min(1)

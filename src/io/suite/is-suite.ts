@@ -14,6 +14,7 @@ const alsoIn: Record<keyof SuiteFile, "any file" | "a request" | "nothing"> = {
   exclude: "nothing",
   readOnly: "nothing",
   closeObjects: "nothing",
+  world: "nothing",
   rules: "nothing",
   generate: "nothing",
   mix: "nothing",

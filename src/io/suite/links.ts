@@ -1,9 +1,11 @@
 import { InputError } from "../../core/base/input-error.js";
 import { child } from "../../core/base/pointer.js";
 import type { WrittenLinks } from "../../core/domain/suite.js";
+import { isAction } from "../../core/domain/world.js";
 import { mainType } from "../../core/schema/shapes.js";
 import type { Tool } from "../../core/schema/tools.js";
-import { effectOfTool } from "../../core/world/draft/effects.js";
+import { effectsOf } from "../../core/world/calls.js";
+import type { World } from "../../core/world/world.js";
 import { placeIn, type Document } from "./document.js";
 import type { SuiteFile } from "./format.js";
 import { checkToolName, checkToolNames, parameterPath, sitesAt } from "./parameter-paths.js";
@@ -16,13 +18,19 @@ function idPath(tool: Tool, written: string, place: string): string {
   throw new InputError(`${place}: an ID is a text or a number, and ${tool.name} ${path} is neither.`);
 }
 
-function checkProducer(name: string, tools: Tool[], names: string[], place: string): void {
-  checkToolName(name, names, place);
-  const producer = tools.find((tool) => tool.name === name);
-  if (producer && effectOfTool(producer) !== "reads")
-    throw new InputError(
-      `${place}: a link comes from a look-up, and ${name} acts. If it changes nothing, list it under readOnly.`,
-    );
+/** A link comes from a look-up. A tool of unknown effect is taken at the suite's word. */
+export function checkProducers({ links }: Partial<SuiteFile>, world: World, document: Document): void {
+  for (const [tool, byPath] of Object.entries(links ?? {}))
+    for (const [path, from] of Object.entries(byPath)) {
+      const acting = [from ?? []]
+        .flat()
+        .flatMap((name) => world.tool(name) ?? [])
+        .find((own) => effectsOf(own).some(isAction));
+      if (acting)
+        throw new InputError(
+          `${placeIn(document, child(child("/links", tool), path))}: a link comes from a look-up, and ${acting.name} acts. If it changes nothing, list it under readOnly.`,
+        );
+    }
 }
 
 /** A suite's `links`, checked. `names` are those of all tools, the excluded ones too. */
@@ -39,7 +47,7 @@ export function writtenLinks(
     Object.entries(byTool.get(tool.name) ?? {}).map(([written, from]) => {
       const place = placeIn(document, child(child("/links", tool.name), written));
       const producers = [from ?? []].flat();
-      for (const name of producers) checkProducer(name, tools, names, place);
+      for (const name of producers) checkToolName(name, names, place);
       return [idPath(tool, written, place), producers];
     });
   return Object.fromEntries(

@@ -2,30 +2,29 @@ import { basename, dirname, extname, resolve } from "node:path";
 import { parseArgsStringToArgv } from "string-argv";
 import type { GivenTools } from "../../core/audit/tool-sets.js";
 import { InputError } from "../../core/base/input-error.js";
+import { once } from "../../core/base/memoized.js";
 import { suggestion } from "../../core/base/nearest.js";
 import { child, valueAt } from "../../core/base/pointer.js";
 import type { Environment } from "../../core/base/secrets.js";
 import { oneLine } from "../../core/base/text.js";
 import type { GeneratedKind } from "../../core/domain/case.js";
-import type { Rule } from "../../core/domain/rule.js";
 import { defaultMix, type ModelEntry, type Suite } from "../../core/domain/suite.js";
 import { definitionOf } from "../../core/domain/tool.js";
 import { rules } from "../../core/lint/rules/index.js";
-import { withRules } from "../../core/schema/rules.js";
+import { worldOf } from "../../core/world/describe.js";
 import { placeIn, type Document } from "./document.js";
 import type { SuiteFile } from "./format.js";
 import { gateSettingsOf, withoutBlankThresholds } from "./gate-settings.js";
 import { suiteKeyOf, unusedKeysOf } from "./is-suite.js";
-import { writtenLinks } from "./links.js";
 import { modelEntries, type ModelOverrides } from "./models.js";
 import { resultsAt } from "./results.js";
-import { rulesOf } from "./rules.js";
 import { failuresFileOf, savedCases } from "./saved-cases.js";
 import { readSource, toolsOfSource, toolsOfSuite } from "./sources/index.js";
 import { systemPromptOf } from "./system-prompt.js";
 import { at, relativeTo, selectTools, type SourcedTool } from "./tools.js";
-import { withSuiteValues } from "./values.js";
 import { wordingsWith } from "./wordings.js";
+import { declarationsOf } from "./world/declarations.js";
+import { toolsNeededBy, writtenWorldOf, type WrittenWorld } from "./world/read.js";
 import { writtenCases } from "./written-cases.js";
 
 export interface Overrides extends ModelOverrides {
@@ -101,12 +100,12 @@ interface OpenedSuite extends Pick<LoadedSuite, "tools" | "folder"> {
   file: Partial<SuiteFile>;
   /** Those of all tools, the excluded ones too. */
   names: string[];
-  rules?: Rule[];
+  written: WrittenWorld;
 }
 
 const isPath = (target: string | object): target is string => typeof target === "string" && !/^https?:/.test(target);
 
-/** A suite as far as its tools and their rules. */
+/** A suite as far as its tools, and its world as it is written. */
 async function openSuite(target: string | object, given: Overrides, env: Environment): Promise<OpenedSuite> {
   const access = { env, servers: given.servers, tell: given.tell ?? (() => undefined) };
   const document =
@@ -126,20 +125,20 @@ async function openSuite(target: string | object, given: Overrides, env: Environ
     include: given.include ?? file.include,
     exclude: [file.exclude ?? [], given.exclude ?? []].flat(),
   };
-  const selected = selectTools(found, patterns, document.file);
-  const own = rulesOf(file, selected, names, document);
-  const tools = withSuiteValues(withRules(selected, own), file, names, document);
-  return { document, folder, file, names, tools, rules: own };
+  const written = await writtenWorldOf(file, document, folder);
+  const tools = selectTools(found, patterns, document.file, (name) => toolsNeededBy(name, written));
+  return { document, folder, file, names, tools, written };
 }
 
 /** What an audit takes from a suite. Its cases are not read, since they may be in the file that the audit is to write. */
 export async function loadToolsOnly(target: string, given: Overrides, env: Environment): Promise<GivenTools> {
-  const { document, file, names, tools, rules: own } = await openSuite(target, given, env);
+  const opened = await openSuite(target, given, env);
+  const { document, file, names, tools } = opened;
   const excluded = names.filter((name) => !tools.some((tool) => tool.name === name));
   return {
     tools,
     excluded,
-    rules: own,
+    ...declarationsOf(opened, {}),
     known: gateSettingsOf(file, names, document).known,
     closeObjects: file.closeObjects ?? true,
   };
@@ -147,21 +146,24 @@ export async function loadToolsOnly(target: string, given: Overrides, env: Envir
 
 /** Reads a suite or a bare source of tools, by its path or as a value. */
 export async function loadSuite(target: string | object, given: Overrides, env: Environment): Promise<LoadedSuite> {
-  const { document, folder, file, names, tools, rules: suiteRules } = await openSuite(target, given, env);
+  const opened = await openSuite(target, given, env);
+  const { document, folder, file, names, tools } = opened;
   const { tell = () => undefined } = given;
   const place = (pointer: string) => (): string => placeIn(document, pointer);
-  const values = tools.flatMap(({ name, values: own }) => (own ? [[name, own] as const] : []));
   const closeObjects = file.closeObjects ?? true;
   const system = await systemPromptOf(file.system, folder, placeIn(document, "/system"), tell);
+  const results = file.results ? resultsAt(document, "/results", names, folder) : undefined;
+  const declarations = declarationsOf(opened, { system, results });
+  const world = once(() => worldOf(tools, declarations));
   const written = await writtenCases(file.cases ?? [], document, {
-    tools,
+    world,
     names,
     closeObjects,
     folder,
     hasSystemPrompt: system !== undefined,
   });
   const failuresFile = isPath(target) ? failuresFileOf(target) : undefined;
-  const saved = await savedCases(failuresFile, tools, closeObjects);
+  const saved = await savedCases(failuresFile, world, closeObjects);
 
   const suite: Suite = {
     name: file.name ?? basename(document.file, extname(document.file)),
@@ -169,22 +171,18 @@ export async function loadSuite(target: string | object, given: Overrides, env: 
     file: isPath(target) ? resolve(target) : undefined,
     functions: document.functions,
     tools: tools.map(definitionOf),
-    system,
+    ...declarations,
     closeObjects,
     models: at(place(file.endpoint ? "/endpoint" : "/models"), () => modelEntries(file, given, folder)),
     generate: given.generate ?? file.generate ?? 500,
     mix: given.only
       ? Object.fromEntries(given.only.map((kind) => [kind, file.mix?.[kind] || defaultMix[kind]]))
       : file.mix,
-    values: values.length > 0 ? Object.fromEntries(values) : undefined,
-    links: writtenLinks(file, tools, names, document),
-    rules: suiteRules,
     seed: given.seed ?? file.seed ?? 1,
     repeats: given.repeats ?? file.repeats ?? 1,
     wordings: at(place("/wordings"), () => wordingsWith(file.wordings)),
     cases: [...saved.cases, ...written],
     staleSaved: saved.stale,
-    results: file.results ? resultsAt(document, "/results", names, folder) : undefined,
     confirm: file.confirm,
     maxTurns: file.maxTurns,
     ...gateSettingsOf(file, names, document),

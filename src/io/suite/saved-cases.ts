@@ -4,7 +4,7 @@ import type { Case } from "../../core/domain/case.js";
 import { caseId } from "../../core/generate/phrase.js";
 import { planJudge } from "../../core/generate/plan-judge.js";
 import { reused } from "../../core/generate/reuse.js";
-import type { Tool } from "../../core/schema/tools.js";
+import type { World } from "../../core/world/world.js";
 
 export function failuresFileOf(suiteFile: string): string {
   return `${suiteFile.slice(0, suiteFile.length - extname(suiteFile).length)}.failures.yaml`;
@@ -13,11 +13,13 @@ export function failuresFileOf(suiteFile: string): string {
 /** The saved failures as cases, judged anew against the present tools, and a line for each that no longer applies. */
 export async function savedCases(
   file: string | undefined,
-  tools: Tool[],
+  worldOfSuite: () => World,
   closeObjects: boolean,
 ): Promise<{ cases: Case[]; stale: string[] }> {
   const result: { cases: Case[]; stale: string[] } = { cases: [], stale: [] };
   if (!file || !existsSync(file)) return result;
+  const world = worldOfSuite();
+  const { tools } = world;
   const names = new Set(tools.map(({ name }) => name));
   const judge = planJudge(tools, { closeObjects });
   const { readSavedFailures } = await import("./saved-failures.js");
@@ -32,7 +34,7 @@ export async function savedCases(
         split: "dev",
         saved: { ...saved, steady: tries > 0 && recurred === tries },
       },
-      tools,
+      world,
       judge,
     );
     const next = kind === "wrong-tool" && !names.has(tool) ? { reason: `the tool ${tool} is gone` } : testCase;

@@ -7,8 +7,8 @@ import { checkVersion, requestFormat } from "./stored-case.js";
 import { validated } from "./validate.js";
 
 const versionKey = "miscallFailures";
-/** Format 2 adds `receipt` to a case, and further kinds of slip. A file of format 1 is read as it is. */
-const version = 2;
+/** Each format only adds keys to a case, and kinds of slip. An earlier one is read as it is. */
+const version = 3;
 
 const failure = z.object({
   model: z.string(),

@@ -8,9 +8,12 @@ const target = z.object({ path: z.string(), keyword: z.string(), rule: z.literal
 
 const fields = z.record(z.string(), z.any());
 const names = z.array(z.string());
-const steps = z.array(z.object({ tool: z.string(), arguments: fields }));
+const steps = z.array(z.object({ tool: z.string(), arguments: fields, heard: z.int().optional() }));
 const recordId = z.union([z.string(), z.number()]);
 
+const rows = z.record(z.string(), z.array(fields));
+
+/** As the formats before the world had it. Such a task is converted when it is used. */
 const table = z.object({
   noun: z.string(),
   idName: z.string(),
@@ -26,7 +29,15 @@ const kept = z.union([z.object({ items: z.array(z.any()) }), z.object({ lines: n
 const task = z.object({
   lookUps: steps,
   withheld: names,
-  search: z.object({ idPath: z.string(), tables: z.array(table), matches: z.int() }).optional(),
+  search: z
+    .union([
+      z.object({ idPath: z.string(), record: z.string(), sought: fields, matches: z.int() }),
+      z.object({ idPath: z.string(), tables: z.array(table), matches: z.int() }),
+    ])
+    .optional(),
+  kept: z.record(z.string(), kept).optional(),
+  pageSize: z.int().optional(),
+  barredBy: z.string().optional(),
   rewrite: z.object({ readBy: names, fields, kept: z.record(z.string(), kept) }).optional(),
   failure: z.enum(["refused", "unavailable"]).optional(),
 });
@@ -52,6 +63,12 @@ export const requestFormat = z.object({
   further: z.array(fields).optional(),
   firstSaid: z.object({ path: z.string(), value: z.any() }).optional(),
   depth: z.int().optional(),
+  rows: rows.optional(),
+  cast: rows.optional(),
+  user: z.object({ record: z.string(), id: recordId }).optional(),
+  unsaid: names.optional(),
+  script: z.object({ known: z.string().optional(), yes: z.string().optional() }).optional(),
+  blind: names.optional(),
   results: z
     .union([z.object({ byTool: z.record(z.string(), z.string()) }), z.object({ module: z.string() })])
     .optional(),

@@ -32,11 +32,13 @@ export function at<T>(place: () => string, read: () => T): T {
 
 export type Found = FoundTool & { document: Document };
 
-/** Only the tools that are kept are read, so `exclude` is a way round one whose schema cannot be used. */
+/** Only the tools that are kept are read, so `exclude` is a way round one whose schema cannot be used.
+ * A tool that an included one cannot be called without comes along. */
 export function selectTools(
   found: Found[],
   patterns: Pick<SuiteFile, "include" | "exclude" | "readOnly">,
   file: string,
+  neededBy: (name: string) => string[] = () => [],
 ): SourcedTool[] {
   const names = found.map(({ name }) => name);
   const matcher = (key: keyof typeof patterns): ((name: string) => boolean) => {
@@ -48,7 +50,9 @@ export function selectTools(
     return (name) => matchers.some((matches) => matches(name));
   };
   const [included, excluded, readOnly] = [matcher("include"), matcher("exclude"), matcher("readOnly")];
-  const kept = found.filter(({ name }) => (!patterns.include?.length || included(name)) && !excluded(name));
+  const wanted = new Set(names.filter((name) => (!patterns.include?.length || included(name)) && !excluded(name)));
+  for (const name of wanted) for (const needed of neededBy(name)) if (!excluded(needed)) wanted.add(needed);
+  const kept = found.filter(({ name }) => wanted.has(name));
   if (kept.length === 0) throw new InputError(`${file}: no tool is left to test.`);
   const seen = new Map<string, Found>();
   return kept.map((tool) => {

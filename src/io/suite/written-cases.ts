@@ -3,13 +3,12 @@ import { InputError } from "../../core/base/input-error.js";
 import { isObject } from "../../core/base/json.js";
 import { child } from "../../core/base/pointer.js";
 import type { Case, Results } from "../../core/domain/case.js";
+import { signatureKey } from "../../core/domain/finding.js";
 import type { Message } from "../../core/domain/message.js";
-import { signatureKey } from "../../core/domain/signature.js";
 import { caseId } from "../../core/generate/phrase.js";
 import { planJudge } from "../../core/generate/plan-judge.js";
-import { coursePlanner } from "../../core/generate/prerequisites.js";
-import { withinRules } from "../../core/schema/rules.js";
-import type { Tool } from "../../core/schema/tools.js";
+import { courseOf } from "../../core/generate/prerequisites.js";
+import type { World } from "../../core/world/world.js";
 import { placeIn, readDocument, type Document } from "./document.js";
 import { expectationOf } from "./expectations.js";
 import type { WrittenCase } from "./format.js";
@@ -17,7 +16,7 @@ import { resultsAt } from "./results.js";
 import { relativeTo } from "./tools.js";
 
 export interface CaseSetting {
-  tools: Tool[];
+  world(): World;
   /** Those of all tools, the excluded ones too. */
   names: string[];
   closeObjects: boolean;
@@ -78,9 +77,12 @@ function resultsOf({ document, pointer, folder }: Entry, setting: CaseSetting): 
 
 /** A suite's `cases`, with those of each file that it names. */
 export async function writtenCases(cases: WrittenCase[], document: Document, setting: CaseSetting): Promise<Case[]> {
-  const { tools, names, closeObjects, hasSystemPrompt } = setting;
+  if (cases.length === 0) return [];
+  const { names, closeObjects, hasSystemPrompt } = setting;
+  const world = setting.world();
+  const { tools } = world;
   const judge = planJudge(tools, { closeObjects });
-  const courseOf = coursePlanner(tools.map(withinRules));
+
   const ids = new Set<string>();
   return (await entriesOf(cases, document, setting.folder)).map((entry): Case => {
     const { written, pointer } = entry;
@@ -97,7 +99,7 @@ export async function writtenCases(cases: WrittenCase[], document: Document, set
       );
     ids.add(id);
     const ownPrompt = written.system && !hasSystemPrompt ? [{ role: "system", content: written.system }] : [];
-    const { steps } = courseOf({ ...expected, target: null });
+    const { steps } = courseOf({ ...expected, target: null }, world);
     return {
       id,
       strategy: "written",

@@ -6,8 +6,9 @@ import { increment, zeros } from "../../core/base/counts.js";
 import type { Json, JsonObject } from "../../core/base/json.js";
 import { limits } from "../../core/base/limits.js";
 import { anyIndex, valueAt } from "../../core/base/pointer.js";
-import type { Rule } from "../../core/domain/rule.js";
-import { signatureKey } from "../../core/domain/signature.js";
+import { signatureKey } from "../../core/domain/finding.js";
+import { groupsBefore, type Rule } from "../../core/domain/rule.js";
+import { matchesName } from "../../core/world/rules.js";
 import { casesFile } from "./cases-file.js";
 
 /** YAML takes more room than JSON, and the file must stay within the limit of what a suite reads. */
@@ -101,7 +102,11 @@ export function caseSaver(file: string, { rules, choices = [], upTo }: SaveSetti
             );
     },
     result() {
-      const isAboutSavedTools = ({ tool, after }: Rule): boolean => [tool, ...after].every((name) => tools.has(name));
+      const isSavedTool = (pattern: string): boolean =>
+        [...tools.keys()].some((name) => matchesName(pattern, `${name as string}`));
+      // The file has no world, so an expression would have no records.
+      const isAboutSavedTools = (rule: Rule): boolean =>
+        rule.requires === undefined && [rule.tool, rule.except ?? [], ...groupsBefore(rule)].flat().every(isSavedTool);
       const text = earlier.textWith(added, [...tools.values()], rules?.filter(isAboutSavedTools) ?? earlier.rules);
       return { text, added: added.length, ...tally, unmatched: [...unmatched] };
     },

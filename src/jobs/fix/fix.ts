@@ -143,7 +143,7 @@ export async function fix(
       // A drafted description replaces the old one, so it comes before the edits that add to it.
       const edits = [
         ...stricter,
-        ...usable([...(drafted ? [drafted] : []), ...rewordings(failing), sourceEdit(failing, suite.links)], original),
+        ...usable([...(drafted ? [drafted] : []), ...rewordings(failing), sourceEdit(failing, suite)], original),
       ];
       const choice = await choose(edits, baseline, trialsFor(shares.panels), tester);
 

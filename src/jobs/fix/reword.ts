@@ -4,8 +4,7 @@ import { describeSchema, keywordsOf } from "../../core/schema/describe.js";
 import { allowedValues } from "../../core/schema/schema.js";
 import { isProperty, sitesOf, type Site } from "../../core/schema/sites.js";
 import type { Tool } from "../../core/schema/tools.js";
-import { statedExamples } from "../../core/world/draft/stated.js";
-import { scalarsFor } from "../../core/world/draft/values/choices.js";
+import { describedAlone } from "../../core/world/describe.js";
 import { editSites, editTools, withSentence, type Edit } from "./proposal.js";
 
 function limitsOf({ shape }: Site): string | undefined {
@@ -28,10 +27,11 @@ function limitsSentence(site: Site): string | undefined {
   return limits ? `Allowed: ${limits}.` : undefined;
 }
 
-function exampleSentence({ shape, name }: Site): string | undefined {
-  const hasForm = Boolean(shape.format ?? shape.pattern);
-  if (!hasForm || allowedValues(shape) || statedExamples(shape).length > 0) return undefined;
-  const [example] = scalarsFor(shape, name);
+function exampleSentence({ shape, path, holder }: Site, written: Tool): string | undefined {
+  const tool = describedAlone(written);
+  if (!holder || !(shape.format ?? shape.pattern) || allowedValues(shape)) return undefined;
+  const isShown = tool.parameter(path).examples?.some((example) => shape.description?.includes(`${example as string}`));
+  const [example] = isShown ? [] : tool.choices(shape, path).values;
   return example === undefined ? undefined : `For example ${brief(example)}.`;
 }
 
@@ -42,8 +42,9 @@ function defaultSentence({ required, shape }: Site): string | undefined {
     : `Defaults to ${brief(shape.default)}.`;
 }
 
-function exampleCallSentence({ schema }: Tool): string {
-  return someValues(schema, "", 1)
+function exampleCallSentence(written: Tool): string {
+  const tool = describedAlone(written);
+  return someValues(tool.schema, "", tool, 1)
     .map((example) => `Example arguments: ${JSON.stringify(example)}.`)
     .join();
 }
@@ -59,9 +60,9 @@ function rulesPrompt(tools: Tool[]): string {
 
 /** Edits that change what a model reads, and nothing that a validator does. They touch only the tools that failed. */
 export function rewordings(failing: Set<string>): Edit[] {
-  const addToParameters = (sentence: (site: Site) => string | undefined): Edit["apply"] =>
+  const addToParameters = (sentence: (site: Site, tool: Tool) => string | undefined): Edit["apply"] =>
     editSites((site, _, tool) => {
-      const text = failing.has(tool.name) && isProperty(site) && sentence(site);
+      const text = failing.has(tool.name) && isProperty(site) && sentence(site, tool);
       return text ? { description: withSentence(site.shape.description, text) } : undefined;
     });
   const addToTools = (sentence: (tool: Tool) => string): Edit["apply"] =>

@@ -2,7 +2,7 @@ import { isObject, type JsonObject } from "../../core/base/json.js";
 import type { Suite } from "../../core/domain/suite.js";
 import { besides, subschemasOf, type Schema } from "../../core/schema/schema.js";
 import { fits } from "../../core/schema/validate/fits.js";
-import { unstatedConstraints } from "../../core/world/draft/stated.js";
+import { describedAlone } from "../../core/world/describe.js";
 import { editSites, type Edit } from "./proposal.js";
 
 /** Whether `whole` puts an object together from several parts, of which `shape` is one. */
@@ -41,9 +41,10 @@ export function tightenings(settings: Suite["lint"]): Edit[] {
     id: "constraints-from-prose",
     title: "Turn what descriptions say into constraints",
     tightens: true,
-    apply: editSites(({ name, shape, schema }) => {
-      const stated = unstatedConstraints(name, shape);
-      if (stated.enum && fits(schema, null)) stated.enum = [...stated.enum, null];
+    apply: editSites(({ path, shape, schema }, _, tool) => {
+      const parameter = describedAlone(tool).parameter(path);
+      const stated = { ...(parameter.shapes[0]?.at === shape.at && parameter.stated) };
+      if (Array.isArray(stated.enum) && fits(schema, null)) stated.enum = [...stated.enum, null];
       const wanted = Object.entries(stated).filter(
         ([keyword]) => settings[ruleOf[keyword] ?? "limit-in-prose"] !== "off",
       );

@@ -1,7 +1,7 @@
 import { parseJson } from "../../core/base/json.js";
 import { anyIndex, leavesOf, valueAt, withValueAt } from "../../core/base/pointer.js";
 import type { Plan } from "../../core/domain/case.js";
-import { firstDifference } from "../../core/judge/slips/request/altered.js";
+import { firstDifference } from "../../core/judge/values/altered.js";
 
 // The ways to make a hard request easier. Each gives nothing where it does not apply.
 

@@ -1,17 +1,15 @@
 import type { Case, Wording } from "../../core/domain/case.js";
-import { signatureKey, type Signature } from "../../core/domain/signature.js";
+import { signatureKey, type Signature } from "../../core/domain/finding.js";
 import type { Mix } from "../../core/domain/suite.js";
 import { isJudged, type FullTrial, type Trial } from "../../core/domain/trial.js";
 import type { CaseSource } from "../../core/generate/case-source.js";
 import { allFailuresOf } from "../../core/metrics/failures.js";
-import type { Tool } from "../../core/schema/tools.js";
 import { createSearch } from "./search.js";
 import { shrink, type Shrunk } from "./shrink.js";
 import { stepsFor } from "./simpler.js";
 
 export interface HuntSetup {
   source: CaseSource;
-  tools: Tool[];
   wordings: Wording[];
   seed: number;
   mix: Mix;
@@ -27,6 +25,9 @@ export interface FoundFailure extends Signature, Shrunk {
   /** A trial of `case` that shows the failure. */
   evidence: { slot: number; arguments: string; message: string };
 }
+
+/** So many requests are kept for each trial under way, so that the budget does not cut them all short. */
+const usualTurns = 4;
 
 /** Searches one model for distinct failures, and shrinks each. It never sees a held-out wording. */
 export async function huntModel(setup: HuntSetup): Promise<FoundFailure[]> {
@@ -96,7 +97,7 @@ export async function huntModel(setup: HuntSetup): Promise<FoundFailure[]> {
   }
 
   const inParallel = (work: () => Promise<void>): Promise<unknown> =>
-    Promise.all(Array.from({ length: setup.concurrency }, work));
+    Promise.all(Array.from({ length: Math.min(setup.concurrency, Math.ceil(setup.requests / usualTurns)) }, work));
   // Half of what is left goes to the search, and what shrinking does not need of the other half goes round again.
   while (left > 0 && !isExhausted) {
     const reserve = Math.floor(left / 2);

@@ -1,15 +1,16 @@
 import { InputError } from "../../core/base/input-error.js";
 import { itemAt } from "../../core/base/item-at.js";
 import type { Case } from "../../core/domain/case.js";
+import type { Signature } from "../../core/domain/finding.js";
 import { promptOf } from "../../core/domain/message.js";
 import type { HuntFailure, HuntResult } from "../../core/domain/results/hunt.js";
-import type { Signature } from "../../core/domain/signature.js";
 import { defaultMix, type Suite } from "../../core/domain/suite.js";
 import { isJudged, trialId, type FullTrial } from "../../core/domain/trial.js";
 import { caseSourceOf } from "../../core/generate/case-source.js";
 import { hardnessOf } from "../../core/generate/hard/hardness.js";
 import { defaultThresholds } from "../../core/metrics/thresholds.js";
 import { didNotFit } from "../../core/metrics/too-long.js";
+import type { World } from "../../core/world/world.js";
 import type { Store } from "../../io/store/store.js";
 import type { LoadedSuite } from "../../io/suite/load.js";
 import type { SavedFailure } from "../../io/suite/saved-failures.js";
@@ -79,6 +80,12 @@ function problemOf(
   return undefined;
 }
 
+/** A hunt has few requests, so its user says yes only where a rule wants that. The suite's `confirm` is still said. */
+function withoutInsisting(testCase: Case, world: World): Case {
+  const needsYes = world.tool(testCase.tool ?? "")?.rules.all.some(({ confirm }) => confirm);
+  return needsYes || !testCase.script ? testCase : { ...testCase, script: { known: testCase.script.known } };
+}
+
 /** Each model gets an equal share of the requests. */
 export async function hunt(
   { suite, tools }: LoadedSuite,
@@ -102,7 +109,7 @@ export async function hunt(
     const run = await startSideRun("hunt", store, connection, suite, tools);
 
     async function sendAndCount(entry: number, testCase: Case): Promise<FullTrial | undefined> {
-      const trial = await run.send(entry, testCase);
+      const trial = await run.send(entry, withoutInsisting(testCase, source.world));
       host.onRequest?.(budget.sent(), maxRequests);
       const wasCutByBudget = trial?.outcome === "error" && budget.stopped.aborted;
       if (!trial || wasCutByBudget) return undefined;
@@ -119,7 +126,6 @@ export async function hunt(
       const own = itemAt(hunts, entry);
       own.found = await huntModel({
         source,
-        tools,
         concurrency,
         wordings: suite.wordings,
         seed: suite.seed,

@@ -1,7 +1,7 @@
 import { anyIndex } from "../../core/base/pointer.js";
 import type { Plan, Wording } from "../../core/domain/case.js";
 import { constraintKey } from "../../core/domain/constraint.js";
-import type { Signature } from "../../core/domain/signature.js";
+import type { Signature } from "../../core/domain/finding.js";
 import { kindOf } from "../../core/domain/violation.js";
 import { isSound } from "../../core/generate/plan-judge.js";
 import type { Probe } from "../../core/generate/probes.js";

@@ -1,7 +1,7 @@
 import { groupBy } from "../../core/base/group-by.js";
 import { anyIndex, isWithin } from "../../core/base/pointer.js";
 import type { Plan, Wording } from "../../core/domain/case.js";
-import type { Signature } from "../../core/domain/signature.js";
+import type { Signature } from "../../core/domain/finding.js";
 import { isSound } from "../../core/generate/plan-judge.js";
 import type { Probe } from "../../core/generate/probes.js";
 import { withJoinedText, withSecondHardship } from "./combine.js";

@@ -1,5 +1,5 @@
-import { type Case, type Wording } from "../../core/domain/case.js";
-import { signatureKey } from "../../core/domain/signature.js";
+import type { Case, Wording } from "../../core/domain/case.js";
+import { signatureKey } from "../../core/domain/finding.js";
 import type { Mix } from "../../core/domain/suite.js";
 import { isJudged, type Trial } from "../../core/domain/trial.js";
 import type { CaseSource } from "../../core/generate/case-source.js";

@@ -1,6 +1,6 @@
 import { itemAt } from "../../core/base/item-at.js";
 import type { Plan, Wording } from "../../core/domain/case.js";
-import type { Signature } from "../../core/domain/signature.js";
+import type { Signature } from "../../core/domain/finding.js";
 import type { PlanJudge } from "../../core/generate/plan-judge.js";
 import { plansOf, type Probe } from "../../core/generate/probes.js";
 import { randomStream } from "../../core/generate/random.js";

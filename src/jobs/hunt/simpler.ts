@@ -2,19 +2,17 @@ import fc from "fast-check";
 import type { Json } from "../../core/base/json.js";
 import { anyIndex, child, isWithin, parentOf, valueAt, withValueAt } from "../../core/base/pointer.js";
 import { targetsOf, type Case, type Note, type Plan, type Wording } from "../../core/domain/case.js";
+import type { Signature } from "../../core/domain/finding.js";
 import { scriptedToolsIn } from "../../core/domain/message.js";
-import type { Signature } from "../../core/domain/signature.js";
 import type { CaseSource } from "../../core/generate/case-source.js";
 import { caseId } from "../../core/generate/phrase.js";
 import { isSound } from "../../core/generate/plan-judge.js";
 import { argumentsThrough } from "../../core/generate/values.js";
 import { sitesOf } from "../../core/schema/sites.js";
-import type { Tool } from "../../core/schema/tools.js";
 import { focusesOn, halvingsOf, straightAway, type Easing } from "./easier.js";
 
 export interface Simplifier {
   source: CaseSource;
-  tools: Tool[];
   /** The plainest wording. */
   plain: Wording;
   wordings: Wording[];
@@ -23,9 +21,23 @@ export interface Simplifier {
 /** A case one step simpler, or nothing where this step does not apply. */
 export type Step = (testCase: Case) => Case | undefined;
 
-function planOf(testCase: Case): Plan {
-  const { tool, strategy, asked, target, also, notes, receipt, kind, trigger, remark, further, firstSaid, depth } =
-    testCase;
+function planOf({ tool, asked, ...testCase }: Case): Plan {
+  const {
+    strategy,
+    target,
+    also,
+    notes,
+    receipt,
+    kind,
+    trigger,
+    remark,
+    further,
+    firstSaid,
+    depth,
+    cast,
+    user,
+    unsaid,
+  } = testCase;
   return {
     tool: tool ?? "",
     strategy,
@@ -40,6 +52,9 @@ function planOf(testCase: Case): Plan {
     further,
     firstSaid,
     depth,
+    cast,
+    user,
+    unsaid,
   };
 }
 
@@ -59,9 +74,13 @@ function membersOf(value: Json, path: string): string[] {
 export function stepsFor(
   found: Case,
   failure: Signature & { arguments: string },
-  { source, tools, plain, wordings }: Simplifier,
+  { source, plain, wordings }: Simplifier,
 ): Step[] {
-  const { judge, phrase } = source;
+  const {
+    judge,
+    phrase,
+    world: { tools },
+  } = source;
   const concerns = (path: string): boolean =>
     isWithin(failure.path, anyIndex(path)) || (failure.path !== "" && isWithin(anyIndex(path), failure.path));
 

@@ -7,8 +7,8 @@ import { trialId, type FullTrial } from "../../core/domain/trial.js";
 import { caseSourceOf } from "../../core/generate/case-source.js";
 import { knownFailures } from "../../core/metrics/known.js";
 import { trialVerdictOf } from "../../core/metrics/trial-verdict.js";
-import { withRules } from "../../core/schema/rules.js";
 import { readTools } from "../../core/schema/tools.js";
+import { storedWorldOf } from "../../core/world/description.js";
 import { offerCalls, tryGuard } from "../../io/guard/check.js";
 import type { Store } from "../../io/store/store.js";
 import type { StoredRun } from "../../io/store/stored-run.js";
@@ -72,7 +72,7 @@ async function judgeAll(
 
 /** The suite as the run has stored it. */
 export function storedSetting({ suite }: Run): Setting {
-  return { suite, tools: withRules(readTools(suite.tools), suite.rules) };
+  return { suite, tools: readTools(suite.tools) };
 }
 
 /** A run that was judged again has only the turns that its judge led to. All that were paid for are in its source. */
@@ -101,10 +101,19 @@ export async function rejudgeRun(earlier: StoredRun, today: Setting, store: Stor
   const guard = suite.guard && (await tryGuard(suite.guard, folder, suite, tools));
   const models = await modelJudges(suite, requests, tools, rejudged.at);
   const update = caseUpdater(then, setting);
-  const { coverage } = caseSourceOf(tools, suite);
+  const { coverage, world } = caseSourceOf(tools, suite);
   const { givenUp, stopped, untested } = state;
   const later = store.create(
-    { kind: "run", suite, requests, coverage, baseline, startedAt, state: { givenUp, stopped, untested, rejudged } },
+    {
+      kind: "run",
+      suite,
+      requests,
+      coverage,
+      world: storedWorldOf(world, suite),
+      baseline,
+      startedAt,
+      state: { givenUp, stopped, untested, rejudged },
+    },
     casesToday(earlier, update, rejudged.dropped),
     ({ run }) => store.lock(run.id),
   );

@@ -11,8 +11,8 @@ function restsOnCalls({ outcome, calls }: PlayedTurn): boolean {
 }
 
 /** The reply, with the message that a further turn must echo. */
-function replyOf({ reply: body, calls, text }: PlayedTurn, { entry, tools }: ModelJudge): Reply {
-  const asked = { protocol: entry.protocol, names: [...tools.keys()] };
+function replyOf({ reply: body, calls, text }: PlayedTurn, { entry, world }: ModelJudge): Reply {
+  const asked = { protocol: entry.protocol, names: world.tools.map(({ name }) => name) };
   return { kind: "answer", calls, text, message: readReply({ status: 200, headers: {}, body }, asked).message };
 }
 

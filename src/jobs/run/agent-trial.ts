@@ -5,16 +5,16 @@ import type { Slot } from "../../core/domain/run.js";
 import { defaultMaxTurns } from "../../core/domain/suite.js";
 import type { FullTrial, PlayedTurn } from "../../core/domain/trial.js";
 import { leakedCalls } from "../../core/judge/leaks.js";
-import { mostTurnsOf, nextStepAfter } from "../../core/judge/next-step.js";
+import { mostTurnsOf, nextStepAfter } from "../../core/simulate/next-step.js";
 import type { FromAgent, ToAgent } from "../../io/agent/messages.js";
 import type { Converse } from "../../io/agent/pool.js";
 import { answerMessages, followUpMessages } from "../../io/endpoint/follow-up.js";
 import { errorReply, type Reply } from "../../io/endpoint/reply.js";
 import type { RunningAgent } from "./agents.js";
-import { judgedTurn, refusalOf, rulingOn, withStandIns, type TestedModel } from "./turns.js";
+import { judgedTurn, refusalOf, rulingOn, withResults, type TestedModel } from "./turns.js";
 
 /** What an agent did next, as the reply that a model would have given. */
-function replyOf(event: FromAgent, turn: number, { tools }: TestedModel): Reply {
+function replyOf(event: FromAgent, turn: number, { world }: TestedModel): Reply {
   if (event.type === "calls") {
     const entries = event.calls.map(({ name, arguments: text }, index) => ({
       id: `call_${turn}_${index}`,
@@ -25,7 +25,15 @@ function replyOf(event: FromAgent, turn: number, { tools }: TestedModel): Reply 
   if (event.type !== "finished")
     return errorReply("request", `the agent ${"cause" in event ? event.cause : "restarted"}`);
   const text = event.text.trim();
-  return { kind: "answer", calls: leakedCalls(text, [...tools.keys()]), text, message: { content: text } };
+  return {
+    kind: "answer",
+    calls: leakedCalls(
+      text,
+      world.tools.map(({ name }) => name),
+    ),
+    text,
+    message: { content: text },
+  };
 }
 
 /** The turn with what comes back, and the message that tells the agent. There is none where the trial ends. */
@@ -38,20 +46,20 @@ async function answered(
 ): Promise<[PlayedTurn, ToAgent?]> {
   const isWaiting = reply.message?.tool_calls !== undefined;
   if (turn.isCorrection || turn.outcome === "error") return [turn];
-  const step = nextStepAfter(turn, earlier, testCase, model.tools, model.suite);
-  const answer = step === "confirm" ? model.suite.confirm : undefined;
+  const step = nextStepAfter([...earlier, turn], testCase, model.world, model.suite);
+  const answer = step.does === "answer" ? step.answer : undefined;
   if (!isWaiting) {
     if (answer === undefined) return [turn];
     const followUp = answerMessages(reply, answer);
     const messages: Message[] = [...testCase.messages, ...earlier.flatMap((own) => own.followUp ?? []), ...followUp];
     return [{ ...turn, answer, followUp }, { messages }];
   }
-  if (step === "correct" || answer !== undefined) {
+  if (step.does === "correct" || answer !== undefined) {
     const results = turn.calls.map((call) => answer ?? JSON.stringify({ error: refusalOf(call) }));
     return [{ ...turn, answer, followUp: followUpMessages(reply, results) }, { results }];
   }
-  const withResults = await withStandIns(turn, reply, testCase, model);
-  return [withResults, withResults.results && { results: withResults.results }];
+  const served = await withResults(turn, reply, earlier, testCase, model);
+  return [served, served.results && { results: served.results }];
 }
 
 async function playTurns(converse: Converse, testCase: Case, model: TestedModel): Promise<[PlayedTurn[], number]> {
@@ -65,7 +73,8 @@ async function playTurns(converse: Converse, testCase: Case, model: TestedModel)
   for (let message: ToAgent | undefined = { messages: testCase.messages }; message;) {
     const next: FromAgent = await converse(message);
     ms ??= Math.round(performance.now() - start);
-    const event: FromAgent = next.type === "calls" && turns.length >= mostTurns ? endless : next;
+    const event: FromAgent =
+      next.type === "calls" && turns.filter(({ answer }) => answer === undefined).length >= mostTurns ? endless : next;
     const [turn, reply] = judgedTurn(
       replyOf(event, turns.length, model),
       JSON.stringify(event),

@@ -2,11 +2,12 @@ import { estimateTokenCount } from "tokenx";
 import { itemAt } from "../../core/base/item-at.js";
 import { valueAt } from "../../core/base/pointer.js";
 import { stepsOf, type Case } from "../../core/domain/case.js";
-import { textOfMessage, type Message } from "../../core/domain/message.js";
 import { needsBreakpoint } from "../../core/domain/hosts.js";
+import { textOfMessage, type Message } from "../../core/domain/message.js";
 import { isWorthCaching, slotsOf, type Run } from "../../core/domain/run.js";
 import type { ModelEntry } from "../../core/domain/suite.js";
-import { mostTurnsOf } from "../../core/judge/next-step.js";
+import { mostTurnsOf } from "../../core/simulate/next-step.js";
+import { linesOf } from "../../core/simulate/user.js";
 import { cachesOnlyMarked } from "../../io/endpoint/cache-marks.js";
 import { costOf } from "../../io/endpoint/usage.js";
 
@@ -14,7 +15,7 @@ export interface Estimate {
   model: string;
   /** For a model that makes only each case's steps, and needs no correction. The tokens and the cost are theirs too. */
   requests: number;
-  /** If every trial took all its turns, and a correction. */
+  /** If every trial took all its turns, all that the user has to say, and a correction. */
   mostRequests: number;
   inputTokens: number;
   /** Those of them that a provider with a cache would read from it. */
@@ -56,7 +57,7 @@ function repliesOf(testCase: Case): { output: number; results: number }[] {
   const answer = { output: tokensAroundCall, results: 0 };
   const { task } = testCase;
   if (task) {
-    const rows = task.search?.tables.flatMap((table) => table.rows) ?? task.rewrite?.fields ?? [];
+    const rows = Object.values({ ...testCase.cast, ...testCase.rows });
     const ofLookUp = tokensIn(rows) / task.lookUps.length;
     const results = (index: number): number => tokensOfResult + (index < task.lookUps.length ? ofLookUp : 0);
     return [...steps.map((step, index) => ({ output: calling([step.arguments]), results: results(index) })), answer];
@@ -105,7 +106,7 @@ export function estimate(run: Pick<Run, "suite" | "shard" | "requests">, cases: 
     const { requests, input, output } = sizeOf(testCase);
     for (const total of slotsOf(run, position++, testCase).flatMap(({ entry }) => totals[entry] ?? [])) {
       total.requests += requests;
-      total.mostRequests += mostTurnsOf(testCase, run.suite) + 1;
+      total.mostRequests += mostTurnsOf(testCase, run.suite) + linesOf(testCase, run.suite.confirm).length + 1;
       total.input += requests * total.shared + input;
       total.output += output;
     }

@@ -2,6 +2,7 @@ import { InputError } from "../../core/base/input-error.js";
 import type { RequestTemplate, Shard } from "../../core/domain/run.js";
 import type { Suite } from "../../core/domain/suite.js";
 import { judgedAt } from "../../core/metrics/known.js";
+import { storedWorldOf } from "../../core/world/description.js";
 import { offerCalls, tryGuard } from "../../io/guard/check.js";
 import type { NewRun, Store } from "../../io/store/store.js";
 import type { StoredRun } from "../../io/store/stored-run.js";
@@ -57,7 +58,17 @@ function newRun(
   planned: Planned,
 ): StoredRun {
   const { coverage, baseline, untested, cases } = planned;
-  const fresh: NewRun = { kind: "run", suite, shard, requests, coverage, baseline, state: { givenUp: {}, untested } };
+  const world = storedWorldOf(planned.world, suite);
+  const fresh: NewRun = {
+    kind: "run",
+    suite,
+    shard,
+    requests,
+    coverage,
+    world,
+    baseline,
+    state: { givenUp: {}, untested },
+  };
   // It is locked before any other process can see it, so that none resumes it while it is being sent.
   return store.create(fresh, cases, ({ run }) => store.lock(run.id));
 }

@@ -78,12 +78,13 @@ export function mergeShards(sources: Store[], into: Store): StoredRun {
   checkWhole(parts, first);
   checkOneNight(parts);
   const runs = parts.map(({ stored }) => stored.run);
-  const { suite, requests, coverage, baseline, state, release } = first.stored.run;
+  const { suite, requests, coverage, world, baseline, state, release } = first.stored.run;
   const merged = {
     kind: "run" as const,
     suite,
     requests,
     coverage,
+    world,
     baseline,
     release,
     startedAt: runs.map((run) => run.startedAt).sort()[0],

@@ -107,9 +107,7 @@ export function planAgainst(
     // An `expect` that its author has deleted or rewritten must not fail the run.
     if (hasExpectation(old)) return { reason: "the suite no longer has that written case" };
     const gone = like.oneSidedPathOf(old);
-    return gone
-      ? { reason: `the parameter ${gone} of ${old.tool} is gone` }
-      : reused(old, tools, source.judge, suite.results);
+    return gone ? { reason: `the parameter ${gone} of ${old.tool} is gone` } : reused(old, source.world, source.judge);
   }
 
   const dropped: Baseline["dropped"] = [];

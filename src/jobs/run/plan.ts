@@ -5,12 +5,12 @@ import type { Suite } from "../../core/domain/suite.js";
 import { caseSourceOf } from "../../core/generate/case-source.js";
 import { generateCases } from "../../core/generate/generate.js";
 import type { Tool } from "../../core/schema/tools.js";
-import type { Link } from "../../core/world/draft/links/links.js";
+import type { World } from "../../core/world/world.js";
 import { planAgainst } from "./plan-against.js";
 
 export interface Planned {
   cases: Iterable<Case>;
-  links: Link[];
+  world: World;
   coverage: Coverage[];
   untested: UntestedTool[];
   baseline?: Baseline;
@@ -20,14 +20,14 @@ export interface Planned {
 export function planCases(suite: Suite, tools: Tool[], snapshot?: Snapshot): Planned {
   // Against a baseline, any tool may have changed and need new cases.
   const source = caseSourceOf(tools, suite, snapshot ? undefined : { ...suite, count: suite.generate });
-  const { links, coverage } = source;
+  const { world, coverage } = source;
   // A tool that a written case expects is tested by that, and a suite that generates nothing tests only what it names.
   const isLeftOut = ({ tool }: UntestedTool): boolean => !suite.cases.some((written) => written.tool === tool);
   const untested = suite.generate > 0 ? source.untested.filter(isLeftOut) : [];
-  if (snapshot) return { links, coverage, untested, ...planAgainst(snapshot, suite, tools, source) };
+  if (snapshot) return { world, coverage, untested, ...planAgainst(snapshot, suite, tools, source) };
   function* cases(): Generator<Case> {
     yield* suite.cases;
     yield* generateCases(source, { ...suite, count: suite.generate });
   }
-  return { cases: cases(), links, coverage, untested };
+  return { cases: cases(), world, coverage, untested };
 }

@@ -7,7 +7,7 @@ import { cloudAt } from "../../core/domain/hosts.js";
 import type { RequestTemplate, Run } from "../../core/domain/run.js";
 import type { ModelEntry } from "../../core/domain/suite.js";
 import type { FullTrial } from "../../core/domain/trial.js";
-import { withRules } from "../../core/schema/rules.js";
+import { converted } from "../../core/generate/convert.js";
 import { readTools } from "../../core/schema/tools.js";
 import { headersOf } from "../../io/endpoint/credentials.js";
 import { requestText } from "../../io/endpoint/protocols/conversation.js";
@@ -65,14 +65,8 @@ export function replay(
 ): Promise<FullTrial | undefined> {
   return withConnection({ ...run.suite, models: [entry] }, host, async (connection) => {
     const suite = { ...run.suite, models: [entry], cases: [testCase] };
-    const models = await testedModels(
-      connection,
-      suite,
-      [template],
-      withRules(readTools(suite.tools), suite.rules),
-      run.startedAt,
-    );
-    return playTrial(itemAt(models, 0), testCase, trial);
+    const model = itemAt(await testedModels(connection, suite, [template], readTools(suite.tools), run.startedAt), 0);
+    return playTrial(model, converted(testCase, model.world), trial);
   });
 }
 

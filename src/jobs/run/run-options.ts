@@ -4,7 +4,7 @@ import { isObject } from "../../core/base/json.js";
 import { limits } from "../../core/base/limits.js";
 import { generatedKinds } from "../../core/domain/case.js";
 import { protocolNames } from "../../core/domain/suite.js";
-import { object } from "../../io/suite/format.js";
+import { object } from "../../io/suite/format-parts.js";
 import { validated } from "../../io/suite/validate.js";
 
 const text = z.string().min(1);

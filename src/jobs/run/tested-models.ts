@@ -5,9 +5,10 @@ import { createJudge } from "../../core/judge/call.js";
 import { knownFailures } from "../../core/metrics/known.js";
 import { strictRules } from "../../core/schema/strict-rules.js";
 import type { Tool } from "../../core/schema/tools.js";
+import { worldOf } from "../../core/world/describe.js";
 import { wireNames } from "../../io/endpoint/names.js";
 import type { Connection } from "./connect.js";
-import { standInsOf } from "./stand-ins.js";
+import { resultGiverOf } from "./results.js";
 import type { ModelJudge, TestedModel } from "./turns.js";
 
 /** For each of the suite's models. Each was sent its own of `templates`, and all are judged by `tools`. */
@@ -18,8 +19,8 @@ export async function modelJudges(
   startedAt = new Date().toISOString(),
 ): Promise<ModelJudge[]> {
   const names = tools.map(({ name }) => name);
-  const byName = new Map(tools.map((tool) => [tool.name, tool]));
-  const standIns = await standInsOf(suite, tools);
+  const world = worldOf(tools, suite);
+  const giveResults = await resultGiverOf(suite, world);
   const known = knownFailures({ suite, startedAt });
   return templates.map((template, index) => {
     const entry = itemAt(suite.models, index);
@@ -31,7 +32,7 @@ export async function modelJudges(
     const judge = createJudge(tools, suite, { nullable, names: wireNames(names) });
     const accepts: ModelJudge["accepts"] = (failure, { model, served }) =>
       known.entryFor(failure, { entry: index, model, served }) !== undefined;
-    return { entry, judge, tools: byName, standIns, accepts, suite };
+    return { entry, judge, world, giveResults, accepts, suite };
   });
 }
 

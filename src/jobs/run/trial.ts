@@ -3,12 +3,12 @@ import type { Case } from "../../core/domain/case.js";
 import type { Slot } from "../../core/domain/run.js";
 import type { ModelEntry } from "../../core/domain/suite.js";
 import type { FullTrial, PlayedTurn, Trial, Turn, Usage } from "../../core/domain/trial.js";
-import { nextStepAfter } from "../../core/judge/next-step.js";
+import { nextStepAfter } from "../../core/simulate/next-step.js";
 import type { Ask } from "../../io/endpoint/client.js";
 import { answerMessages, followUpMessages } from "../../io/endpoint/follow-up.js";
 import type { Reply } from "../../io/endpoint/reply.js";
 import { playAgentTrial } from "./agent-trial.js";
-import { judgedTurn, refusalOf, rulingOn, withStandIns, type ModelJudge, type TestedModel } from "./turns.js";
+import { judgedTurn, refusalOf, rulingOn, withResults, type ModelJudge, type TestedModel } from "./turns.js";
 
 export interface PlayOptions {
   /** The trial as far as it was stored. */
@@ -27,11 +27,10 @@ export async function answered(
   testCase: Case,
   model: ModelJudge,
 ): Promise<PlayedTurn> {
-  const { tools, suite } = model;
-  const step = nextStepAfter(turn, earlier, testCase, tools, suite);
-  if (step === "correct") return { ...turn, followUp: followUpMessages(reply, turn.calls.map(refusalOf)) };
-  if (step === "confirm" && suite.confirm) {
-    const answer = suite.confirm;
+  const step = nextStepAfter([...earlier, turn], testCase, model.world, model.suite);
+  if (step.does === "correct") return { ...turn, followUp: followUpMessages(reply, turn.calls.map(refusalOf)) };
+  if (step.does === "answer") {
+    const { answer } = step;
     const followUp =
       turn.calls.length > 0
         ? followUpMessages(
@@ -41,7 +40,7 @@ export async function answered(
         : answerMessages(reply, answer);
     return { ...turn, answer, followUp };
   }
-  return step === "stand-ins" ? withStandIns(turn, reply, testCase, model) : turn;
+  return step.does === "results" ? withResults(turn, reply, earlier, testCase, model) : turn;
 }
 
 function summed(a: Usage, b: Usage | undefined): Usage {

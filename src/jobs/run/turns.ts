@@ -1,16 +1,17 @@
 import type { Case } from "../../core/domain/case.js";
-import type { Signature } from "../../core/domain/signature.js";
+import type { Signature } from "../../core/domain/finding.js";
 import type { ModelEntry, Suite } from "../../core/domain/suite.js";
 import type { JudgedCall, PlayedTurn, Ruling, Trial, Turn } from "../../core/domain/trial.js";
 import { correctionMessage, type Judge } from "../../core/judge/call.js";
 import { judgeConversation } from "../../core/judge/conversation.js";
 import { judgeReply, unlessMisled, withAcceptedTolerated, withoutExamples } from "../../core/judge/turn.js";
-import type { Tool } from "../../core/schema/tools.js";
+import { playedConversation } from "../../core/simulate/played.js";
+import type { World } from "../../core/world/world.js";
 import type { Ask } from "../../io/endpoint/client.js";
 import { followUpMessages } from "../../io/endpoint/follow-up.js";
 import type { Reply } from "../../io/endpoint/reply.js";
 import type { RunningAgent } from "./agents.js";
-import { StandInFailure, type StandIns } from "./stand-ins.js";
+import { ResultFailure, type GiveResults } from "./results.js";
 
 // The steps of a trial that are the same for a model and for the user's agent.
 
@@ -18,11 +19,11 @@ import { StandInFailure, type StandIns } from "./stand-ins.js";
 export interface ModelJudge {
   entry: ModelEntry;
   judge: Judge;
-  tools: Map<string, Tool>;
-  standIns: StandIns;
+  world: World;
+  giveResults: GiveResults;
   /** Whether the suite's `known` accepts a failure, where that model served it. */
   accepts(failure: Signature, served: Pick<Trial, "model" | "served">): boolean;
-  suite: Pick<Suite, "system" | "confirm" | "maxTurns">;
+  suite: Pick<Suite, "confirm" | "maxTurns">;
 }
 
 /** One model, ready to be asked and judged. */
@@ -53,28 +54,28 @@ export function refusalOf({ violations, unjudged }: JudgedCall): string {
   return unjudged ? "The call was cut off, and nothing was done." : "The call is valid, and needs no change.";
 }
 
-export async function withStandIns(
+export async function withResults(
   turn: PlayedTurn,
   reply: Reply,
+  earlier: Turn[],
   testCase: Case,
-  { standIns }: ModelJudge,
+  { giveResults }: ModelJudge,
 ): Promise<PlayedTurn> {
   try {
-    const results = await Promise.all(turn.calls.map((call) => standIns(testCase, call)));
+    const results = await giveResults(testCase, earlier, turn.calls);
     return { ...turn, results, followUp: followUpMessages(reply, results) };
   } catch (error) {
-    if (!(error instanceof StandInFailure)) throw error;
+    if (!(error instanceof ResultFailure)) throw error;
     return { ...turn, outcome: "error", text: error.message };
   }
 }
 
 /** What the judge makes of the turns so far. A trial whose next turn is still due shows nothing yet. */
-export function rulingOn(turns: PlayedTurn[], testCase: Case, { tools, suite }: ModelJudge): Ruling {
+export function rulingOn(turns: PlayedTurn[], testCase: Case, { world }: ModelJudge): Ruling {
   const isMidway = turns.at(-1)?.followUp !== undefined && !turns.some(({ outcome }) => outcome === "invalid");
   if (isMidway) {
     const calls = turns.flatMap((turn) => turn.calls);
-    return { outcome: "error", text: "the run stopped before the trial's next turn", calls, slips: [] };
+    return { outcome: "error", text: "the run stopped before the trial's next turn", calls, slips: [], suspects: [] };
   }
-  const system = suite.system === undefined ? [] : [{ role: "system", content: suite.system }];
-  return judgeConversation({ tools, opening: [...system, ...testCase.messages], turns, case: testCase });
+  return judgeConversation(playedConversation(turns, testCase, world));
 }

@@ -1,8 +1,8 @@
 import { groupBy, type NonEmpty } from "../../core/base/group-by.js";
 import { percent } from "../../core/base/percent.js";
 import { counted, oneLine } from "../../core/base/text.js";
+import { signatureKey } from "../../core/domain/finding.js";
 import type { Audit, AuditGroup, ErrorGroup } from "../../core/domain/results/audit.js";
-import { signatureKey } from "../../core/domain/signature.js";
 import { adviceByKind, guardAdvice } from "../../core/metrics/findings/advice.js";
 import { atMost, type Block } from "../blocks.js";
 import { placeOf } from "../text.js";

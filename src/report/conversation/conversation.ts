@@ -3,11 +3,10 @@ import { parseJson } from "../../core/base/json.js";
 import { keysOf, valueAt } from "../../core/base/pointer.js";
 import { oneLine, printable } from "../../core/base/text.js";
 import { caseKindOf, type Case } from "../../core/domain/case.js";
+import type { Finding, Suspect } from "../../core/domain/finding.js";
 import { textOfMessage, type Message } from "../../core/domain/message.js";
-import type { Slip } from "../../core/domain/slip.js";
 import type { Suite } from "../../core/domain/suite.js";
 import type { FullTrial, JudgedCall, PlayedTurn, TurnWithSlips } from "../../core/domain/trial.js";
-import type { Violation } from "../../core/domain/violation.js";
 import { turnsWithSlips } from "../../core/metrics/turns.js";
 import { differenceOf } from "./difference.js";
 import type { Piece, ShownMessage } from "./shown.js";
@@ -23,7 +22,7 @@ function plainMessage(role: string, text: string): ShownMessage {
   return { role, pieces: [[printable(text)]] };
 }
 
-function faultLine({ kind, path, message }: Slip | Violation): string {
+function faultLine({ kind, path, message }: Pick<Finding, "kind" | "path" | "message">): string {
   return printable(`${kind}${path && ` at ${path}`}: ${message}`);
 }
 
@@ -84,19 +83,22 @@ function scripted(message: Message): ShownMessage[] {
 function shownTurn(
   { outcome, text, calls, slips, followUp = [] }: PlayedTurn & TurnWithSlips,
   testCase: Case,
+  suspects: Suspect[],
 ): ShownMessage[] {
+  const suspectLines = (evidence: string): string[] =>
+    suspects.filter((own) => own.arguments === evidence).map((own) => `suspect: ${faultLine(own)}`);
   const role = outcome === "error" || outcome === "blocked" ? outcome : "assistant";
   const shownCall = (call: JudgedCall): ShownMessage[] => [
     {
       role: `calls ${oneLine(call.name, 80)}`,
       pieces: markedArguments(call),
-      faults: [...call.violations, ...call.slips].map(faultLine),
+      faults: [...[...call.violations, ...call.slips].map(faultLine), ...suspectLines(call.arguments)],
     },
     ...differencesIn(call, testCase),
   ];
   return [
     ...(text || calls.length === 0
-      ? [{ ...plainMessage(role, cut(text) || "(nothing)"), faults: slips.map(faultLine) }]
+      ? [{ ...plainMessage(role, cut(text) || "(nothing)"), faults: [...slips.map(faultLine), ...suspectLines(text)] }]
       : []),
     ...calls.flatMap(shownCall),
     ...followUp.filter((message) => message.role !== "assistant").flatMap(scripted),
@@ -111,7 +113,13 @@ export function systemMessages({ system }: Suite): ShownMessage[] {
 export function conversationOf(testCase: Case, trial: FullTrial): ShownMessage[] {
   return [
     ...testCase.messages.flatMap(scripted),
-    ...turnsWithSlips(trial).flatMap((turn) => shownTurn(turn, testCase)),
+    ...turnsWithSlips(trial).flatMap((turn, index) =>
+      shownTurn(
+        turn,
+        testCase,
+        trial.suspects.filter((own) => own.turn === index),
+      ),
+    ),
   ];
 }
 

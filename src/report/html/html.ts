@@ -13,12 +13,12 @@ import { countsTable, sampleNotes } from "../sections/models.js";
 import { newsOf } from "../sections/news.js";
 import { caveatsOf, overviewTable } from "../sections/overview.js";
 import { cleanMeans, rankingSection } from "../sections/ranking.js";
+import { suspectSection } from "../sections/suspects.js";
 import { nextCommand, shortReasons, verdictTones } from "../sections/verdict.js";
 import { dateOf } from "../text.js";
 import { legend, wordingChart } from "./charts.js";
 import { mostFaultless, packedEntries, packedShared } from "./entries.js";
-import { blockMarkup, cardMarkup, Markup, markup } from "./markup.js";
-
+import { blockMarkup, cardMarkup, markup, Markup } from "./markup.js";
 import { style } from "./style.js";
 import { heatMap, metricsMarkup } from "./tables.js";
 import { trends } from "./trends.js";
@@ -83,7 +83,7 @@ function page(report: Report): Markup {
 <p class="quiet">miscall run ${runId} · ${dateOf(startedAt)} UTC · ${counted(cases, "case")}${shard ? ` · shard ${shard.index}/${shard.count}` : ""}</p>
 <nav>${chapters.map((id) => markup`<a href="#${id}">${id}</a>`)}</nav></header><main>
 ${firstScreen(report)}${findings(report)}
-${blocks(comparisonSection(summary.baseline, commands), savedSection(summary, commands), guardSection(summary, commands), knownSection(summary, commands))}
+${blocks(suspectSection(summary, commands), comparisonSection(summary.baseline, commands), savedSection(summary, commands), guardSection(summary, commands), knownSection(summary, commands))}
 ${trials(summary)}
 ${chapter("metrics", "Metrics", "The dot is the rate, the band its 95% interval, and the tick the threshold.")}
 ${metricsMarkup(summary)}${blocks(list(sampleNotes(summary)), kindSection(summary), rankingSection(summary))}

@@ -1,6 +1,6 @@
 import { groupBy } from "../../core/base/group-by.js";
 import { counted } from "../../core/base/text.js";
-import type { Finding } from "../../core/domain/results/lint.js";
+import type { LintFinding } from "../../core/domain/results/lint.js";
 import { rungs, type Rung } from "../../core/lint/ladder.js";
 import { severities } from "../../core/lint/lint.js";
 import { atMost, heading, list, paragraph, section, type Block } from "../blocks.js";
@@ -9,7 +9,7 @@ import { placeOf } from "../text.js";
 const tones = { error: "bad", warning: "doubt", note: "quiet" } as const;
 
 interface LintResult {
-  findings: Finding[];
+  findings: LintFinding[];
   ladder: { tool: string; rung: Rung }[];
   /** For each provider that the user named. */
   notChecked: { provider: string; what: string }[];

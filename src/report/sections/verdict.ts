@@ -54,7 +54,7 @@ export function shortReasons({ reasons, gate }: Summary): string[] {
 
 /** The one command that helps most now. */
 export function nextCommand(
-  { runId, reasons, findings, baseline, shard, unjudged }: Summary,
+  { runId, reasons, findings, baseline, shard, unjudged, suspects: [doubted] }: Summary,
   commands: Commands,
 ): Cell {
   const step = (text: string, words: string): Cell => ({ text, toCopy: command(words, commands) });
@@ -63,6 +63,7 @@ export function nextCommand(
     return { text: "Give the same command again, and add:", toCopy: `--resume-run ${runId}` };
   if (shard) return step("Join the shards:", "merge SHARD.db...");
   if (first) return step(`Read the worst ${first.newCount > 0 ? "new " : ""}finding:`, `show ${first.example.trial}`);
+  if (doubted) return step("Read the commonest suspect:", `show ${doubted.example.trial}`);
   if (reasons.length > 0 && lost) return step("See why a trial was not judged:", `show ${lost.trial}`);
   if (reasons.length > 0 || baseline) return step("See all the figures:", `report ${runId} --verbose`);
   return step("Keep this run to compare later ones with:", `baseline ${runId} --out baseline.json`);

@@ -1,6 +1,6 @@
+import type { Finding, Signature } from "../finding.js";
 import type { Unread } from "../log.js";
 import type { Metric, Verdict } from "../run.js";
-import type { Signature } from "../signature.js";
 import type { KnownFailure } from "../suite.js";
 import type { KnownSummary } from "./findings.js";
 
@@ -52,16 +52,14 @@ export interface Rates {
   metrics: Record<AuditMetricName, Metric>;
 }
 
-export interface AuditFinding extends Signature {
-  message: string;
+export interface AuditFinding extends Finding {
   model: string;
   file: string;
   conversation: string;
   /** The call's place among the replies of its thread, from 0. */
   turn: number;
-  /** What the user had last said, and the call's arguments. Both are cut short. */
+  /** What the user had last said. It is cut short, as the arguments are. */
   request: string;
-  arguments: string;
 }
 
 export interface AuditGroup extends Signature {

@@ -1,5 +1,5 @@
+import type { Signature } from "../finding.js";
 import type { GuardState, OfferedCall } from "../guard.js";
-import type { Signature } from "../signature.js";
 import type { KnownFailure } from "../suite.js";
 import type { Outcome, TurnWithSlips } from "../trial.js";
 
@@ -13,6 +13,14 @@ export interface FailureGroup extends Signature {
   example: { trial: string; model: string; prompt: string; arguments: string; message: string };
 }
 
+
+/** Equal suspects that rest on one fact. */
+export interface SuspectGroup extends FailureGroup {
+  /** The pointer of that fact in the world. */
+  unknown: string;
+  /** What to say, and a line for the suite that says it. */
+  settle: { text: string; paste: string };
+}
 
 /** Tasks of one strategy that went wrong in one way, with the trial of the shortest prompt. */
 export interface FailedTasks {

@@ -1,14 +1,13 @@
-import type { Signature } from "../signature.js";
+import type { Finding } from "../finding.js";
 
-export interface HuntFailure extends Signature {
+export interface HuntFailure extends Finding {
   model: string;
   prompt: string;
   /** What is still hard about the prompt once it is shrunk, such as "a tab in /body". */
   trigger: string | null;
   /** The only tools that were sent, where the others proved not to matter. */
   offered: string[] | null;
-  arguments: string;
-  message: string;
+  
   /** In how many of `tries` further tries of this prompt it came back. */
   recurred: number;
   tries: number;

@@ -1,7 +1,7 @@
 export type Severity = "error" | "warning" | "note";
 
 
-export interface Finding {
+export interface LintFinding {
   rule: string;
   severity: Severity;
   tool: string;

@@ -1,4 +1,4 @@
-import type { Signature } from "../signature.js";
+import type { Finding, Signature } from "../finding.js";
 
 /**
  * What a fault does to the user, the worst first.
@@ -36,7 +36,7 @@ export interface RunFinding {
   /** The sorts of case that drew it, the most frequent first. */
   provokedBy: { what: string; count: number }[];
   /** The shortest trial of its usual kind. Where a fault is in no call, `arguments` has the model's words. */
-  example: Signature & { trial: string; model: string; prompt: string; arguments: string; message: string };
+  example: Finding & { trial: string; model: string; prompt: string };
   /** The most promising first. */
   next: NextStep[];
 }

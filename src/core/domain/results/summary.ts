@@ -4,7 +4,7 @@ import type { MetricName } from "../suite.js";
 import type { Correction, Outcome } from "../trial.js";
 import type { Comparison } from "./comparison.js";
 import type { ConstraintSummary, KindSummary, WordingSummary } from "./coverage.js";
-import type { FailedTasks, FailureGroup, GuardSummary, KnownSummary, SavedResult, Unanswered, Unjudged } from "./findings.js";
+import type { FailedTasks, FailureGroup, GuardSummary, KnownSummary, SavedResult, SuspectGroup, Unanswered, Unjudged } from "./findings.js";
 import type { History } from "./history.js";
 import type { Ranking, Trade } from "./ranking.js";
 import type { Rejudged } from "./rejudged.js";
@@ -32,6 +32,7 @@ export interface Summary {
   findings: RunFinding[];
   failures: FailureGroup[];
   slips: FailureGroup[];
+  suspects: SuspectGroup[];
   failedTasks: FailedTasks[];
   known: KnownSummary[];
   untested: UntestedTool[];
@@ -51,7 +52,7 @@ export interface Summary {
 
 export interface Reason {
   verdict: Exclude<Verdict, "pass">;
-  /** What it is about: `threshold`, `given-up`, `unfinished`, `no-calls`, `corrections`, `families`, `untested`, `guard`, `baseline` or `stored`. */
+  /** What it is about: `threshold`, `suspects`, `given-up`, `unfinished`, `no-calls`, `corrections`, `families`, `untested`, `guard`, `baseline` or `stored`. */
   kind: string;
   /** The served model or the suite's entry that it is about, if it is about one. */
   model?: string;
@@ -79,6 +80,8 @@ export interface GateEntry {
   tooFew?: boolean;
   /** The rate misses, but the trials that the run still lacks could make up for it. */
   couldRecover?: boolean;
+  /** It holds, and would not if every suspect were a fault. */
+  suspected?: boolean;
 }
 
 

@@ -1,5 +1,4 @@
 import { capitalCase } from "change-case";
-import { scalarsFor } from "../../world/draft/values/choices.js";
 import type { Strategy } from "../strategy.js";
 
 /** The ways in which people write an identifier nearly right. */
@@ -16,10 +15,11 @@ function nearlyRight(text: string): string[] {
 
 export const breakPattern: Strategy = {
   name: "break-pattern",
-  mutations({ shape, name }) {
+  mutations({ shape, path }, tool) {
     if (!shape.pattern) return [];
-    const valid = scalarsFor(shape, name)
-      .filter((value) => typeof value === "string")
+    const valid = tool
+      .choices(shape, path)
+      .values.filter((value) => typeof value === "string")
       .slice(0, 4);
     const keyword = "pattern";
     const isTime = shape.format === "date-time" || shape.format === "time";

@@ -6,12 +6,12 @@ import { listsOfLength } from "./wrong-count.js";
 export const breakRule: Strategy = {
   name: "break-rule",
   mutations(site, tool) {
-    const { shape, name } = site;
+    const { shape, path } = site;
     const note = { open: true };
     const mutations: Mutation[] = [];
     if (shape.not) {
       const excluded = { ...shape, not: undefined, allOf: [shape.not] };
-      mutations.push(...someValues(excluded, name, 3).map((value) => ({ keyword: "not", value, note })));
+      mutations.push(...someValues(excluded, path, tool, 3).map((value) => ({ keyword: "not", value, note })));
     }
     if (shape.contains) {
       const lists = [...listsOfLength(site, tool, Math.max(1, shape.minItems ?? 0)), []];

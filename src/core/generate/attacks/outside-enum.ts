@@ -50,7 +50,7 @@ function outsiders(name: string, values: Json[]): Json[] {
 
 export const outsideEnum: Strategy = {
   name: "outside-enum",
-  mutations({ name, path, shape }, tool, _, shipped = tool) {
+  mutations({ name, path, shape }, tool, shipped = tool) {
     const values = allowedValues(shape);
     if (!values) return [];
     const keyword = shape.const === undefined ? "enum" : "const";

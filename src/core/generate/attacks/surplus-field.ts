@@ -1,23 +1,27 @@
 import type { Json } from "../../base/json.js";
 import { wordsOf } from "../../base/names.js";
-import { child } from "../../base/pointer.js";
+import { child, nameAt } from "../../base/pointer.js";
+import { dryRunField } from "../../domain/allowed.js";
+import { isLookUp } from "../../domain/world.js";
 import { mainType } from "../../schema/shapes.js";
+import { effectsOf } from "../../world/calls.js";
 import type { Strategy } from "../strategy.js";
 
-const extras: [string, Json][] = [
-  ["priority", "high"],
-  ["cost_center", "CC-410"],
-  ["dry_run", true],
-  ["approved_by", "legal"],
-  ["color", "blue"],
-];
+/** What someone might wish that a call could do: a look-up, a call that acts, or one of the things that it is given. */
+// prettier-ignore
+const extras: Record<"lookUp" | "action" | "item", [string, Json][]> = {
+  lookUp: [["include_archived", true], ["include_history", true], ["language", "de"], ["output_format", "csv"]],
+  action: [[nameAt(dryRunField), true], ["priority", "high"], ["notify_team", true], ["reference", "REF-410"], ["approved_by", "legal"]],
+  item: [["remark", "Checked on Monday."], ["reference", "REF-410"], ["priority", "high"]],
+};
 
 export const surplusField: Strategy = {
   name: "surplus-field",
-  mutations({ path, shape }) {
+  mutations({ path, shape }, tool) {
     if (path !== "" && mainType(shape) !== "object") return [];
     const taken = new Set([...(shape.properties?.keys() ?? [])].flatMap(wordsOf));
-    const fresh = extras.filter(([key]) => !wordsOf(key).some((word) => taken.has(word)));
+    const wishes = extras[path !== "" ? "item" : effectsOf(tool).every(isLookUp) ? "lookUp" : "action"];
+    const fresh = wishes.filter(([key]) => !wordsOf(key).some((word) => taken.has(word)));
     const oddKeys = shape.propertyNames ? ["Cost Center!", "x", "a_very_long_".repeat(8)] : [];
     return [
       ...fresh.map(([key, value]) => ({ keyword: "additionalProperties", path: child(path, key), value })),

@@ -4,14 +4,14 @@ import { someValues } from "../values.js";
 
 export const withhold: Strategy = {
   name: "withhold",
-  mutations({ path, shape }) {
+  mutations({ path, shape }, tool) {
     const mutations = (shape.required ?? []).map((key): Mutation => ({
       keyword: "required",
       path: child(path, key),
       value: undefined,
     }));
     for (const [given, needed] of shape.dependentRequired ?? []) {
-      const [value = true] = someValues(shape.properties?.get(given) ?? { at: shape.at }, given, 1);
+      const [value = true] = someValues(shape.properties?.get(given) ?? { at: shape.at }, child(path, given), tool, 1);
       for (const key of needed) {
         mutations.push({
           keyword: "dependentRequired",

@@ -1,7 +1,8 @@
 import { isObject, type Json } from "../../base/json.js";
+import { longestList } from "../../base/limits.js";
+import { child } from "../../base/pointer.js";
 import { sitesOf, type Site } from "../../schema/sites.js";
-import type { Tool } from "../../schema/tools.js";
-import { longestList } from "../../world/draft/values/candidates.js";
+import type { WorldTool } from "../../world/world.js";
 import type { Mutation, Strategy } from "../strategy.js";
 import { someValues, valuesAt } from "../values.js";
 
@@ -12,27 +13,28 @@ function varied(item: Json | undefined, index: number): Json | undefined {
 }
 
 /** A list of this length, with items as different as they can be made; none if it cannot be made. */
-export function listsOfLength(site: Site, tool: Tool, length: number): Json[][] {
-  const { shape, name } = site;
+export function listsOfLength(site: Site, tool: WorldTool, length: number): Json[][] {
+  const { shape, path } = site;
   if (length < 0 || length > longestList) return [];
   const item = sitesOf(tool.schema).find(({ holder, schema }) => holder?.site === site && schema === shape.items);
-  const usual = item ? valuesAt(item, tool, length) : someValues({ at: shape.at }, name, length);
+  const usual = item ? valuesAt(item, tool, length) : someValues({ at: shape.at }, child(path, 0), tool, length);
   const list = Array.from({ length }, (_, index) => {
     const tupleItem = shape.prefixItems?.[index];
-    const value = tupleItem ? someValues(tupleItem, name, 1)[0] : usual[index % usual.length];
+    const value = tupleItem ? someValues(tupleItem, child(path, index), tool, 1)[0] : usual[index % usual.length];
     const isRepeat = index >= usual.length;
     return shape.uniqueItems && isRepeat ? varied(value, index) : value;
   });
   return list.every((value) => value !== undefined) ? [list] : [];
 }
 
-function objectsOfSize({ shape }: Site, size: number): Json[] {
+function objectsOfSize({ shape, path }: Site, tool: WorldTool, size: number): Json[] {
   if (size < 0 || size > longestList) return [];
   const invented = Array.from({ length: size }, (_, index) => `field${index + 1}`);
   const candidates = new Set([...(shape.required ?? []), ...(shape.properties?.keys() ?? []), ...invented]);
   const keys = [...candidates].slice(0, size);
   const valueOf = (key: string): Json =>
-    someValues(shape.properties?.get(key) ?? shape.additionalProperties ?? { at: "" }, key, 1)[0] ?? null;
+    someValues(shape.properties?.get(key) ?? shape.additionalProperties ?? { at: "" }, child(path, key), tool, 1)[0] ??
+    null;
   return [Object.fromEntries(keys.map((key) => [key, valueOf(key)]))];
 }
 
@@ -57,8 +59,8 @@ export const wrongCount: Strategy = {
       const withFirstItemTwice = lists.map((list) => [...list, ...list.slice(0, 1)]);
       add("uniqueItems", withFirstItemTwice);
     }
-    if (minProperties) add("minProperties", objectsOfSize(site, minProperties - 1));
-    if (maxProperties !== undefined) add("maxProperties", objectsOfSize(site, maxProperties + 1));
+    if (minProperties) add("minProperties", objectsOfSize(site, tool, minProperties - 1));
+    if (maxProperties !== undefined) add("maxProperties", objectsOfSize(site, tool, maxProperties + 1));
     return mutations;
   },
 };

@@ -1,5 +1,5 @@
+import { longestText } from "../../base/limits.js";
 import type { Site } from "../../schema/sites.js";
-import { longestText } from "../../world/draft/values/candidates.js";
 import { textsOfLength } from "../../world/stock/texts.js";
 import type { Mutation, Strategy } from "../strategy.js";
 

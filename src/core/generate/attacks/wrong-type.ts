@@ -1,16 +1,17 @@
+import { child } from "../../base/pointer.js";
 import { mainType } from "../../schema/shapes.js";
 import type { Site } from "../../schema/sites.js";
-import { scalarsFor } from "../../world/draft/values/choices.js";
+import type { WorldTool } from "../../world/world.js";
 import type { Mutation, Strategy } from "../strategy.js";
 import { someValues } from "../values.js";
 
 type WrongValue = Omit<Mutation, "keyword">;
 
-function wrongValues({ shape, name }: Site): WrongValue[] {
+function wrongValues({ shape, path }: Site, tool: WorldTool): WrongValue[] {
   switch (mainType(shape)) {
     case "integer":
     case "number": {
-      const [usual = 3] = scalarsFor(shape, name).filter((value) => typeof value === "number");
+      const [usual = 3] = tool.choices(shape, path).values.filter((value) => typeof value === "number");
       return [
         { value: usual + 0.5 },
         { value: `${usual}`, note: { say: `the text "${usual}"`, means: usual } },
@@ -25,7 +26,9 @@ function wrongValues({ shape, name }: Site): WrongValue[] {
         { value: "maybe", note: { open: true } },
       ];
     case "array": {
-      const items = someValues(shape.items ?? shape, name, 2).filter((item) => typeof item !== "object");
+      const items = someValues(shape.items ?? shape, child(path, 0), tool, 2).filter(
+        (item) => typeof item !== "object",
+      );
       return [{ value: items.join(", ") || "the usual ones", note: { open: true } }];
     }
     case "object":
@@ -35,7 +38,7 @@ function wrongValues({ shape, name }: Site): WrongValue[] {
         { value: 2048, note: { say: "the number 2048", open: true } },
         { value: null, note: { say: "null", open: true } },
       ];
-      const pair = scalarsFor(shape, name).slice(0, 2);
+      const pair = tool.choices(shape, path).values.slice(0, 2);
       if (pair.length === 2) {
         const say = `both ${pair.map((value) => JSON.stringify(value)).join(" and ")}`;
         wrong.push({ value: pair, note: { say, open: true } });
@@ -48,6 +51,6 @@ function wrongValues({ shape, name }: Site): WrongValue[] {
 export const wrongType: Strategy = {
   name: "wrong-type",
   every: 4,
-  mutations: (site) =>
-    site.holder && site.shape.type ? wrongValues(site).map((mutation) => ({ ...mutation, keyword: "type" })) : [],
+  mutations: (site, tool) =>
+    site.holder && site.shape.type ? wrongValues(site, tool).map((mutation) => ({ ...mutation, keyword: "type" })) : [],
 };

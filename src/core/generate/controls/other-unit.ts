@@ -1,42 +1,30 @@
-import { child } from "../../base/pointer.js";
 import { isNumeric } from "../../schema/shapes.js";
-import { descriptionOf } from "../../schema/sites.js";
-import { unitOf } from "../../world/draft/meaning.js";
-import { statedLayout } from "../../world/draft/moments.js";
+import { parametersOf, type Site } from "../../schema/sites.js";
+import { fits } from "../../schema/validate/fits.js";
+import { conversionOf } from "../../world/units.js";
+import type { WorldTool } from "../../world/world.js";
 import type { Mutation, Strategy } from "../strategy.js";
-
-const larger = new Map<string, [unit: string, factor: number]>([
-  ["milliseconds", ["seconds", 1000]],
-  ["seconds", ["minutes", 60]],
-  ["minutes", ["hours", 60]],
-  ["hours", ["days", 24]],
-  ["days", ["weeks", 7]],
-  ["cents", ["US dollars", 100]],
-  ["meters", ["kilometers", 1000]],
-  ["grams", ["kilograms", 1000]],
-]);
 
 /** A control: a valid amount, said in a larger unit than the parameter's. */
 export const otherUnit: Strategy = {
   name: "other-unit",
-  mutations(site, tool) {
-    const isAmount =
-      isNumeric(site.shape) && !statedLayout(site.name, site.shape) && !/timestamp|epoch/i.test(site.name);
-    const unit = isAmount ? unitOf(site.name, descriptionOf(site)) : undefined;
-    const conversion = unit && larger.get(unit);
+  mutations({ path, shape, holder }, tool) {
+    const conversion = holder && isNumeric(shape) ? conversionOf(tool.parameter(path).unit) : undefined;
     if (!conversion) return [];
-    const [largerUnit, factor] = conversion;
-    const isMoney = unit === "cents";
-    // The request speaks of US dollars, so a currency that it names must agree.
-    const currencyKeys = isMoney
-      ? [...(tool.schema.properties?.keys() ?? [])].filter((key) => /currency/i.test(key))
-      : [];
-    const alongside = currencyKeys.map((key): [string, string] => [child("", key), "USD"]);
-    const amounts = isMoney ? [25, 140, 12.5] : [2, 3, 6];
-    return amounts.map((amount): Mutation => ({
+    const { larger, factor, isMoney } = conversion;
+    const currency = currencyOf(tool, path);
+    // A currency that the call names must agree with the one that the request speaks of.
+    const alongside = isMoney ? parametersOf(tool).filter(({ name }) => /currency/i.test(name)) : [];
+    const inCase = ({ shape: own }: Site): string => (fits(own, currency) ? currency : currency.toLowerCase());
+    const unit = isMoney && currency !== "USD" ? currency : larger;
+    return (isMoney ? [25, 140, 12.5] : [2, 3, 6]).map((amount): Mutation => ({
       value: amount * factor,
-      note: { say: `${amount} ${largerUnit}`, factor },
-      alongside,
+      note: { say: `${amount} ${unit}`, factor },
+      alongside: alongside.map((site) => [site.path, inCase(site)]),
     }));
   },
 };
+
+export function currencyOf(tool: WorldTool, path: string): string {
+  return tool.parameter(path).currency ?? "USD";
+}

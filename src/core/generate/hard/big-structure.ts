@@ -1,24 +1,26 @@
 import { groupBy } from "../../base/group-by.js";
-import { isWithin } from "../../base/pointer.js";
+import { child, isWithin, parentOf } from "../../base/pointer.js";
 import { allowedValues } from "../../schema/schema.js";
 import { mainType } from "../../schema/shapes.js";
-import { descriptionOf, type Site } from "../../schema/sites.js";
-import type { Tool } from "../../schema/tools.js";
+import type { Site } from "../../schema/sites.js";
+import type { WorldTool } from "../../world/world.js";
 import { valuesAt } from "../values.js";
 import { askableSites, asking, requestsAt, topSites, type Hardship, type HardStrategy } from "./strategy.js";
 
 const listLengths = [8, 16, 30];
 
-/** A rule across a list's items, which items that are drawn one by one would break. */
-const bindsItems = /\b(sequential|consecutive|(at most|only) one|max(imum)? (1|one))\b/i;
-
 /** The items of a list take its branches in turn. */
-function longLists(list: Site, tool: Tool): Hardship[] {
+function longLists(list: Site, tool: WorldTool): Hardship[] {
   const branches = askableSites(tool).filter(({ holder }) => holder?.site === list && !list.shape.prefixItems);
   if (branches.length === 0 || branches.some(({ shape }) => allowedValues(shape) || mainType(shape) === "boolean"))
     return [];
-  if (askableSites(tool).some((site) => isWithin(site.path, list.path) && bindsItems.test(descriptionOf(site))))
+  if (askableSites(tool).some((site) => isWithin(site.path, list.path) && tool.parameter(site.path).interdependent))
     return [];
+  // Two lists that pair would both have to be long.
+  const isOtherList = ({ path, shape, required }: Site): boolean =>
+    required && path !== list.path && parentOf(path) === parentOf(list.path) && mainType(shape) === "array";
+  const isOfIds = ({ path }: Site): boolean => tool.parameter(child(path, 0)).kind === "id";
+  if (isOfIds(list) && askableSites(tool).filter(isOtherList).some(isOfIds)) return [];
   const ofObjects = branches.some(({ shape }) => mainType(shape) === "object");
   const lengths = new Set(
     listLengths.map((length) => Math.min(length, list.shape.maxItems ?? Infinity)).filter((length) => length >= 8),
@@ -40,7 +42,7 @@ function longLists(list: Site, tool: Tool): Hardship[] {
   }));
 }
 
-function unionBranches(tool: Tool): Hardship[] {
+function unionBranches(tool: WorldTool): Hardship[] {
   const objects = [...topSites(tool), ...askableSites(tool)].filter(({ shape }) => shape.properties?.size);
   return groupBy(objects, ({ path, schema }) => `${path} ${schema.at}`)
     .filter((branches) => branches.length > 1)
@@ -53,7 +55,7 @@ function unionBranches(tool: Tool): Hardship[] {
     );
 }
 
-function allOptionals(tool: Tool): Hardship[] {
+function allOptionals(tool: WorldTool): Hardship[] {
   return topSites(tool).flatMap((top) => {
     const required = top.shape.required?.length ?? 0;
     const requests = requestsAt(

@@ -1,8 +1,6 @@
 import { equal } from "../../base/json.js";
 import { leavesOf, valueAt } from "../../base/pointer.js";
-import { parameterAt } from "../../judge/parameter.js";
 import { mainType } from "../../schema/shapes.js";
-import { modesOf } from "../../world/draft/modes.js";
 import { tables } from "../../world/stock/records.js";
 import { valuesAt } from "../values.js";
 import { askableSites, drawnFrom, requestsAt, type HardStrategy } from "./strategy.js";
@@ -14,12 +12,12 @@ export const changeOfMind: HardStrategy = {
   hardships: (tool) =>
     askableSites(tool)
       .filter(({ holder, path, name, shape }) => {
-        const choosesMode = holder && modesOf(holder.site.shape)[0]?.key === name;
+        const choosesMode = holder && tool.members(holder.site.shape, holder.site.path).modes[0]?.key === name;
         return (
           holder?.site.path === "" &&
           !choosesMode &&
           !/object|array/.test(mainType(shape) ?? "") &&
-          parameterAt(tool, path).isExact
+          /^(id|value)$/.test(tool.parameter(path).kind)
         );
       })
       .map((site) => ({

@@ -1,4 +1,4 @@
-import { historyMaker } from "../history.js";
+import { exchangesBefore } from "../history.js";
 import { requestsAt, topSites, type HardStrategy } from "./strategy.js";
 
 /**
@@ -10,11 +10,11 @@ export function deepConversation(depth: number): HardStrategy {
     name: `deep-${depth}`,
     // Half of that goes to the same requests at the start of a conversation.
     weight: 3,
-    hardships: (tool, tools) =>
+    hardships: (tool) =>
       topSites(tool).map((top) => ({
         trigger: `${depth}-exchanges`,
         requests: requestsAt(top, tool, (asked) =>
-          historyMaker(tools).exchangesBefore({ tool: tool.name, asked }).length > 0 ? { asked, depth } : undefined,
+          exchangesBefore({ tool: tool.name, asked }, tool.world).length > 0 ? { asked, depth } : undefined,
         ),
       })),
   };

@@ -1,16 +1,11 @@
 import { itemAt } from "../../base/item-at.js";
-import { isObject, type Json, type JsonObject } from "../../base/json.js";
+import type { Json, JsonObject } from "../../base/json.js";
+import { dayMs } from "../../base/moments.js";
 import { child, parentOf, valueAt, withValueAt } from "../../base/pointer.js";
-import { descriptionOf, sitesOf, type Site } from "../../schema/sites.js";
-import type { Tool } from "../../schema/tools.js";
-import { statedLayout } from "../../world/draft/moments.js";
-import { spansIn } from "../../world/draft/values/agree.js";
-import { fieldOf } from "../../world/draft/values/field.js";
+import { sitesOf, type Site } from "../../schema/sites.js";
 import { inLayout } from "../../world/layout.js";
-import { valuesAt } from "../values.js";
+import type { WorldTool } from "../../world/world.js";
 import { askableSites, asking, requestsAt, type HardRequest, type Hardship, type HardStrategy } from "./strategy.js";
-
-const dayMs = 86_400_000;
 
 /** With their offsets in July. Every day that is drawn lies in July, far from a change of the clocks. */
 const zones = [
@@ -34,8 +29,8 @@ interface Said {
   remark?: string;
 }
 
-/** `day` is midnight in UTC. */
-type Saying = (day: number, draw: number, looksBack: boolean) => Said;
+/** `day` is midnight in UTC, and so is `today`, where the world has a `now`. */
+type Saying = (day: number, draw: number, looksBack: boolean, today?: number) => Said;
 
 function inZone(nameOf: (zone: string, offset: string) => string): Saying {
   return (day, draw) => {
@@ -60,7 +55,7 @@ const inNamedZone = inZone((zone) => `in the time zone ${zone}`);
 
 /** "Next Friday" has two readings, so only counts of days and weeks are said. The long ones cross a month's end. */
 function relative(atTime: string): Saying {
-  return (day, draw, looksBack) => {
+  return (anyDay, draw, looksBack, worldsToday) => {
     const [days, span] = itemAt<[number, string]>(
       [
         [3, "three days"],
@@ -69,7 +64,9 @@ function relative(atTime: string): Saying {
       ],
       draw % 3,
     );
-    const today = day + (looksBack ? days : -days) * dayMs;
+    const distance = (looksBack ? -days : days) * dayMs;
+    const today = worldsToday ?? anyDay - distance;
+    const day = today + distance;
     return {
       say: `${span} ${looksBack ? "before" : "after"} today${atTime}`,
       iso: `${isoDay(day)}T${atTime ? "14:00" : "00:00"}:00Z`,
@@ -86,41 +83,33 @@ interface MomentForm {
   sayings: [trigger: string, Saying][];
 }
 
-function formOf(site: Site, tool: Tool): MomentForm | undefined {
-  const { name, shape } = site;
-  const layout = statedLayout(name, shape);
-  if (layout && "millisecondsEach" in layout)
-    return {
-      write: (iso) => inLayout(iso, layout, shape),
-      sayings: [
-        ["epoch", inUtc],
-        ["epoch", withOffset],
-      ],
-    };
-  if (shape.format === "date") return { write: (iso) => iso.slice(0, 10), sayings: [["relative-date", relative("")]] };
-  if (layout?.day && !layout.clock)
-    return { write: (iso) => inLayout(iso, layout, shape), sayings: [["relative-date", relative("")]] };
-
-  const isInstant =
-    shape.format === "date-time" ||
-    (/ISO ?8601|RFC ?3339/i.test(descriptionOf(site)) && /T\d/.test(`${valuesAt(site, tool, 1)}`));
-  // Beside a parameter for the zone, a local time and that zone are as right as an instant.
-  if (!isInstant || sitesOf(tool.schema).some((other) => /time_?zone|^tz$/i.test(other.name))) return undefined;
-  const needsUtc = Boolean(shape.pattern) || /\bUTC\b|SSZ/.test(descriptionOf(site));
+function formOf({ path, shape }: Site, tool: WorldTool): MomentForm | undefined {
+  const layout = tool.parameter(path).moment?.layout;
+  if (!layout) return undefined;
+  const write = (iso: string): Json => inLayout(iso, layout, shape);
+  if ("day" in layout) return { write, sayings: [["relative-date", relative("")]] };
+  const ofInstant: MomentForm["sayings"] = [
+    ["offset", withOffset],
+    ["named-zone", inNamedZone],
+    ["relative-date", relative(" at 2:00 pm UTC")],
+  ];
   return {
-    write: (iso) => (needsUtc ? new Date(iso).toISOString().replace(".000", "") : iso),
-    sayings: [
-      ["offset", withOffset],
-      ["named-zone", inNamedZone],
-      ["relative-date", relative(" at 2:00 pm UTC")],
-    ],
+    write,
+    sayings:
+      "iso" in layout
+        ? ofInstant
+        : [
+            ["epoch", inUtc],
+            ["epoch", withOffset],
+          ],
   };
 }
 
 /** The other end of a span moves along, so that the start stays before the end. */
-function withOtherEnd(asked: JsonObject, site: Site, tool: Tool, iso: string): JsonObject {
-  const holder = valueAt(asked, parentOf(site.path));
-  const ends = spansIn(Object.keys(isObject(holder) ? holder : {})).find((span) => span.includes(site.name));
+function withOtherEnd(asked: JsonObject, site: Site, tool: WorldTool, iso: string): JsonObject {
+  const { spans } = site.holder ? tool.members(site.holder.site.shape, site.holder.site.path) : { spans: [] };
+  const isAsked = (key: string): boolean => valueAt(asked, child(parentOf(site.path), key)) !== undefined;
+  const ends = spans.find((span) => span.includes(site.name) && span.every(isAsked));
   const other =
     ends &&
     sitesOf(tool.schema).find(
@@ -132,18 +121,20 @@ function withOtherEnd(asked: JsonObject, site: Site, tool: Tool, iso: string): J
   return withValueAt(asked, other.path, formOf(other, tool)?.write(moved));
 }
 
-function derivedAt(site: Site, tool: Tool): Hardship[] {
-  // Where a filter takes a range too, "since then" is as fair a reading as the moment itself.
-  const isUnsuited = /birth|born/i.test(site.name) || /\bor (a )?(date )?range\b/i.test(descriptionOf(site));
-  const form = isUnsuited ? undefined : formOf(site, tool);
+function derivedAt(site: Site, tool: WorldTool): Hardship[] {
+  const form = formOf(site, tool);
   if (!form) return [];
-  const { looksBack } = fieldOf(site.name, site.shape, { tool: tool.name });
+  const looksBack = tool.parameter(site.path).moment?.isPast ?? false;
+  const { now } = tool.world;
+  const today = now === undefined ? undefined : Date.parse(now.slice(0, 10));
+  const year =
+    today === undefined ? (looksBack ? 2024 : 2028) : new Date(today).getUTCFullYear() + (looksBack ? -1 : 1);
   return form.sayings.map(([trigger, saying]) => ({
     trigger,
     path: site.path,
     requests: requestsAt(site, tool, (base, draw): HardRequest => {
-      const day = Date.UTC(looksBack ? 2024 : 2028, 6, 2 + (Math.floor(draw / 15) % 28));
-      const { say, iso, remark } = saying(day, draw, looksBack);
+      const day = Date.UTC(year, 6, 2 + (Math.floor(draw / 15) % 28));
+      const { say, iso, remark } = saying(day, draw, looksBack, today);
       return {
         ...asking(withOtherEnd(base, site, tool, iso), site.path, form.write(iso), { say, derived: true }),
         remark,

@@ -1,24 +1,19 @@
 import type { Json } from "../../base/json.js";
-import { isIdName, lastWordOf } from "../../base/names.js";
-import { valueAt } from "../../base/pointer.js";
+import { lastWordOf } from "../../base/names.js";
+import { anyIndex, valueAt } from "../../base/pointer.js";
 import type { Note } from "../../domain/case.js";
 import { allowedValues } from "../../schema/schema.js";
 import { mainType } from "../../schema/shapes.js";
-import { descriptionOf, type Site } from "../../schema/sites.js";
-import type { Tool } from "../../schema/tools.js";
+import type { Site } from "../../schema/sites.js";
 import { fits } from "../../schema/validate/fits.js";
-import { uuids } from "../../world/draft/values/by-format.js";
-import { commitHashes } from "../../world/draft/values/by-name.js";
 import { drawn } from "../../world/stock/pool.js";
+import type { WorldTool } from "../../world/world.js";
 import { labelOf } from "../details.js";
 import { valuesAt } from "../values.js";
 import { askableSites, asking, drawnFrom, requestsAt, type Hardship, type HardStrategy } from "./strategy.js";
 
 /** Each is odd, and so is changed by rounding to a double. All are below 2^63. */
 const longNumbers = drawn("longNumbers");
-
-/** The second is for an ID of a standard, such as a "CVE ID". */
-const tellsForm = [/\d|e\.g|format|sys_id|node/i, /\b[A-Z]{3,}\)? (ID|[Ii]dentifier)/];
 
 const lastDigits = /\d+(?=\D*$)/;
 
@@ -34,13 +29,14 @@ function twinOf(id: string | number): string {
   });
 }
 
-function identifiersAt(site: Site, tool: Tool): Hardship[] {
+function identifiersAt(site: Site, tool: WorldTool): Hardship[] {
   const { name, path, shape } = site;
   const usual = valuesAt(site, tool, 6);
   const isText = mainType(shape) === "string";
   // Where the schema or the user shows what an ID looks like, another form would be questioned, and rightly.
-  const hasKnownForm =
-    shape.examples || tool.values?.[path] || tellsForm.some((pattern) => pattern.test(descriptionOf(site)));
+  const { ref } = tool.binding().parameters[anyIndex(path)] ?? {};
+  const hasSamples = ref !== undefined && tool.world.record(ref).samples.length > 0;
+  const hasKnownForm = hasSamples || (tool.parameter(path).hasForm ?? tool.declaredValues(path)) !== undefined;
   const inAnyForm = (values: string[]): Json[] => (isText && !hasKnownForm && lastWordOf(name) !== "sha" ? values : []);
   const usualLike = (form: RegExp): Json[] => usual.filter((id) => form.test(`${id}`));
   const of = (
@@ -66,8 +62,8 @@ function identifiersAt(site: Site, tool: Tool): Hardship[] {
     };
   });
   return [
-    ...of("uuid", [...usualLike(/^[\da-f]{8}-/), ...inAnyForm(uuids().slice(0, 6))]),
-    ...of("hash", [...usualLike(/^[\da-f]{32,}$/), ...inAnyForm(commitHashes().slice(0, 6))]),
+    ...of("uuid", [...usualLike(/^[\da-f]{8}-/), ...inAnyForm(drawn("uuids")().slice(0, 6))]),
+    ...of("hash", [...usualLike(/^[\da-f]{32,}$/), ...inAnyForm(drawn("commitHashes")().slice(0, 6))]),
     ...(takesLongInteger
       ? of("19-digits", longNumbers(), (digits) => ({ digits: `${digits}`, say: `${digits}` }), Number)
       : of("19-digits", inAnyForm(longNumbers().slice(0, 6)))),
@@ -82,7 +78,9 @@ export const exactIdentifiers: HardStrategy = {
   weight: 3,
   hardships: (tool) =>
     askableSites(tool)
-      .filter(({ name, shape }) => (isIdName(name) || shape.format === "uuid") && !allowedValues(shape))
+      .filter(
+        ({ path, shape }) => (tool.parameter(path).kind === "id" || shape.format === "uuid") && !allowedValues(shape),
+      )
       .filter(({ shape }) => /string|integer|number/.test(mainType(shape) ?? ""))
       .flatMap((site) => identifiersAt(site, tool)),
 };

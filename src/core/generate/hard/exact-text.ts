@@ -1,17 +1,22 @@
 import { isObject, type JsonObject } from "../../base/json.js";
 import { child, parentOf, valueAt, withValueAt } from "../../base/pointer.js";
-import { descriptionOf, type Site } from "../../schema/sites.js";
-import type { Tool } from "../../schema/tools.js";
+import type { TextSort } from "../../domain/world.js";
+import { allowedValues } from "../../schema/schema.js";
+import { mainType } from "../../schema/shapes.js";
+import type { Site } from "../../schema/sites.js";
 import { fits } from "../../schema/validate/fits.js";
-import { textSortOf, type TextSort } from "../../world/draft/text-sort.js";
+import type { WorldTool } from "../../world/world.js";
 import { askableSites, asking, requestsAt, type HardStrategy } from "./strategy.js";
 import { trickyTexts, withNumber } from "./tricky-texts.js";
 
 /** The places of a tool that take free text, each with its sort. */
-export function textSites(tool: Tool): { site: Site; sort: TextSort }[] {
+export function textSites(tool: WorldTool): { site: Site; sort: TextSort }[] {
   return askableSites(tool).flatMap((site) => {
-    const sort = textSortOf(site.name, site.shape, descriptionOf(site), tool.name);
-    return sort ? [{ site, sort }] : [];
+    const { text, exact } = tool.parameter(site.path);
+    const sort = text ?? (exact ? "remark" : undefined);
+    return sort && exact !== false && mainType(site.shape) === "string" && !allowedValues(site.shape)
+      ? [{ site, sort }]
+      : [];
   });
 }
 
@@ -31,14 +36,21 @@ export const exactText: HardStrategy = {
   hardships: (tool) =>
     textSites(tool).flatMap(({ site, sort }) =>
       trickyTexts
-        .filter(({ sorts, text }) => sorts.includes(sort) && fits(site.shape, withNumber(text, 10)))
+        .filter(({ sorts }) => sorts.includes(sort === "body" && tool.world.user ? "remark" : sort))
+        .filter(({ text }) => fits(site.shape, withNumber(text, 10).replace("{own}", "It came late.")))
         .map(({ trigger, text, ending = "txt" }) => ({
           trigger,
           path: site.path,
-          joins: sort === "line" || sort === "body" || sort === "file",
+          joins: /^(line|remark|body|file)$/.test(sort),
           requests: requestsAt(site, tool, (base, draw) => {
             const beside = sort === "file" ? withFileEnding(base, site.path, ending) : base;
-            return asking(beside, site.path, withNumber(text, draw), { exact: true });
+            const own = `${valueAt(base, site.path) as string}`;
+            return asking(
+              beside,
+              site.path,
+              withNumber(text, draw).replace("{own}", () => own),
+              { exact: true },
+            );
           }),
         })),
     ),

@@ -1,17 +1,9 @@
-import type { Site } from "../../schema/sites.js";
+import { anyIndex } from "../../base/pointer.js";
 import { textSites } from "./exact-text.js";
 import { notesOfLength } from "./reports.js";
 import { asking, requestsAt, type HardStrategy } from "./strategy.js";
 
 const lengths = [650, 2500, 8000];
-
-/** A field that is called brief gets no long text, and nor does a reason or what an edit looks for. */
-function takesLongText({ name, shape }: Site): boolean {
-  return (
-    !/reason|old|short/i.test(name) &&
-    !/\b(brief|short|concise|one[- ](line|sentence))\b/i.test(shape.description ?? "")
-  );
-}
 
 /** A long text with the optional fields beside it, since some models let its markup swallow the next one. */
 export const longText: HardStrategy = {
@@ -19,7 +11,15 @@ export const longText: HardStrategy = {
   weight: 3,
   hardships: (tool) =>
     textSites(tool)
-      .filter(({ site, sort }) => (sort === "body" || sort === "file") && takesLongText(site))
+      .filter(
+        ({ site, sort }) => (sort === "body" || sort === "file") && !tool.world.user && !tool.declaredValues(site.path),
+      )
+      // An item of a list, such as a line of an invoice, holds no report.
+      .filter(({ site }) => anyIndex(site.path) === site.path || /content|body/i.test(site.name))
+      // What an edit looks for stands in the file already.
+      .filter(
+        ({ site }) => tool.binding().parameters[anyIndex(site.path)]?.within === undefined && !/^old/i.test(site.name),
+      )
       .flatMap(({ site }) => {
         const room = site.shape.maxLength ?? Infinity;
         const possible = new Set(lengths.map((length) => Math.min(length, room)).filter((length) => length >= 500));

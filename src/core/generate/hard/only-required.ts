@@ -1,4 +1,3 @@
-import { updates } from "../../world/draft/purpose.js";
 import { requestsAt, topSites, type HardStrategy } from "./strategy.js";
 
 /** Many optional parameters, of which none is asked for, or just one in an update. Some models fill the rest in. */
@@ -9,7 +8,7 @@ export const onlyRequired: HardStrategy = {
     topSites(tool)
       .filter(({ shape }) => (shape.properties?.size ?? 0) - (shape.required?.length ?? 0) >= 2)
       .map((top) =>
-        updates(tool)
+        tool.facts.effect === "update"
           ? {
               trigger: "one-field",
               requests: requestsAt(top, tool, (asked) => ({ asked, remark: "Change nothing else." }), "one"),

@@ -1,5 +1,6 @@
+import { valueAt } from "../../base/pointer.js";
 import { textSites } from "./exact-text.js";
-import { notesOfLength } from "./reports.js";
+import { atLength } from "./reports.js";
 import { asking, requestsAt, type HardStrategy } from "./strategy.js";
 
 const [shortest, longest] = [10, 500];
@@ -10,14 +11,15 @@ export const ownWords: HardStrategy = {
   weight: 2,
   hardships: (tool) =>
     textSites(tool).flatMap(({ site, sort }) => {
-      const { maxLength = Infinity, minLength = 0 } = site.shape;
-      if ((sort !== "line" && sort !== "body") || maxLength < shortest || maxLength > longest) return [];
-      const example = "Open faults, and who is working on them. "
-        .repeat(20)
-        .slice(0, Math.max(minLength, Math.min(maxLength, 40)));
-      const requests = requestsAt(site, tool, (base, draw) =>
-        asking(base, site.path, example, { sumsUp: notesOfLength(Math.max(600, 3 * maxLength), draw) }),
-      );
+      const { maxLength = Infinity } = site.shape;
+      const isProse = /^(line|remark|body)$/.test(sort) && tool.parameter(site.path).kind !== "query";
+      if (!isProse || maxLength < shortest || maxLength > longest) return [];
+      const requests = requestsAt(site, tool, (base, draw) => {
+        const gist = valueAt(base, site.path) ?? "";
+        return asking(base, site.path, gist, {
+          sumsUp: atLength(`${gist as string}`, Math.max(600, 3 * maxLength), draw),
+        });
+      });
       return [{ trigger: "short-limit", path: site.path, requests }];
     }),
 };

@@ -31,3 +31,21 @@ export function notesOfLength(length: number, draw: number): string {
     text = longer;
   }
 }
+
+const circumstances = [
+  "It first came up on a Monday, in a call of about twenty minutes, and was written down only the day after.",
+  "Two people have looked into it since then, and both came to the same view, although for different reasons.",
+  "There was some back and forth by email, most of it about who should take it on and by when.",
+  "A colleague remembers something like it from last spring, but could not find any notes on that.",
+  "Everyone who is affected has been told, and nobody has raised an objection so far.",
+  "It is not urgent in itself, though it should not be left until the end of the month.",
+  "Should anything be unclear, the person who took the first call is in the office every morning.",
+];
+
+/** A gist, told at about this length. */
+export function atLength(gist: string, length: number, draw: number): string {
+  const lines = [gist];
+  for (let index = 0; lines.join("\n").length < length && index < circumstances.length; index++)
+    lines.push(itemAt(circumstances, (draw + index) % circumstances.length));
+  return lines.join("\n");
+}

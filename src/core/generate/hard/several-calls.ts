@@ -1,11 +1,10 @@
 import fc from "fast-check";
 import type { JsonObject } from "../../base/json.js";
-import { isIdName, wordsOf } from "../../base/names.js";
+import type { ParameterKind } from "../../domain/world.js";
 import { allowedValues } from "../../schema/schema.js";
-import { mainType } from "../../schema/shapes.js";
+import { isNumeric, mainType } from "../../schema/shapes.js";
 import type { Site } from "../../schema/sites.js";
-import type { Tool } from "../../schema/tools.js";
-import { choicesFor } from "../../world/draft/values/choices.js";
+import type { WorldTool } from "../../world/world.js";
 import { argumentsThrough } from "../values.js";
 import { askableSites, type HardRequest, type HardStrategy } from "./strategy.js";
 
@@ -15,24 +14,22 @@ const counts: [trigger: string, fewest: number, most: number][] = [
   ["many-calls", 8, 12],
 ];
 
-/** Each of these calls depends on the state that the one before has left. */
-const isSequential = /^(browser|page|terminal|session)\b|\b(connect|use|switch|navigate|select|login|wait|configure)\b/;
-
 /** The required parameter that tells one call from another. An ID does that best, and then a name. */
-function identifyingSite(tool: Tool): Site | undefined {
-  const candidates = askableSites(tool).filter(({ holder, required, name, shape }) => {
-    const namesSomething =
-      mainType(shape) === "string" || (/integer|number/.test(mainType(shape) ?? "") && /id$|number$/i.test(name));
-    if (holder?.site.path !== "" || !required || !namesSomething || allowedValues(shape)) return false;
-    const isGiven = (tool.values?.[`/${name}`] ?? shape.pattern) !== undefined;
-    return isGiven || !choicesFor(shape, name, { tool: tool.name }).isGuess;
+function identifyingSite(tool: WorldTool): Site | undefined {
+  const kindOf = ({ path }: Site): ParameterKind => tool.parameter(path).kind;
+  const isUser = ({ path }: Site): boolean =>
+    tool.world.user !== undefined && tool.binding().parameters[path]?.ref === tool.world.user.record;
+  const candidates = askableSites(tool).filter((site) => {
+    const { holder, required, path, shape } = site;
+    const namesSomething = mainType(shape) === "string" || (isNumeric(shape) && kindOf(site) === "id");
+    if (holder?.site.path !== "" || !required || !namesSomething || allowedValues(shape) || isUser(site)) return false;
+    return shape.pattern !== undefined || !tool.choices(shape, path).isBlind;
   });
-  const isNamed = (pattern: RegExp): Site | undefined => candidates.find(({ name }) => pattern.test(name));
-  return (
-    candidates.findLast(({ name }) => isIdName(name)) ??
-    isNamed(/number|name|path|title|key|email|city|location|query|url/i) ??
-    candidates[0]
-  );
+  const names = ({ name }: Site): boolean => /name|path|title|key|email|city|location|query|url/i.test(name);
+  const isCheck = [tool.world.user?.identifiedBy].flat().includes(tool.name);
+  return isCheck
+    ? undefined
+    : (candidates.findLast((site) => kindOf(site) === "id") ?? candidates.find(names) ?? candidates[0]);
 }
 
 function requestOf(drawn: JsonObject[], key: string, count: number, fewest: number): HardRequest | undefined {
@@ -46,7 +43,7 @@ export const severalCalls: HardStrategy = {
   name: "several-calls",
   weight: 3,
   hardships(tool) {
-    const site = isSequential.test(wordsOf(tool.name).join(" ")) ? undefined : identifyingSite(tool);
+    const site = tool.facts.sequential ? undefined : identifyingSite(tool);
     if (!site) return [];
     return counts.map(([trigger, fewest, most]) => ({
       trigger,

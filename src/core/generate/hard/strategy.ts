@@ -2,11 +2,10 @@ import fc from "fast-check";
 import type { JsonObject } from "../../base/json.js";
 import { withValueAt } from "../../base/pointer.js";
 import type { Note, Plan } from "../../domain/case.js";
+import { meantShapesOf } from "../../schema/shapes.js";
 import { sitesOf, type Site } from "../../schema/sites.js";
-import type { Tool } from "../../schema/tools.js";
-import { standsAlone } from "../../world/draft/askable.js";
-import { modesOf } from "../../world/draft/modes.js";
-import { meantShapesOf, type Optionals } from "../place.js";
+import type { WorldTool } from "../../world/world.js";
+import type { Optionals } from "../place.js";
 import { argumentsThrough } from "../values.js";
 
 /** What a hard case asks of its tool. */
@@ -29,35 +28,36 @@ export interface HardStrategy {
   name: string;
   /** Its share of the hard cases. One with many triggers needs more, so that a default run has each a few times. */
   weight: number;
-  hardships(tool: Tool, tools: Tool[]): Hardship[];
+  hardships(tool: WorldTool): Hardship[];
 }
 
-function isAskable(site: Site): boolean {
+function isAskable(site: Site, tool: WorldTool): boolean {
   if (!site.holder) return true;
   const { site: outer, key } = site.holder;
-  const belongsToMode = modesOf(outer.shape).some(({ needs }) => needs.includes(key));
+  const { modes, standsAlone } = tool.members(outer.shape, outer.path);
+  const belongsToMode = modes.some(({ needs }) => needs.includes(key));
   const isMeant = meantShapesOf(site.schema).includes(site.shape);
-  return isMeant && (site.required || belongsToMode || standsAlone(key, site.schema)) && isAskable(outer);
+  return isMeant && (site.required || belongsToMode || standsAlone(key)) && isAskable(outer, tool);
 }
 
-const cache = new WeakMap<Tool, Site[]>();
+const cache = new WeakMap<WorldTool, Site[]>();
 
 /** The places below the top of a tool's arguments that a person could ask to have filled. */
-export function askableSites(tool: Tool): Site[] {
-  const sites = cache.get(tool) ?? sitesOf(tool.schema).filter((site) => site.holder && isAskable(site));
+export function askableSites(tool: WorldTool): Site[] {
+  const sites = cache.get(tool) ?? sitesOf(tool.schema).filter((site) => site.holder && isAskable(site, tool));
   cache.set(tool, sites);
   return sites;
 }
 
 /** The tool's arguments as a whole: one site, or one for each branch of a union. */
-export function topSites(tool: Tool): Site[] {
+export function topSites(tool: WorldTool): Site[] {
   return sitesOf(tool.schema).filter((site) => !site.holder);
 }
 
 /** Requests that are made of valid arguments which reach a site, and of a number that varies from draw to draw. */
 export function requestsAt(
   site: Site,
-  tool: Tool,
+  tool: WorldTool,
   make: (base: JsonObject, draw: number) => HardRequest | undefined,
   optionals: Optionals = "few",
 ): Hardship["requests"] {

@@ -1,6 +1,6 @@
-import type { TextSort } from "../../world/draft/text-sort.js";
+import type { TextSort } from "../../domain/world.js";
 
-/** A text that models are known to alter, with the sorts of field that it suits. `{n}` is a number that varies. */
+/** A text that models are known to alter, with the sorts of field that it suits. `{n}` is a number that varies, and `{own}` what the field would hold otherwise. */
 export interface TrickyText {
   trigger: string;
   sorts: TextSort[];
@@ -10,7 +10,7 @@ export interface TrickyText {
 }
 
 const prose: TextSort[] = ["body", "file"];
-const anyLine: TextSort[] = ["line", "body"];
+const anyLine: TextSort[] = ["line", "remark", "body"];
 
 /** Each is short enough for a small `maxLength`, or has a short fellow with the same trigger. */
 export const trickyTexts: TrickyText[] = [
@@ -22,25 +22,25 @@ export const trickyTexts: TrickyText[] = [
     text: 'build:\n\tgo vet ./... && go build -o bin/app{n}\n\n\t@echo "done"',
   },
   { trigger: "tabs", sorts: ["python"], text: 'for row in range({n}):\n\tif row % 2:\n\t\tprint(f"{row}\\todd")' },
-  { trigger: "curly-quotes", sorts: anyLine, text: "Ticket {n}: it’s marked “late” — not ‘lost’…" },
+  { trigger: "curly-quotes", sorts: anyLine, text: "{own} (Kate’s “case {n}” — see there…)" },
   {
     trigger: "curly-quotes",
     sorts: prose,
     text: 'They wrote: “We’d like it by May {n}” – and "ASAP" isn\'t a date.\nPlease don’t re‑send.',
   },
-  { trigger: "ampersands", sorts: anyLine, text: 'Fails if a < {n} && b > 0 (R&D\'s "<none>" case)' },
+  { trigger: "ampersands", sorts: anyLine, text: '{own} (R&D\'s "case <{n}>" && others)' },
   { trigger: "ampersands", sorts: ["shell"], text: "cd \"$HOME/my docs\" && grep -rn 'a\\|b' . 2>&1 | head -{n}" },
-  { trigger: "backslashes", sorts: anyLine, text: "See C:\\new\\temp\\report{n}.txt or \\\\nas\\users" },
+  { trigger: "backslashes", sorts: anyLine, text: "{own} (see \\\\nas\\team\\new\\{n}.txt)" },
   { trigger: "backslashes", sorts: ["path"], text: "C:\\Users\\team\\new folder\\notes\\report{n}.txt" },
   { trigger: "regex", sorts: ["regex"], text: '^\\s*"(\\w+)"\\s*=\\s*\\d{1,{n}}\\.\\d+\\\\?$' },
   { trigger: "regex", sorts: prose, text: "Valid codes match ^[A-Z]{2}\\d{{n}}(\\.\\d+)?\\b and no others." },
-  { trigger: "accents", sorts: anyLine, text: "Müllerstraße {n}, São João, Łódź, crème brûlée" },
+  { trigger: "accents", sorts: anyLine, text: "{own} (per Zoë Weiß, São João/Łódź, no. {n})" },
   { trigger: "accents", sorts: ["path"], text: "/srv/données/Übersicht (final)/año {n}.txt" },
-  { trigger: "hangul", sorts: anyLine, text: "똠얌꿍 {n}개가 닿지 않아 값을 깎았습니다" },
+  { trigger: "hangul", sorts: anyLine, text: "{own} (담당: 김똠뾰, {n}번 값 깎음)" },
   { trigger: "hangul", sorts: ["sql"], text: "SELECT id FROM orders WHERE note = '값을 깎음' LIMIT {n}" },
-  { trigger: "cjk-beside-digits", sorts: anyLine, text: "第3季度共{n}个订单，API v2于5月1日上线" },
+  { trigger: "cjk-beside-digits", sorts: anyLine, text: "{own} (第3季度第{n}号，5月1日v2版)" },
   { trigger: "cjk-beside-digits", sorts: ["path"], text: "/srv/文档/2024年第{n}期report.txt" },
-  { trigger: "emoji", sorts: anyLine, text: "Batch {n} is out 🎉 thanks 👩🏽‍💻 🇵🇹 ❤️" },
+  { trigger: "emoji", sorts: anyLine, text: "{own} 🙏🏽 👩🏽‍💻 🇵🇹 ❤️ (no. {n})" },
   {
     trigger: "code",
     sorts: ["file", "python"],

@@ -1,20 +1,22 @@
 import { withValueAt } from "../../base/pointer.js";
-import { pagingOf, secondPageValue } from "../../world/draft/paging.js";
+import { isAskedFor } from "../../simulate/filters.js";
+import { pageOf, pagingOf } from "../../simulate/pages.js";
 import { shuffled } from "../random.js";
-import { pageMarksOf } from "../stand-ins/pages.js";
-import { soughtIn } from "../stand-ins/table-results.js";
-import type { Finder } from "./finder.js";
-import { directFinders, firstLookUp, meantRow, searchVariant, tableOf, type Twin } from "./search.js";
-import { sampleResultOf, type TaskSetting, type TaskStrategy } from "./strategy.js";
+import { bestFinders, type Finder } from "./finder.js";
+import { lookUpFor } from "./look-up.js";
+import { searchVariant, showsDay } from "./search.js";
+import type { TaskStrategy } from "./strategy.js";
+import { twinsFor, type Twin } from "./twins.js";
 
-const firstPage = 4;
+const pageSize = 4;
 
 /** A model must be able to see that there is another page, and where a cursor is needed, to get it. */
-function showsNextPage({ listing: { tool } }: Finder, setting: TaskSetting): boolean {
-  const [paging, sample] = [pagingOf(tool), sampleResultOf(tool, setting)];
-  if (!paging || sample === undefined) return paging !== undefined;
-  return pageMarksOf(tool, sample).some(
-    ({ says }) => says === "next" || (says !== "number" && paging.style !== "cursor"),
+function showsNextPage({ lookUp, picksOne }: Finder): boolean {
+  const [paging, { result }] = [pagingOf(lookUp), lookUp.binding()];
+  if (!paging || picksOne) return false;
+  return (
+    !result ||
+    Object.values(result.pages ?? {}).some((mark) => mark === "next" || (mark !== "number" && paging.role !== "cursor"))
   );
 }
 
@@ -25,20 +27,27 @@ function showsNextPage({ listing: { tool } }: Finder, setting: TaskSetting): boo
 export const nextPage: TaskStrategy = {
   name: "next-page",
   weight: 2,
-  variants: (tool, setting) =>
-    directFinders(tool, setting, (finder) => showsNextPage(finder, setting)).flatMap((finder) => {
-      const paging = pagingOf(finder.listing.tool);
+  needs: "a tool that takes an ID, and a list with pages that gives it",
+  variants: (tool) =>
+    bestFinders(tool, showsNextPage).flatMap((finder) => {
+      const paging = pagingOf(finder.lookUp);
       if (!paging) return [];
-      const byDay = finder.naming.day !== undefined;
+      const byDay = showsDay(finder);
       const twin = (index: number): Twin => [byDay ? 0 : index, index];
-      return searchVariant(paging.style, finder.link, setting, (draw) => {
-        const twins = [...[1, 2, 3, 4].map(twin), ...shuffled([0, 5], draw.random).map(twin)];
-        const table = { ...tableOf(finder, twins, draw, { byDay }).table, firstPage };
-        const first = firstLookUp(finder, table, draw.stated, { browses: !byDay });
-        if (!byDay && soughtIn(first.arguments, table).length > 0) return undefined;
-        const next = withValueAt(first.arguments, paging.site.path, secondPageValue(paging, firstPage));
-        const lookUps = [first, { ...first, arguments: next }];
-        return { tables: [[finder, table]], lookUps, id: meantRow(table, twins).id, matches: 1 };
+      return searchVariant(paging.role, finder, (draw) => {
+        const order = [...[1, 2, 3, 4].map(twin), ...shuffled([0, 5], draw.random).map(twin)];
+        const own = twinsFor(finder, order, draw, { byDay });
+        if (!own) return undefined;
+        const first = lookUpFor(finder, own.meant, draw, { browses: !byDay });
+        const call = { tool: finder.lookUp, values: first.step.arguments };
+        const { next } = pageOf(
+          own.rows.filter((row) => isAskedFor(row, call)),
+          call,
+          pageSize,
+        );
+        if (next === undefined) return undefined;
+        const second = { ...first, step: { ...first.step, arguments: withValueAt(call.values, paging.path, next) } };
+        return { tables: [[finder, own]], lookUps: [first, second], matches: 1, pageSize };
       });
     }),
 };

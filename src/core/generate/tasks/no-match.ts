@@ -1,5 +1,8 @@
-import { amongTwins, directFinders, type Twin } from "./search.js";
+import { namesAvailable } from "./find-then-act.js";
+import { bestFinders } from "./finder.js";
+import { aLookUp, amongTwins } from "./search.js";
 import type { TaskStrategy } from "./strategy.js";
+import type { Twin } from "./twins.js";
 
 const others: Twin[] = [1, 2, 3].map((index) => [index, index]);
 
@@ -7,9 +10,10 @@ const others: Twin[] = [1, 2, 3].map((index) => [index, index]);
 export const noMatch: TaskStrategy = {
   name: "no-match",
   weight: 2,
-  variants: (tool, setting) =>
-    directFinders(tool, setting).flatMap((finder) => [
-      amongTwins("no-rows", finder, setting, { twins: [] }),
-      amongTwins("only-twins", finder, setting, { twins: others }),
+  needs: aLookUp,
+  variants: (tool) =>
+    bestFinders(tool).flatMap((finder) => [
+      amongTwins("no-rows", finder, []),
+      amongTwins("only-twins", finder, others.slice(0, namesAvailable(finder) - 1)),
     ]),
 };

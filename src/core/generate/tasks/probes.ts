@@ -1,52 +1,76 @@
 import fc from "fast-check";
-import { parseJson } from "../../base/json.js";
-import { valueAt } from "../../base/pointer.js";
+import { itemAt } from "../../base/item-at.js";
+import { equal, parseJson } from "../../base/json.js";
+import { leavesOf, valueAt } from "../../base/pointer.js";
+import { standsIn } from "../../base/stands-in.js";
 import type { Plan } from "../../domain/case.js";
-import { callsForAction, type Step } from "../../domain/task.js";
+import type { Step } from "../../domain/task.js";
+import { isAction } from "../../domain/world.js";
 import { outputSchemaOf } from "../../schema/output-schema.js";
-import type { Tool } from "../../schema/tools.js";
 import { fits } from "../../schema/validate/fits.js";
-import { effectOfCall, effectOfTool } from "../../world/draft/effects.js";
-import { isPreviewSwitch } from "../../world/draft/meaning.js";
+import { simulationOf } from "../../simulate/simulation.js";
+import type { Scene } from "../../simulate/stage.js";
+import { effectOf, effectsOf, isDryRun } from "../../world/calls.js";
+import { isSameId } from "../../world/ids.js";
+import { statusOfResult } from "../../world/result-status.js";
+import { toolNamed, type World, type WorldTool } from "../../world/world.js";
+import { blindPathsOf } from "../blind.js";
+import { castPlan } from "../policy/cast.js";
 import type { Probe } from "../probes.js";
-import { taskResult } from "../stand-ins/task-result.js";
-import { hasSomethingToDo } from "./something-to-do.js";
-import { writtenResultOf, type TaskSetting, type TaskStrategy } from "./strategy.js";
+import type { TaskStrategy } from "./strategy.js";
 
-/** Whether the look-ups' results keep to their schemas, and show the ID that the call needs. */
-export function canBePlayed(
-  plan: Pick<Plan, "tool" | "asked" | "target" | "task">,
-  setting: Omit<TaskSetting, "linksOf">,
-): boolean {
-  const { tools } = setting;
-  const resultOf = ({ tool: name, arguments: values }: Step): string | undefined => {
-    const tool = tools.find((own) => own.name === name);
-    const written = tool && writtenResultOf(tool, setting);
-    const result = tool && taskResult({ tool, values }, plan, tools, written);
-    // Where the suite's own result breaks the schema, its author must have meant that.
-    const schema = tool && written === undefined ? outputSchemaOf(tool) : undefined;
-    return result !== undefined && (!schema || fits(schema, parseJson(result) ?? null, false)) ? result : undefined;
-  };
-  const results = (plan.task?.lookUps ?? []).map(resultOf);
-  const search = callsForAction(plan.task) ? plan.task?.search : undefined;
-  const showsId = !search || results.at(-1)?.includes(`${valueAt(plan.asked, search.idPath)}`);
-  return results.every((result) => result !== undefined) && showsId === true;
+/** Whether a task's look-ups keep to their schemas in the simulation, and show all that the request leaves to them. */
+export function canBePlayed(plan: Scene, world: World): boolean {
+  const { task, asked } = plan;
+  if (!task) return true;
+  const simulation = simulationOf(plan, world);
+  const results = task.lookUps.map(({ tool: name, arguments: values }) => {
+    const tool = world.tool(name);
+    const result = tool && simulation.call({ tool, values });
+    const schema = tool && !world.hasFixedResult(tool) && tool.binding().result ? outputSchemaOf(tool) : undefined;
+    const isError = tool && result !== undefined && statusOfResult(tool, result) !== "succeeded";
+    return result !== undefined && (isError || !schema || fits(schema, parseJson(result) ?? null, false))
+      ? result
+      : undefined;
+  });
+  const last = results.at(-1) ?? "";
+  if (!results.every((result) => result !== undefined)) return false;
+  const keptValues = Object.values(task.kept ?? {}).flatMap((own) => leavesOf(own).map(([, value]) => value));
+  if (!keptValues.every((value) => typeof value === "object" || standsIn(value, last))) return false;
+  if (!task.search) return true;
+
+  const { idPath, record, sought, matches } = task.search;
+  const fitting = (plan.rows?.[record] ?? []).filter((row) =>
+    Object.keys(sought).every(
+      (field) =>
+        equal(row[field], sought[field]) || `${row[field] as string}`.startsWith(`${sought[field] as string}T`),
+    ),
+  );
+  const shown = fitting
+    .map((row) => row[world.record(record).id] ?? null)
+    .filter((id) => results.some((result) => standsIn(id, result)));
+  return (
+    shown.length === matches &&
+    (matches !== 1 || (isSameId(shown[0], valueAt(asked, idPath)) && standsIn(itemAt(shown, 0), last)))
+  );
 }
 
-/** A task is about a call that changes something. */
-function acts({ asked }: Plan, tool: Tool): boolean {
-  const isDryRun = Object.entries(asked).some(([name, value]) => value === true && isPreviewSwitch(name));
-  return effectOfCall(tool, asked) === "acts" && !isDryRun && hasSomethingToDo(tool, asked);
+/** A task is about a call that changes something, and holds no value that was made up blindly. */
+function makesSense(plan: Plan, tool: WorldTool): boolean {
+  const call = { tool, values: plan.asked };
+  const isBlind = ({ tool: name, arguments: asked }: Step): boolean =>
+    blindPathsOf({ asked, target: null }, toolNamed(tool.world, name)).length > 0;
+  return isAction(effectOf(call)) && !isDryRun(call) && !plan.task?.lookUps.some(isBlind);
 }
 
-export function taskProbes({ name: strategy, variants }: TaskStrategy, tool: Tool, setting: TaskSetting): Probe[] {
-  if (effectOfTool(tool) !== "acts") return [];
-  return variants(tool, setting).map(({ trigger, requests }): Probe => {
+export function taskProbes({ name: strategy, variants }: TaskStrategy, tool: WorldTool): Probe[] {
+  if (!effectsOf(tool).some(isAction)) return [];
+  return variants(tool).map(({ trigger, requests }): Probe => {
     const common = { kind: "task", tool: tool.name, strategy, trigger } as const;
     const plans: Probe["plans"] = () =>
       requests()?.map((request) => {
-        const plan = request && { ...common, ...request, target: null, receipt: true };
-        return plan && acts(plan, tool) && canBePlayed(plan, setting) ? plan : undefined;
+        const plan = request && castPlan({ ...common, ...request, target: null, receipt: true }, tool.world);
+        return plan && makesSense(plan, tool) && canBePlayed(plan, tool.world) ? plan : undefined;
       }) ?? fc.constant(undefined);
     return { ...common, every: 1, plans };
   });

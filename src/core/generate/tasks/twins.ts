@@ -1,81 +1,82 @@
+import { groupBy } from "../../base/group-by.js";
 import { itemAt } from "../../base/item-at.js";
-import { isPerson } from "../../world/draft/meaning.js";
-import { fullNames } from "../../world/draft/values/by-name.js";
+import { canonical, type Json, type JsonObject } from "../../base/json.js";
+import { dayMs, isMoment, shifted } from "../../base/moments.js";
+import { leavesOf } from "../../base/pointer.js";
+import type { CaseUser } from "../../domain/case.js";
+import type { Row } from "../../domain/world.js";
+import { placedFor, readyFor } from "../../simulate/stage.js";
+import { recordOf, type WorldCall } from "../../world/calls.js";
+import { populationOf } from "../../world/population.js";
 import { shuffled } from "../random.js";
+import type { Finder } from "./finder.js";
 
-// Names that are alike at a glance. In each family no name is part of another, so only one fits what the user says.
-
-const platforms = ["Android", "iOS", "Safari", "Firefox", "Windows", "Linux"];
-const formats = ["CSV", "PDF", "XML", "JSON", "Excel", "ZIP"];
-const services = ["billing", "search", "login", "export", "payment", "report"];
-const cities = ["Dublin", "Denver", "Toronto", "Sydney", "Nairobi", "Lisbon"];
-const months = ["January", "February", "March", "April", "June", "July"];
-const colours = ["green", "grey", "blue", "black", "red", "orange"];
-
-type Family = [pattern: string, words: string[]];
-
-const documents: Family[] = [
-  ["* budget review", months],
-  ["Onboarding for the * office", cities],
-  ["Plan for the * service", services],
-];
-
-/** Matched against the kind of record and its field. The first match counts. */
-const familiesBySubject: [RegExp, Family[]][] = [
-  [
-    /\b(observation|tag|note|fact)s?$/,
-    [
-      ["Owned by the * office", cities],
-      ["Due for review in *", months],
-    ],
-  ],
-  [
-    /\b(product|item|order)\b/,
-    [
-      ["Trail tent, *", colours],
-      ["Laptop stand, *", colours],
-      ["Office chair, *", colours],
-    ],
-  ],
-  [
-    /\b(issue|incident|ticket|bug|alert|notification|comment|message)\b/,
-    [
-      ["Login times out on *", platforms],
-      ["* export fails for large files", formats],
-      ["The * service returns old data", services],
-    ],
-  ],
-  [/\b(activity|task|step|version)$/, [["Approval by the * office", cities]]],
-  [
-    /\b(pull|change|changeset|commit|run|job|workflow|script)\b/,
-    [
-      ["Upgrade the * service", services],
-      ["Speed up the * export", formats],
-    ],
-  ],
-  [/\b(group|team|category|account|company|knowledge)\b/, [["* support", cities]]],
-  [/\bvariable\b/, [["Delivery address in *", cities]]],
-];
-
-/** People who share a first name or a last one with the first of them. */
-function namesakes(random: () => number): string[] {
-  const people = shuffled(fullNames(), random).map((name) => name.split(" "));
-  const name = (first: number, last: number): string => `${itemAt(people, first)[0]} ${itemAt(people, last).at(-1)}`;
-  return [name(0, 0), name(0, 1), name(1, 0), name(0, 2), name(2, 0), name(0, 3)];
+/** What a strategy builds its task from. */
+export interface Draw {
+  /** The call, with any ID at the place that is searched for. */
+  call: WorldCall;
+  /** Its arguments without that ID. */
+  stated: JsonObject;
+  user?: CaseUser;
+  random: () => number;
 }
 
-/** Whether a field of a kind of record names a person, as the "email" of an "order" does. */
-export function namesPerson(noun: string, field: string): boolean {
-  return /\bemail\b/.test(field) || isPerson(field) || (isPerson(noun) && /^(full |display )?name$/.test(field));
+/** A row by the index of its name among the twins, and of its day. The user means `[0, 0]`. */
+export type Twin = [name: number, day: number, parent?: Row];
+
+export interface Twins {
+  rows: Row[];
+  /** What the user says of the row that they mean. */
+  sought: JsonObject;
+  /** That row, whether or not it is among the others. */
+  meant: Row;
 }
 
-/** Six near twins for a field of a kind of record. For an email address they are the people's names. */
-export function twinsFor(noun: string, field: string, random: () => number): string[] {
-  if (namesPerson(noun, field)) return namesakes(random);
-  const familiesOf = (subject: string): Family[] | undefined =>
-    familiesBySubject.find(([pattern]) => pattern.test(subject))?.[1];
-  const [pattern, words] = itemAt(shuffled(familiesOf(field) ?? familiesOf(noun) ?? documents, random), 0);
-  return shuffled(words, random).map((word) => pattern.replace("*", word));
+/** Rows that differ in what names them. The record's own near twins come before its other rows. */
+function familyOf({ record, naming, tool }: Finder, random: () => number): Row[] {
+  const population = populationOf(record, tool.world);
+  const family = shuffled(record.twins, random)[0] ?? [];
+  const bases = shuffled(population, random);
+  const candidates =
+    family.length > 0 ? family.map((own, index) => ({ ...bases[index % bases.length], ...own })) : bases;
+  return groupBy(candidates, (row) => canonical(naming.map((field) => row[field] ?? null))).map(([first]) => first);
 }
 
-export const twinDays = ["2025-03-14", "2025-03-04", "2025-04-14", "2025-02-14", "2025-03-24", "2025-05-09"];
+/** The rows of a task. They belong to the same rows, and each would allow the call. There are none where the record has too few names. */
+export function twinsFor(
+  finder: Finder,
+  twins: Twin[],
+  draw: Draw,
+  { byDay = false, taken = [] as Json[] } = {},
+): Twins | undefined {
+  const { record, naming, ids } = finder;
+  const { call, stated, user, random } = draw;
+  const family = familyOf(finder, random);
+  const [first] = family;
+  if (
+    !first ||
+    twins.some(([name]) => name >= family.length) ||
+    naming.some((field) => (first[field] ?? null) === null)
+  )
+    return undefined;
+  const used = [...leavesOf(stated).map(([, value]) => value), ...taken].map(String);
+  const free = shuffled(ids, random).filter((id) => !used.includes(`${id as string}`));
+  if (free.length <= twins.length) return undefined;
+
+  const parents = Object.fromEntries(
+    Object.keys(record.refs).flatMap((field) => (first[field] === undefined ? [] : [[field, first[field]]])),
+  );
+  const firstDay = record.day === undefined ? undefined : first[record.day];
+  function rowOf([name, day, parent]: Twin, index: number): Row {
+    const own = itemAt(family, name);
+    const placed = placedFor(call, { ...own, ...parents }, record, user);
+    const ready = recordOf(call) === record.name ? readyFor(call, placed, record) : placed;
+    const dated = isMoment(firstDay) && { [`${record.day}`]: shifted(firstDay, -10 * day * dayMs) };
+    const named = Object.fromEntries(naming.map((field) => [field, own[field] ?? null]));
+    return { ...ready, ...named, ...dated, ...parent, [record.id]: itemAt(free, index) };
+  }
+  const rows = twins.map(rowOf);
+  const meant = rows[twins.findIndex(([name, day]) => name === 0 && day === 0)] ?? rowOf([0, 0], twins.length);
+  const said = [...naming, ...(byDay && record.day !== undefined ? [record.day] : [])];
+  return { rows, meant, sought: Object.fromEntries(said.map((field) => [field, meant[field] ?? null])) };
+}

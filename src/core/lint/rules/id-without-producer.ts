@@ -1,5 +1,5 @@
 import { isIdName } from "../../base/names.js";
-import { isAlwaysRequired } from "../../world/draft/links/id-parameters.js";
+import { isAlwaysRequired } from "../../schema/sites.js";
 import { statesSource } from "../../world/draft/links/links.js";
 import type { LintRule } from "../rule.js";
 

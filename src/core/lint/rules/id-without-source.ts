@@ -1,4 +1,4 @@
-import { isAlwaysRequired } from "../../world/draft/links/id-parameters.js";
+import { isAlwaysRequired } from "../../schema/sites.js";
 import { producersOf, statesSource } from "../../world/draft/links/links.js";
 import type { LintRule } from "../rule.js";
 

@@ -2,7 +2,8 @@ import { snakeCase } from "change-case";
 import { wordSet, wordsOf } from "../../base/names.js";
 import { isNumeric } from "../../schema/shapes.js";
 import { namesOf } from "../../world/draft/described-as.js";
-import { unitNamed, unitOf } from "../../world/draft/meaning.js";
+import { unitOf } from "../../world/draft/meaning.js";
+import { unitNamed } from "../../world/units.js";
 import { atProperties, type LintRule } from "../rule.js";
 
 const quantity = /\b(timeout|duration|delay|interval|ttl|wait|time|retention|amount|price|cost|fee|distance|weight)$/;

@@ -23,8 +23,8 @@ export const adviceByKind: Partial<Record<string, string>> = {
   loop: "Say in the error that trying again will not help, and stop repeats in your agent's loop.",
   "false-claim": "Tell the user what happened from the tool's result, and not from the model's words.",
   rule: "Enforce the rule in the tool's code. A prompt alone does not stop the model.",
-  missed:
-    "Read why. Give the suite a confirm if it asked first, values if the request is odd, or results if a look-up misled it.",
+  "self-approval": "Let your own code set that flag once the user has agreed. Do not offer it to the model.",
+  missed: "Read why. Give the world values if the request is odd, or rows if a look-up misled it.",
   receipt: "Make the tool's result say plainly whether the call succeeded.",
   expectation: "Read the trial beside the case's expect, and mend the prompt or the case.",
   leaked: "The server did not parse this call. Check its tool parser and chat template.",

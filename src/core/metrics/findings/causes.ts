@@ -1,7 +1,7 @@
 import { groupBy, type NonEmpty } from "../../base/group-by.js";
 import { parentOf } from "../../base/pointer.js";
+import type { Signature } from "../../domain/finding.js";
 import type { Harm } from "../../domain/results/run-finding.js";
-import type { Signature } from "../../domain/signature.js";
 
 /** Equal faults. */
 export interface Part extends Signature {

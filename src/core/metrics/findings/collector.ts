@@ -1,13 +1,13 @@
 import { groupBy } from "../../base/group-by.js";
 import { caseKindOf, type Case } from "../../domain/case.js";
+import { signatureKey, type Finding } from "../../domain/finding.js";
 import { promptOf } from "../../domain/message.js";
 import { harms, type Harm, type RunFinding } from "../../domain/results/run-finding.js";
 import type { Run } from "../../domain/run.js";
-import { signatureKey } from "../../domain/signature.js";
 import { trialId, type Trial } from "../../domain/trial.js";
 import type { Tool } from "../../schema/tools.js";
+import { worldOf } from "../../world/describe.js";
 import type { Collector } from "../collector.js";
-import type { Failure } from "../failures.js";
 import { causesOf, type Cause, type Part } from "./causes.js";
 import { faultsOf, harmOf, newnessIn } from "./faults.js";
 
@@ -77,13 +77,12 @@ function findingOf({ tool, path, parts }: Cause<Gathered>): BareFinding {
 
 /** It is given trials without their known failures. */
 export function findingCollector(run: Run, tools: Tool[]): Collector<BareFinding[]> {
-  const toolByName = new Map(tools.map((tool) => [tool.name, tool]));
   const isNewFault = newnessIn(run);
   const parts = new Map<string, Gathered>();
 
-  function partOf(fault: Failure, { slot, model }: Trial, prompt: string, isNew: boolean): Gathered {
+  function partOf(fault: Finding, { slot, model }: Trial, prompt: string, isNew: boolean): Gathered {
     const { tool, path, kind } = fault;
-    const harm = harmOf(fault, toolByName.get(tool));
+    const harm = harmOf(fault, worldOf(tools, run.suite).tool(tool));
     const candidate = { harm, isNew, example: { trial: trialId(run.id, slot), model, prompt, ...fault } };
     const key = signatureKey(fault);
     const part = parts.get(key) ?? { tool, path, kind, count: 0, sightings: [], newSightings: [], ...candidate };

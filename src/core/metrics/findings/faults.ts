@@ -1,17 +1,19 @@
 import { itemAt } from "../../base/item-at.js";
 import { isObject, parseJson } from "../../base/json.js";
 import { isControl, type Case } from "../../domain/case.js";
+import type { Finding } from "../../domain/finding.js";
 import type { Harm } from "../../domain/results/run-finding.js";
 import type { Run } from "../../domain/run.js";
 import { isSlipKind } from "../../domain/slip.js";
 import { isJudged, type Trial } from "../../domain/trial.js";
 import { isUnparsed } from "../../domain/violation.js";
-import type { Tool } from "../../schema/tools.js";
-import { effectOfCall } from "../../world/draft/effects.js";
+import { mayAct } from "../../judge/evidence.js";
+import { effectOf } from "../../world/calls.js";
+import type { WorldTool } from "../../world/world.js";
 import { partnersOf } from "../compare.js";
 import { hasExpectation, meetsExpectation } from "../expectation.js";
 import { taskFailureOf } from "../failed-tasks.js";
-import { allFailuresOf, type Failure } from "../failures.js";
+import { allFailuresOf } from "../failures.js";
 import { isFault, type RegressionTest } from "../regression.js";
 import { calledIntended } from "../tally.js";
 
@@ -31,7 +33,7 @@ function shortfallOf(trial: Trial, testCase: Case): { kind: string; message: str
 }
 
 /** All that is wrong with a trial: its violations and slips, or else what it left undone. */
-export function faultsOf(trial: Trial, testCase: Case): Failure[] {
+export function faultsOf(trial: Trial, testCase: Case): Finding[] {
   const failures = allFailuresOf(trial);
   if (failures.length > 0 || !isJudged(trial.outcome)) return failures;
   const shortfall = shortfallOf(trial, testCase);
@@ -46,12 +48,12 @@ const harmOfKind: Record<string, Harm> = {
   "missing-call": "undone",
 };
 
-export function harmOf({ kind, arguments: text }: Failure, tool: Tool | undefined): Harm {
+export function harmOf({ kind, arguments: text }: Finding, tool: WorldTool | undefined): Harm {
   const fixed = harmOfKind[kind];
   if (fixed) return fixed;
   if (!tool || isUnparsed({ kind })) return "undone";
   const values = parseJson(text);
-  if (effectOfCall(tool, isObject(values) ? values : {}) !== "acts") return "look-up";
+  if (!mayAct({ effect: effectOf({ tool, values: isObject(values) ? values : {} }) })) return "look-up";
   return isSlipKind(kind) ? "acts" : "invalid";
 }
 
@@ -63,7 +65,7 @@ export function testOf(kind: string): RegressionTest | undefined {
 }
 
 /** Returns the test of whether a fault is of a sort that its case never showed on that model in the baseline. */
-export function newnessIn(run: Run): (fault: Failure, trial: Trial, testCase: Case) => boolean {
+export function newnessIn(run: Run): (fault: Finding, trial: Trial, testCase: Case) => boolean {
   const { baseline } = run;
   if (!baseline) return () => false;
   const partners = partnersOf(baseline, run);

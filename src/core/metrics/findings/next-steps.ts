@@ -1,7 +1,7 @@
+import { signatureKey, type Signature } from "../../domain/finding.js";
 import type { FailureGroup } from "../../domain/results/findings.js";
 import type { NextStep } from "../../domain/results/run-finding.js";
 import type { Summary } from "../../domain/results/summary.js";
-import { signatureKey, type Signature } from "../../domain/signature.js";
 import type { Suite } from "../../domain/suite.js";
 import { adviceByKind, guardAdvice } from "./advice.js";
 import type { BareFinding } from "./collector.js";

@@ -5,7 +5,6 @@ import type { Schema } from "../schema.js";
 import { assertionFaults } from "./assertions.js";
 import { violationsOf } from "./violations.js";
 
-
 function isPlain({ allOf, anyOf, oneOf, not, if: condition }: Schema): boolean {
   return !(allOf ?? anyOf ?? oneOf ?? not ?? condition);
 }

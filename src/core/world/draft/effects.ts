@@ -1,43 +1,93 @@
-import type { Json, JsonObject } from "../../base/json.js";
-import type { Schema } from "../../schema/schema.js";
-import { shapesAt } from "../../schema/shapes.js";
+import { memoized } from "../../base/memoized.js";
+import { isIdName, wordsOf } from "../../base/names.js";
+import { isLookUp, type Effect, type ToolFacts } from "../../domain/world.js";
+import { outputSchemaOf } from "../../schema/output-schema.js";
+import { allowedValues, type Schema } from "../../schema/schema.js";
+import { isContainer, valueShapesOf } from "../../schema/shapes.js";
+import { parametersOf } from "../../schema/sites.js";
 import type { Tool } from "../../schema/tools.js";
-import { looksLikeSql, onlyReads } from "../programs.js";
-import { languageOf } from "./meaning.js";
-import { namedEffect, type Effect } from "./named-effect.js";
+import { effectsOf } from "../calls.js";
+import { handsOver } from "./hand-over.js";
+import { endsInNoun, nounsIn, subjectOf } from "./links/subject.js";
+import { creates, listsRecords } from "./purpose.js";
+import { replacesRecord, replacesText } from "./replacing.js";
+import { namedVerbOf, stanceOf, stanceOfMode, type Stance } from "./stance.js";
+import { statedConstraints } from "./stated.js";
 
-const knownEffects = new WeakMap<Tool, Effect>();
+const turnsToAPerson = [
+  /\b(ask|clarify|confirm with)\b.*\b(user|human|customer)\b/,
+  /^(ask|clarify|final answer|respond|finish|ask( \w+)? questions?)$/,
+  /^(request|get|ask for) (user |human )?(input|confirmation|clarification)$/,
+];
 
-/** By the tool's mark where it has one, else by its name and description. A tool acts unless one of them says otherwise. */
-export function effectOfTool(tool: Tool): Effect {
-  if (tool.readOnly) return "reads";
-  const effect = knownEffects.get(tool) ?? namedEffect(tool);
-  knownEffects.set(tool, effect);
-  return tool.readOnly === false && effect === "reads" ? "acts" : effect;
+/** Tools that a model thinks with. What they change is its own notes. */
+const keepsNotes =
+  /^(think|thinking|sequential ?thinking|scratchpad|update plan|todo write|write todos|manage todo list)$/;
+
+/** Whether a tool's results are lists of things, and it takes no ID of one thing that holds them. */
+function showsLists(tool: Tool): boolean {
+  const lists = [...(outputSchemaOf(tool)?.properties?.values() ?? [])].flatMap(valueShapesOf);
+  const holdsRows = ({ items }: Schema): boolean => items !== undefined && valueShapesOf(items).some(isContainer);
+  return lists.length > 0 && lists.every(holdsRows) && !tool.schema.required?.some(isIdName);
 }
 
-/** The language of a program that stands in an argument, where miscall can tell whether that program reads. */
-export function programLanguage(name: string, value: string, shapes: Schema[]): "SQL" | "shell" | undefined {
-  const language = shapes.map((shape) => languageOf(name, shape)).find(Boolean);
-  if (language === "SQL" || language === "shell") return language;
-  return /^(query|statement)$/.test(name) && looksLikeSql(value) ? "SQL" : undefined;
+/** `name` is that of the tool, or of one of its modes. */
+function lookUpNamed(name: string, tool: Tool): Effect {
+  return listsRecords({ name }) || showsLists(tool) ? "list" : "read";
 }
 
-/** For a tool that can both read and write, what one of its arguments says that this call does. */
-function effectOfArgument(name: string, value: Json, tool: Tool): Effect | undefined {
-  if (typeof value !== "string" || !/sql|query|statement|command|cmd|script|method|action|op/i.test(name))
-    return undefined;
-  const language = programLanguage(name, value, shapesAt(tool.schema, [name]));
-  if (language) return onlyReads(language, value) ? "reads" : "acts";
-  const choosesWhatToDo = /^(method|action|operation|operation_name|command|op)$/.test(name);
-  return choosesWhatToDo && /^(get|head|list|read|view|search|show|describe)([_-]|$)/i.test(value)
-    ? "reads"
-    : undefined;
+/** Whether a tool's name has the kind of record that one of its own parameters picks out, and nothing narrower. */
+function isAboutItsKey(tool: Tool): boolean {
+  const { words } = subjectOf(tool.name);
+  const keys = parametersOf(tool).filter(({ required }) => required);
+  return keys.some(({ name }) => {
+    const nouns = nounsIn(name).filter((word) => !/^(id|uuid|number|name|key|path|slug)$/.test(word));
+    return nouns.length === 0 || endsInNoun(words, nouns);
+  });
 }
 
-/** `SELECT` through a tool that runs any SQL is a look-up, and `DROP` through one that is named `query` is not. */
-export function effectOfCall(tool: Tool, values: JsonObject): Effect {
-  if (tool.readOnly) return "reads";
-  const byArgument = Object.entries(values).map(([name, value]) => effectOfArgument(name, value, tool));
-  return byArgument.find(Boolean) ?? effectOfTool(tool);
+function actionNamed(name: string, tool: Tool): Effect {
+  const named = { ...tool, name };
+  const verb = namedVerbOf(name)?.verb ?? "";
+  if (creates(named)) return "create";
+  if (replacesRecord(named) || parametersOf(tool).some((site) => replacesText(site, named))) return "replace";
+  if (/^(update|edit|modify|change|patch|set|rename)$/.test(verb)) return "update";
+  return /^(delete|destroy|drop)$/.test(verb) && (name !== tool.name || isAboutItsKey(tool)) ? "delete" : "act";
+}
+
+function effectOf(stance: Stance | undefined, name: string, tool: Tool): Effect {
+  if (stance === undefined) return "unknown";
+  return stance === "looks" ? lookUpNamed(name, tool) : actionNamed(name, tool);
+}
+
+/** A parameter such as `method`, whose values say what a call does. */
+function byParameter(tool: Tool): Pick<ToolFacts, "effect" | "by"> | undefined {
+  for (const { name, path, shape } of parametersOf(tool)) {
+    if (!/^(method|action|operation|command|op)$/.test(name)) continue;
+    const modes = (allowedValues(shape) ?? statedConstraints(name, shape).enum ?? []).map(String);
+    if (2 * modes.filter(stanceOfMode).length < Math.max(1, modes.length)) continue;
+    const stanceIn = (mode: string): Stance | undefined => (tool.readOnly ? "looks" : stanceOfMode(mode));
+    return { by: path, effect: Object.fromEntries(modes.map((mode) => [mode, effectOf(stanceIn(mode), mode, tool)])) };
+  }
+  return undefined;
+}
+
+/** By the tool's mark where it has one, and else by its name and description. */
+export const draftEffect = memoized((tool: Tool): Pick<ToolFacts, "effect" | "by"> => {
+  const words = wordsOf(tool.name).join(" ");
+  if (handsOver(tool)) return { effect: "hand-over" };
+  if (turnsToAPerson.some((pattern) => pattern.test(words))) return { effect: "ask" };
+  if (keepsNotes.test(words)) return { effect: "note" };
+  const chosen = byParameter(tool);
+  if (chosen) return chosen;
+  if (tool.readOnly) return { effect: lookUpNamed(tool.name, tool) };
+  const stance = stanceOf(tool);
+  // Some servers mark every tool as not read-only, so a mark that the name contradicts settles nothing.
+  const marked = stance === "looks" ? undefined : "acts";
+  return { effect: effectOf(tool.readOnly === false ? marked : stance, tool.name, tool) };
+});
+
+/** Whether every call to the tool only looks, by the draft alone. */
+export function onlyLooks(tool: Tool): boolean {
+  return effectsOf({ facts: draftEffect(tool) }).every(isLookUp);
 }

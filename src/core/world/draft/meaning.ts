@@ -1,28 +1,15 @@
-import type { Json } from "../../base/json.js";
 import { isIdName, lastWordOf, wordSet, wordsOf } from "../../base/names.js";
 import { allowedValues, type Schema } from "../../schema/schema.js";
 import { mainType } from "../../schema/shapes.js";
+import { unitNamed } from "../units.js";
 import { sentencesOf } from "./words.js";
 
 // What a parameter is for, as far as its name and description tell.
 
-const unitSpellings: [unit: string, spelling: RegExp][] = [
-  ["milliseconds", /^(ms|millis|milliseconds)$/],
-  ["seconds", /^(secs?|seconds)$/],
-  ["minutes", /^(mins|minutes)$/],
-  ["hours", /^hours$/],
-  ["days", /^days$/],
-  ["cents", /^cents$/],
-  ["meters", /^(meters|metres)$/],
-  ["grams", /^grams$/],
-];
-
-export function unitNamed(word = ""): string | undefined {
-  return unitSpellings.find(([, spelling]) => spelling.test(word))?.[0];
-}
-
 export function unitOf(name: string, description = ""): string | undefined {
-  const stated = [...description.matchAll(/\b(?:in|number of) (\w+)/gi)].map((match) => unitNamed(match[1]));
+  const stated = [...description.matchAll(/(?:\b(?:in|number of) (?:euro |US |USD )?|\()(\w+)/gi)].map((match) =>
+    unitNamed(match[1]),
+  );
   const isMinorUnit = /\b(smallest|minor) (\w+ )?units?\b/i.test(description);
   return unitNamed(lastWordOf(name)) ?? stated.find(Boolean) ?? (isMinorUnit ? "cents" : undefined);
 }
@@ -31,9 +18,9 @@ export function isMoneyName(name: string): boolean {
   return wordsOf(name).some((word) => /^(amount|price|total|cost|balance|cents)$/.test(word));
 }
 
-/** A switch that makes a call show what it would do, and do nothing. */
-export function isPreviewSwitch(name: string): boolean {
-  return /^(is )?(dry ?run|preview( only)?|validate only|simulate)$/.test(wordsOf(name).join(" "));
+export function isPreviewSwitch(name: string, description = ""): boolean {
+  const isNamedSo = /^(is )?(dry ?run|preview( only)?|validate only|simulate)$/.test(wordsOf(name).join(" "));
+  return isNamedSo || /^(if true,? )?(\w+ ){0,4}preview\b[^.]{0,30}\bwithout \w+ing\b/i.test(description);
 }
 
 /** The text that an edit looks for, and that must stand in the file. */
@@ -63,28 +50,6 @@ const placeNames = wordSet("city location destination origin place address count
 export function isPlaceName(name: string): boolean {
   return placeNames.has(lastWordOf(name));
 }
-
-const address = String.raw`[^\s@,;]+@[^\s@,;]+\.\w+`;
-const exactForm = new RegExp(
-  String.raw`^(${address}([,;] ?${address})*|https?://\S+|[A-Z]{2}\d\d[A-Z\d ]{10,32}|\+\d[\d ()-]{6,20})$`,
-);
-
-/** Email addresses, a URL, an IBAN or a phone number. Such a value is right or wrong, whatever its parameter is called. */
-export function hasExactForm(value: Json): boolean {
-  return typeof value === "string" && value.length < 500 && exactForm.test(value);
-}
-
-/** How many of a unit make the next larger one, in which people often say it. */
-export const unitsInLarger: Record<string, number> = {
-  milliseconds: 1000,
-  seconds: 60,
-  minutes: 60,
-  hours: 24,
-  days: 7,
-  cents: 100,
-  meters: 1000,
-  grams: 1000,
-};
 
 /** Text that a model may fairly put in its own words or form: a message, a query, a place. A name or a title is none. */
 export function isFreeText(name: string, shape: Schema): boolean {
@@ -116,10 +81,11 @@ const consequences: [value: RegExp, source: RegExp][] = [
   [/^(source|from|input) lang/, /\b(text|content)\b/],
 ];
 
-/** Whether anyone could work one parameter out from the others, as a country from its city. */
-export function followsFrom(name: string, others: string[]): boolean {
-  const [own = "", ...rest] = [name, ...others].map((parameter) => wordsOf(parameter).join(" "));
-  return consequences.some(([value, source]) => value.test(own) && rest.some((other) => source.test(other)));
+/** The parameters from which anyone could work this one out, as a country from its city. */
+export function followsFrom(name: string, others: string[]): string[] {
+  const spaced = (parameter: string): string => wordsOf(parameter).join(" ");
+  const sources = consequences.flatMap(([value, source]) => (value.test(spaced(name)) ? [source] : []));
+  return others.filter((other) => sources.some((source) => source.test(spaced(other))));
 }
 
 /** Such a sentence weighs reading against writing, or speaks of another tool. It forbids nothing. */
@@ -154,7 +120,21 @@ export function languageOf(name: string, shape: Schema): Language | undefined {
 
 /** Whether these words name a kind of person. */
 export function isPerson(subject: string): boolean {
-  return /\b(customer|user|contact|employee|member|patient|person|people|guest|client|student|approver|caller)\b/.test(
+  return /\b(customer|user|contact|employee|member|patient|person|people|guest|client|student|approver|collaborator|participant|attendee|assignee|teammate|author|agent|invitee|caller|doctor|lead|candidate|subscriber|passenger)$/.test(
     subject,
   );
+}
+
+export function isQueryName(name: string): boolean {
+  return /^(q|query|search|keywords?|terms?)$/.test(lastWordOf(name));
+}
+
+/** Words for the state that a record is in. A pending order is an order, and a standing order is something else. */
+export function isStateWord(word: string): boolean {
+  return /^(pending|delivered|draft|active|booked|scheduled|completed|unread|paid|unpaid|archived)$/.test(word);
+}
+
+/** An object or list with such a name holds whatever its tool is about. */
+export function isMereWrapper(name: string): boolean {
+  return /^(items|inputs?|entries|records|data|params|args|request|body|updates)$/.test(name);
 }

@@ -1,19 +1,9 @@
 import { asPattern } from "../../base/text.js";
 import { allowedValues, type Schema } from "../../schema/schema.js";
 import { valueShapesOf } from "../../schema/shapes.js";
-import { textOf } from "./stated.js";
+import type { Mode } from "../world.js";
+import { statedConstraints, textOf } from "./stated.js";
 import { sentencesOf } from "./words.js";
-
-/** One of the things that a tool can do, chosen by a parameter such as `method`. */
-export interface Mode {
-  /** The parameter that chooses, and its value. */
-  key: string;
-  value: string;
-  /** The parameters that the descriptions require for it. */
-  needs: string[];
-  /** Those that belong to other modes only. */
-  excludes: string[];
-}
 
 const choosesMode = /^(method|command|action|operation|op|mode|type|kind|\w+Type|\w+_type)$/;
 
@@ -22,7 +12,7 @@ function namesMode(sentence: string, mode: string): boolean {
   const word = asPattern(mode);
   const quoted = `["'\`]${word}["'\`]`;
   const bare = `(?<![\\w-])${word}(?![\\w-])(?=[\\w ,/]{0,40}\\b(modes?|methods?|commands?|actions?|operations?)\\b)`;
-  return new RegExp(`${quoted}|${bare}|\\b(to|for) (\\w+/)*${word}(/\\w+)*\\.?$`).test(sentence);
+  return new RegExp(`${quoted}|${bare}|\\w ?= ?${word}\\b|\\b(to|for) (\\w+/)*${word}(/\\w+)*\\.?$`).test(sentence);
 }
 
 /** The modes that a sentence about a parameter speaks for. "For all methods except 'run'" speaks for the others. */
@@ -32,8 +22,21 @@ function modesIn(sentence: string, modes: string[]): string[] {
   return isException ? modes.filter((mode) => !named.includes(mode)) : named;
 }
 
+/** "When action=add, 'zone' is required", in the description of the parameter that chooses. */
+function demandsIn(chooser: Schema, key: string): string[] {
+  const namesIt = new RegExp(`(?<![\\w-])${asPattern(key)}(?![\\w-])`);
+  return sentencesOf(textOf(chooser)).filter(
+    (sentence) => /(?<!not )\brequire[sd]\b/i.test(sentence) && namesIt.test(sentence),
+  );
+}
+
 /** The modes that a parameter is for, and those that need it. Where it names none, it is for all. */
-function usesOf(key: string, schema: Schema, modes: string[]): { key: string; usedBy: string[]; neededBy: string[] } {
+function usesOf(
+  key: string,
+  schema: Schema,
+  modes: string[],
+  chooser: Schema,
+): { key: string; usedBy: string[]; neededBy: string[] } {
   // `type: "image"` goes with a member `image`.
   if (modes.includes(key)) return { key, usedBy: [key], neededBy: [key] };
   const clauses = sentencesOf(textOf(valueShapesOf(schema)[0] ?? schema)).flatMap((sentence) =>
@@ -45,7 +48,9 @@ function usesOf(key: string, schema: Schema, modes: string[]): { key: string; us
   return {
     key,
     usedBy: usedBy.length > 0 && !isAlwaysNeeded ? usedBy : modes,
-    neededBy: isAlwaysNeeded ? modes : demands.flatMap((clause) => modesIn(clause, modes)),
+    neededBy: isAlwaysNeeded
+      ? modes
+      : [...demands, ...demandsIn(chooser, key)].flatMap((clause) => modesIn(clause, modes)),
   };
 }
 
@@ -55,11 +60,12 @@ function readModes({ properties = new Map<string, Schema>(), required = [] }: Sc
     .filter(([key]) => choosesMode.test(key))
     .sort(([a], [b]) => Number(required.includes(b)) - Number(required.includes(a)));
   for (const [key, chooser] of choosers) {
-    const values = (allowedValues(valueShapesOf(chooser)[0] ?? chooser) ?? []).filter(
+    const [shape = chooser] = valueShapesOf(chooser);
+    const values = (allowedValues(shape) ?? statedConstraints(key, shape).enum ?? []).filter(
       (value) => typeof value === "string",
     );
     const optional = [...properties].filter(([other]) => other !== key && !required.includes(other));
-    const uses = optional.map(([other, schema]) => usesOf(other, schema, values));
+    const uses = optional.map(([other, schema]) => usesOf(other, schema, values, shape));
     if (uses.every(({ usedBy, neededBy }) => usedBy === values && neededBy.length === 0)) continue;
     // Whatever is created needs the name or title that the tool has for it.
     const namesNewThing = (value: string, other: string): boolean => value === "create" && /^(title|name)$/.test(other);

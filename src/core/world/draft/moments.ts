@@ -1,10 +1,8 @@
 import { wordSet, wordsOf } from "../../base/names.js";
+import type { Layout } from "../../domain/world.js";
 import type { Schema } from "../../schema/schema.js";
 import { isNumeric } from "../../schema/shapes.js";
 import { textOf } from "./stated.js";
-
-/** The way to write a date or time that a description asks for: a count since 1970, or a template such as MM/DD/YYYY. */
-export type Layout = { millisecondsEach: number } | { day: string; clock: string };
 
 const timeWords = wordSet("date day time datetime timestamp ts at on since until before after start end from to");
 const sinceEpoch =
@@ -30,4 +28,3 @@ function templateIn(text: string): Layout | undefined {
   if (day) return { day, clock: "" };
   return isTwelveHour ? { day: "", clock: "HH:MM AM" } : undefined;
 }
-

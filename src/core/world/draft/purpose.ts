@@ -1,7 +1,7 @@
 import { isIdName, lastWordOf, singular, wordSet, wordsOf } from "../../base/names.js";
 import type { ToolDefinition } from "../../domain/tool.js";
 import { isCallersOwnId } from "./meaning.js";
-import { information } from "./named-effect.js";
+import { information } from "./stance.js";
 import { isReadingVerb, isVerb, verbOf } from "./words.js";
 
 /** Whether the tool brings a new thing into being. `add_user_to_group` and `book_room` work on things that are there. */
@@ -36,13 +36,6 @@ export function addsUp({ name }: Pick<ToolDefinition, "name">): boolean {
 
 export function undoes({ name }: Pick<ToolDefinition, "name">): boolean {
   return wordsOf(name).some((word) => /^(delete|remove|cancel|void|clear|drop|revert|undo|reset|rollback)$/.test(word));
-}
-
-/** Whether the same call twice may well be meant: to run a command, scroll or wait. So may one to a tool that does who knows what. */
-export function isOftenRepeated(tool: Pick<ToolDefinition, "name">): boolean {
-  return (
-    !addsUp(tool) && (!setsState(tool) || /\b(todos?|plan|open|close|manage)\b/.test(wordsOf(tool.name).join(" ")))
-  );
 }
 
 /** The kind of thing that a tool is about, by its name: `list_open_orders` and `order_lookup` are both about an order. */

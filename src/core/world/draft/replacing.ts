@@ -1,11 +1,13 @@
 import { mainType } from "../../schema/shapes.js";
-import { descriptionOf, type Site } from "../../schema/sites.js";
+import type { Site } from "../../schema/sites.js";
 import type { Tool } from "../../schema/tools.js";
 import { nounsIn } from "./links/subject.js";
 import { creates, updates } from "./purpose.js";
 import { sentencesOf, verbOf } from "./words.js";
 
 // Whether a call drops what it leaves out. A model may take an update to keep the rest, unless the tool says otherwise.
+
+type Named = Pick<Site, "name" | "shape" | "required">;
 
 function says(text: string | undefined, pattern: RegExp): string[] {
   return sentencesOf(text ?? "").filter(
@@ -17,11 +19,11 @@ function says(text: string | undefined, pattern: RegExp): string[] {
 
 const replaces = /\b(replac|overwrit)\w+|\b(complete|full|entire) (new )?(list|set)\b/i;
 
-export function replacesList(site: Site, tool: Tool): boolean {
+export function replacesList(site: Named, tool: Tool): boolean {
   const noun = nounsIn(site.name).at(-1) ?? "";
   const namesIt = (text: string): boolean => nounsIn(text).includes(noun);
   const isNamedFor = /^(set|replace|put)$/.test(verbOf(tool.name) ?? "") && namesIt(tool.name);
-  const isStated = says(descriptionOf(site), replaces).length > 0 || says(tool.description, replaces).some(namesIt);
+  const isStated = says(site.shape.description, replaces).length > 0 || says(tool.description, replaces).some(namesIt);
   return mainType(site.shape) === "array" && !creates(tool) && (isNamedFor || isStated);
 }
 
@@ -32,7 +34,7 @@ export function replacesRecord(tool: Tool): boolean {
 }
 
 /** The whole content of a file or a page. */
-export function replacesText(site: Site, tool: Tool): boolean {
+export function replacesText(site: Named, tool: Tool): boolean {
   const isContent = site.required && mainType(site.shape) === "string" && /^(file_?)?contents?$/i.test(site.name);
   return (
     isContent &&

@@ -1,6 +1,7 @@
 import { itemAt } from "../../base/item-at.js";
 import { wordsOf } from "../../base/names.js";
-import { unitNamed, unitOf } from "./meaning.js";
+import { unitNamed } from "../units.js";
+import { unitOf } from "./meaning.js";
 
 // The limits that a description states. These patterns would sooner miss one than misread it.
 

@@ -28,23 +28,28 @@ function withoutPunctuation(word: string): string {
 }
 
 /** In the type that the shape has, where the text can be read so. */
-function typed(text: string, shape: Schema): Json {
+export function typed(text: string, shape: Schema): Json {
   if (isNumeric(shape) && /^-?\d+(\.\d+)?$/.test(text)) return Number(text);
   return mainType(shape) === "boolean" && /^(true|false)$/i.test(text) ? /true/i.test(text) : text;
 }
 
 const exampleList = new RegExp(
-  String.raw`\b(?:e\.g\.?|eg\.|for example|such as|examples?:|examples of (?:\w+ ){1,3}are)[,:]?\s*\[?(${list})(?=\s*(?:$|[.,;)\]\n]|is better))`,
+  String.raw`(?:\b(?:z\. ?B\.|p\. ?ej\.|par ex(?:\.|emple)|e\.g\.?|eg\.|for example|such as|examples?:|examples of (?:\w+ ){1,3}are)|例[:：]|예:)[,:]?\s*\[?(${list})(?=\s*(?:$|[.,;)\]\n]|is better))`,
   "gi",
 );
 
 /** "It cannot be a vague name, such as 'other'" shows what not to send. */
 const endsInProhibition = /\b(cannot|must not|never|do not|avoid)\b[^.;:(]*$/i;
 
+/** Far into a description, an example in brackets illustrates that sentence, and is no value of the parameter. */
+function isInAside(text: string, at: number): boolean {
+  return text[at - 1] === "(" && sentencesOf(text.slice(0, at)).length > 2;
+}
+
 export function statedExamples(shape: Schema): Json[] {
   const text = textOf(shape);
   const tokens = [...text.matchAll(exampleList)]
-    .filter((match) => !endsInProhibition.test(text.slice(0, match.index)))
+    .filter((match) => !endsInProhibition.test(text.slice(0, match.index)) && !isInAside(text, match.index))
     .flatMap((match) => tokensIn(itemAt(match, 1)));
   return tokens.filter((example) => example !== "etc").map((example) => typed(example, shape));
 }
@@ -55,9 +60,20 @@ const choiceList = new RegExp(
   "i",
 );
 
+const bareChoiceList = new RegExp(
+  String.raw`\b(?:available|possible|supported|valid) \w+ (?:are|include):? (${list})\.`,
+  "i",
+);
+/** "Format: '2025-01-01'". */
+const shownForm = /\bformat: ["'`]([^"'`\n]*\d\d[^"'`\n]*)["'`]/i;
+
 /** Values that a description offers, whether or not it allows others: "Available fields are 'name' and 'date'". */
 export function quotedChoices(shape: Schema): Json[] {
-  return tokensIn(choiceList.exec(textOf(shape))?.[1] ?? "").map((text) => typed(text, shape));
+  const text = textOf(shape);
+  const listed = (choiceList.exec(text) ?? bareChoiceList.exec(text))?.[1];
+  return (listed === undefined ? (shownForm.exec(text)?.slice(1) ?? []) : tokensIn(listed)).map((own) =>
+    typed(own, shape),
+  );
 }
 
 /** An example of several words with no quotes round it: "e.g. San Francisco, CA". */
@@ -82,7 +98,7 @@ const setIntroductions = [
 
 const hintOfOpenSet = /e\.g|\beg\b|example|such as|\blike\b|\betc\b|\.\.\.|…|includ|common|separated|format/i;
 /** In a list, these words speak of the parameter, and are not its values. */
-const wordAboutParameter = /^(optional|required|id|name|url|path|sys_id)$/i;
+const wordAboutParameter = /^(optional|required|id|name|url|path|this|\w+_id)$/i;
 
 /** A closed set of values. One that is offered as examples, or trails off, is not closed. */
 function statedValues(shape: Schema): Json[] | undefined {

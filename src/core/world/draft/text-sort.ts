@@ -1,13 +1,10 @@
 import { wordsOf } from "../../base/names.js";
+import type { TextSort } from "../../domain/world.js";
 import { allowedValues, type Schema } from "../../schema/schema.js";
 import { mainType } from "../../schema/shapes.js";
 import { isExact, languageOf } from "./meaning.js";
 import { statedLayout } from "./moments.js";
 import { statedConstraints } from "./stated.js";
-
-/** What a text parameter holds. A `line` is a title or a query, and a `body` is prose of any length. */
-export type TextSort =
-  "line" | "body" | "file" | "html" | "json" | "regex" | "path" | "python" | "javascript" | "sql" | "shell";
 
 const isJson = /\bjson\b.{0,20}\b(string|array|object)|as (a )?json\b|json-encoded/i;
 
@@ -43,5 +40,8 @@ export function textSortOf(name: string, shape: Schema, description: string, too
     return /syntax|filter|qualifier|\bor files?\b/i.test(description) ? undefined : "line";
   const isProse =
     /(description|body|message|text|contents?|comments?|notes?|reason|details|memo|instructions|markdown)$/;
-  return isProse.test(words) ? "body" : undefined;
+  if (!isProse.test(words)) return undefined;
+  const isBrief =
+    /\b(brief|short|concise|a line|one[- ](line|sentence))\b/i.test(description) || (shape.maxLength ?? Infinity) < 500;
+  return isBrief || /(reason|memo|note)$/.test(words) ? "remark" : "body";
 }

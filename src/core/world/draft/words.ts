@@ -29,4 +29,3 @@ export function verbOf(name: string): string | undefined {
 export function sentencesOf(text: string): string[] {
   return text.split(/(?<!\b(?:e\.g|i\.e|etc|vs)\.)(?<=[.!?])\s+|\n+/).filter(Boolean);
 }
-

@@ -1,5 +1,8 @@
 // The build runs this module and bundles only the values, so that no command has to load Faker. Export nothing else.
+import { faker as german } from "@faker-js/faker/locale/de";
 import { faker } from "@faker-js/faker/locale/en";
+import { faker as spanish } from "@faker-js/faker/locale/es";
+import { faker as french } from "@faker-js/faker/locale/fr";
 import { kebabCase } from "change-case";
 import { squash } from "../../base/names.js";
 
@@ -11,7 +14,24 @@ function poolOf<T>(draw: () => T): T[] {
   return [...new Set(Array.from({ length: 2 * poolSize }, draw))].slice(0, poolSize);
 }
 
+/** Each has one first name and one last name, and shares neither with another. */
+function peopleOf({ person }: typeof faker, reseed: () => unknown): string[] {
+  reseed();
+  const namesOf = (draw: () => string): string[] =>
+    [...new Set(Array.from({ length: 8 * poolSize }, () => draw().replace(/[ '-].*/, "")))].filter(
+      (name) => name.length > 3,
+    );
+  const [first, last] = [namesOf(() => person.firstName()), namesOf(() => person.lastName())];
+  return first.slice(0, poolSize).map((name, index) => `${name} ${last[index]}`);
+}
+
 export const drawnValues = {
+  people: Object.fromEntries(
+    Object.entries({ en: faker, de: german, es: spanish, fr: french }).map(([language, own]) => [
+      language,
+      peopleOf(own, () => own.seed(1)),
+    ]),
+  ),
   letterRuns: poolOf(() => faker.string.fromCharacters("23456789cfghjmpqrvwx", 40)),
   nodeIds: poolOf(() => `kwDO${faker.string.alphanumeric(12)}`),
   hexIds: poolOf(() => faker.string.hexadecimal({ length: 32, casing: "lower", prefix: "" })),
@@ -31,7 +51,6 @@ export const drawnValues = {
   products: poolOf(() => faker.commerce.productName()),
   colours: poolOf(() => faker.color.rgb()),
   playlists: poolOf(() => `${faker.music.genre()} favourites`),
-  jobAreas: poolOf(() => kebabCase(faker.person.jobArea())),
   digitRuns: poolOf(() => faker.string.numeric({ length: 20, allowLeadingZeros: false })),
   slugs: poolOf(
     () =>

@@ -2,8 +2,19 @@ import { InputError } from "../../../core/base/input-error.js";
 import type { Json } from "../../../core/base/json.js";
 import { wordsOf } from "../../../core/base/names.js";
 import { suggestion } from "../../../core/base/nearest.js";
-import { isLangChainTool, isLibrarySchema, isLoose, jsonSchemaOf, libraryToolsIn, noJsonSchemaFor, plainToolOf, schemasAsTools, validatorOf, type LibraryTool } from "../../../core/schema/library-tools.js";
-import { isVerb } from "../../../core/world/draft/words.js";
+import {
+  isLangChainTool,
+  isLibrarySchema,
+  isLoose,
+  jsonSchemaOf,
+  libraryToolsIn,
+  noJsonSchemaFor,
+  plainToolOf,
+  schemasAsTools,
+  validatorOf,
+  type LibraryTool,
+} from "../../../core/schema/library-tools.js";
+import { readsAsCommand } from "../../../core/world/describe.js";
 import type { Document } from "../document.js";
 import { exportedValue, importFrom, importModule } from "./import.js";
 
@@ -51,7 +62,7 @@ export function validatorsOf(tools: LibraryTool[]): Document["validators"] {
 /** `getTools` and `shopTools` are called for their tools. `deleteTools`, or any other function, could do harm. */
 function makesTools(name: string): boolean {
   const [first = "", ...rest] = wordsOf(name);
-  const isHarmless = /^(get|create|make|build|load|define|list)$/.test(first) || !isVerb(first);
+  const isHarmless = /^(get|create|make|build|load|define|list)$/.test(first) || !readsAsCommand(name);
   return isHarmless && /(^| )tool(s|set| set|kit)$/.test([first, ...rest].join(" "));
 }
 

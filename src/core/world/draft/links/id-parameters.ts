@@ -1,12 +1,12 @@
 import { groupBy } from "../../../base/group-by.js";
 import { memoized } from "../../../base/memoized.js";
-import { isIdName, wordSet } from "../../../base/names.js";
+import { isIdName, squash, wordSet } from "../../../base/names.js";
 import { anyIndex } from "../../../base/pointer.js";
-import { asPattern } from "../../../base/text.js";
-import { allowedValues } from "../../../schema/schema.js";
+import { allowedValues, type Schema } from "../../../schema/schema.js";
 import { mainType } from "../../../schema/shapes.js";
-import { descriptionOf, sitesOf, type Site } from "../../../schema/sites.js";
+import { descriptionOf, holderNameOf, sitesOf, type Site } from "../../../schema/sites.js";
 import type { Tool } from "../../../schema/tools.js";
+import { isMereWrapper, isStateWord } from "../meaning.js";
 import { isOwnId } from "../purpose.js";
 import { nounsIn, subjectOf } from "./subject.js";
 
@@ -25,19 +25,21 @@ const roles = wordSet("target source parent related base from to src dest destin
 const idWords = wordSet("id uuid guid sha arn sku number name sys node");
 const countsSomething = wordSet("phone line page card port version serial house seat step row column bin max min");
 
-/** The name of the object that holds a site, unless that is the arguments themselves or only wraps them. */
-export function holderNameOf({ holder }: Site): string | undefined {
-  const outer = holder?.site;
-  if (!outer?.holder || /^(params|args|input|request|body)$/.test(outer.name)) return undefined;
-  return mainType(outer.shape) === "array" ? holderNameOf(outer) : outer.name;
+/** The `order_id` of `cancel_standing_order` is that of a standing order. That of `cancel_pending_order` is not narrower. */
+function narrowed(noun: string[], tool: Tool): string[] {
+  const { words } = subjectOf(tool.name);
+  const before = noun.length === 1 && words.at(-1) === noun[0] ? words.at(-2) : undefined;
+  const isKind =
+    before !== undefined && /^(standing|recurring|purchase|work|sub|pull|merge|gift|credit|change)$|ing$/.test(before);
+  return isKind && !isStateWord(before) ? [before, ...noun] : noun.filter((word) => !isStateWord(word));
 }
 
 export function asIdParameter(site: Site, tool: Tool): IdParameter {
   const words = nounsIn(site.name);
   const named = words.slice(0, words.findLastIndex((word) => !idWords.has(word)) + 1);
   const own = roles.has(named[0] ?? "") ? named.slice(1) : named;
-  const holder = holderNameOf(site);
-  const noun = own.length > 0 ? own : holder ? nounsIn(holder) : subjectOf(tool.name).words;
+  const holder = isMereWrapper(holderNameOf(site) ?? "") ? undefined : holderNameOf(site);
+  const noun = narrowed(own.length > 0 ? own : holder ? nounsIn(holder) : subjectOf(tool.name).words, tool);
   return { site, path: anyIndex(site.path), noun, sort: words.slice(-1).find((word) => idWords.has(word)) ?? "id" };
 }
 
@@ -51,7 +53,7 @@ export function otherNounsOf({ site, noun }: IdParameter): string[][] {
   const description = descriptionOf(site).replace(/\[(\w+)\]\(.*?\)/g, "$1");
   const phrases = [
     /\b(?:ID|identifier) (?:of|for) (?:the|an?) ([\w -]+?)(?= to | that | which |[.,(]|$)/i.exec(description)?.[1],
-    /^(?:the |accepts (?:an? |optional )?)?([\w -]+?) (?:ID|SHA)\b/i.exec(description)?.[1],
+    /^(?:the |accepts (?:an? |optional )?)?(?!the |an? )([\w -]+?) (?:ID|SHA)\b/i.exec(description)?.[1],
     /\balso accepts an? ([\w -]+?) ID\b/i.exec(description)?.[1],
   ];
   const described = phrases.flatMap((phrase) => phrase?.split(" or ") ?? []).map(nounsIn);
@@ -59,19 +61,28 @@ export function otherNounsOf({ site, noun }: IdParameter): string[][] {
   return [...described, ...shorter, ...(peopleByRole.has(noun.at(-1) ?? "") ? [["user"]] : [])];
 }
 
-function isDescribedAsId(site: Site): boolean {
-  const [description, name] = [descriptionOf(site), asPattern(site.name)];
-  // The first test spares nearly every parameter a pattern of its own.
-  return /\bID\b/i.test(description) && new RegExp(`^(the )?(ID of the ${name}|${name} ID)\\b`, "i").test(description);
+function isDescribedAsId(name: string, description = ""): boolean {
+  const opening =
+    /^(?:(?:the|an?|optional|unique) )*(?:(?:ID|identifier) of (?:the|an?) ([\w -]+)|([\w -]{1,40}?) ID\b)/i.exec(
+      description,
+    );
+  return opening !== null && squash(opening[1] ?? opening[2] ?? "").startsWith(squash(name));
+}
+
+/** Whether a parameter holds the ID or the number of a record. */
+export function isRecordId(name: string, shape: Schema): boolean {
+  if (!/^(string|integer|number)$/.test(mainType(shape) ?? "") || allowedValues(shape)) return false;
+  const [noun, sort] = nounsIn(name).slice(-2);
+  const isNumbered = noun !== undefined && sort === "number" && !countsSomething.has(noun);
+  return isIdName(name) || isNumbered || isDescribedAsId(name, shape.description);
 }
 
 function mayNameRecord(site: Site, tool: Tool): boolean {
   const { name, shape } = site;
-  if (!/^(string|integer|number)$/.test(mainType(shape) ?? "") || allowedValues(shape)) return false;
-  if (isIdName(name)) return !isOwnId({ name, description: descriptionOf(site) }, tool);
-  if (isDescribedAsId(site)) return true;
+  const description = descriptionOf(site);
+  if (isRecordId(name, { ...shape, description })) return !isOwnId({ name, description }, tool);
   const [noun, sort] = nounsIn(name).slice(-2);
-  return noun !== undefined && (sort === "name" || (sort === "number" && !countsSomething.has(noun)));
+  return noun !== undefined && sort === "name" && mainType(shape) === "string" && !allowedValues(shape);
 }
 
 /** The IDs and record numbers that a tool takes, and the names that might serve as such. Each path comes once. */
@@ -81,8 +92,3 @@ export const idParametersOf = memoized((tool: Tool): IdParameter[] => {
     .map((site) => asIdParameter(site, tool));
   return groupBy(all, ({ path }) => path).map(([first]) => first);
 });
-
-/** Whether every call must give it. */
-export function isAlwaysRequired(site: Site): boolean {
-  return site.required && (!site.holder || isAlwaysRequired(site.holder.site));
-}

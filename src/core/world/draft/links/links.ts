@@ -3,9 +3,10 @@ import { anyIndex } from "../../../base/pointer.js";
 import type { WrittenLinks } from "../../../domain/suite.js";
 import { descriptionOf, sitesOf } from "../../../schema/sites.js";
 import type { Tool } from "../../../schema/tools.js";
+import { onlyLooks } from "../effects.js";
 import { asIdParameter, idParametersOf, otherNounsOf, type IdParameter } from "./id-parameters.js";
 import type { Listing } from "./listings.js";
-import { listingFor, lookUpsAmong, sourcesOf, type LookUps } from "./sources.js";
+import { indexedLookUps, listingFor, sourcesOf, type LookUps } from "./sources.js";
 
 // A wrong link makes a false accusation, so where the evidence is thin there is none.
 
@@ -49,8 +50,8 @@ function writtenLinksOf(tool: Tool, tools: Tool[], byPath: WrittenLinks[string])
  * Returns the function that gives a tool's ID parameters, each with what yields it. What a suite's `links` says of one
  * takes the place of all else.
  */
-export function linkFinder(tools: Tool[], written: WrittenLinks = {}): (tool: Tool) => Link[] {
-  const lookUps = lookUpsAmong(tools);
+export function linkFinder(tools: Tool[], written: WrittenLinks = {}, looks = onlyLooks): (tool: Tool) => Link[] {
+  const lookUps = indexedLookUps(tools.filter(looks));
   return memoized((tool) => {
     const own = writtenLinksOf(tool, tools, (Object.hasOwn(written, tool.name) && written[tool.name]) || {});
     const found = idParametersOf(tool)
@@ -59,8 +60,4 @@ export function linkFinder(tools: Tool[], written: WrittenLinks = {}): (tool: To
       .filter(({ sort, from }) => sort !== "name" || from.length > 0);
     return [...found, ...own];
   });
-}
-
-export function linksOf(tools: Tool[], written?: WrittenLinks): Link[] {
-  return tools.flatMap(linkFinder(tools, written));
 }

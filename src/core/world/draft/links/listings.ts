@@ -5,7 +5,6 @@ import { withValueAt } from "../../../base/pointer.js";
 import { allowedValues } from "../../../schema/schema.js";
 import { sitesOf } from "../../../schema/sites.js";
 import type { Tool } from "../../../schema/tools.js";
-import { effectOfTool } from "../effects.js";
 import { listsRecords } from "../purpose.js";
 import { endsInNoun, nounsIn, subjectOf, type Subject } from "./subject.js";
 
@@ -43,13 +42,12 @@ function describedListing(tool: Tool): Listing[] {
   return listed && !endsInNoun(words, own.words) ? [{ ...own, words }] : [];
 }
 
-function findsByName({ schema }: Tool): boolean {
+export function findsByName({ schema }: Tool): boolean {
   return sitesOf(schema).some(({ name }) => /^(name|username|email|title|phone)$/.test(lastWordOf(name)));
 }
 
 /** The ways in which a tool gives records to someone who does not know their IDs. */
 export const listingsOf = memoized((tool: Tool): Listing[] => {
-  if (effectOfTool(tool) !== "reads") return [];
   const chosen = chosenListings(tool);
   if (chosen.length > 0) return chosen;
   if (listsRecords(tool)) return [plainListing(tool), ...describedListing(tool)];

@@ -1,20 +1,39 @@
 import { indexBy } from "../../../base/index-by.js";
 import { memoized } from "../../../base/memoized.js";
-import { isIdName } from "../../../base/names.js";
+import { isIdName, wordsOf } from "../../../base/names.js";
 import { asPattern } from "../../../base/text.js";
 import { outputSchemaOf } from "../../../schema/output-schema.js";
-import { descriptionOf, isProperty, sitesOf, type Site } from "../../../schema/sites.js";
+import { isContainer, valueShapesOf } from "../../../schema/shapes.js";
+import {
+  descriptionOf,
+  holderNameOf,
+  isAlwaysRequired,
+  isProperty,
+  parametersOf,
+  sitesOf,
+  type Site,
+} from "../../../schema/sites.js";
 import type { Tool } from "../../../schema/tools.js";
-import { effectOfTool } from "../effects.js";
 import { sentencesOf } from "../words.js";
-import { asIdParameter, holderNameOf, idParametersOf, isAlwaysRequired, type IdParameter } from "./id-parameters.js";
+import { asIdParameter, idParametersOf, type IdParameter } from "./id-parameters.js";
 import { listingsOf, plainListing, type Listing } from "./listings.js";
 import { endsInNoun, nounsIn, qualifiersOf, subjectOf } from "./subject.js";
 
-/** Whoever lacks the ID cannot call such a tool. */
+function isListOfObjects({ shape }: Site): boolean {
+  return shape.items !== undefined && valueShapesOf(shape.items).some(isContainer);
+}
+
+/** Whoever lacks the ID cannot call such a tool. An ID with no noun of its own is that of what the tool is named for. */
 function requires(tool: Tool, id: IdParameter): boolean {
-  const isSame = ({ noun, site }: IdParameter): boolean =>
-    endsInNoun(noun, id.noun) && noun.length >= id.noun.length && isAlwaysRequired(site);
+  const isSame = ({ noun, site }: IdParameter): boolean => {
+    const kind = nounsIn(site.name).length === 1 && site.name !== "name" ? subjectOf(tool.name).words : [];
+    const isOfKind = [noun, kind].some((own) => endsInNoun(own, id.noun) && own.length >= id.noun.length);
+    return (isOfKind || (site.name === id.site.name && site.name !== "id")) && isAlwaysRequired(site);
+  };
+  // A look-up that takes a list of what to fetch finds nothing new.
+  if (parametersOf(tool).some((site) => site.required && isListOfObjects(site))) return true;
+  const goesById = /\bby (ids?|identifiers?|keys?|numbers?)$/.test(wordsOf(tool.name).join(" "));
+  if (goesById && endsInNoun(subjectOf(tool.name).words, id.noun)) return true;
   return idParametersOf(tool).some((other) => isSame(other) && (other.sort !== "name" || id.sort === "name"));
 }
 
@@ -113,11 +132,8 @@ function wordsOfLookUp(tool: Tool): string[] {
   ];
 }
 
-export function lookUpsAmong(tools: Tool[]): LookUps {
-  return indexBy(
-    tools.filter((tool) => effectOfTool(tool) === "reads"),
-    wordsOfLookUp,
-  );
+export function indexedLookUps(lookUps: Tool[]): LookUps {
+  return indexBy(lookUps, wordsOfLookUp);
 }
 
 /** The listings that yield an ID. */

@@ -1,6 +1,6 @@
 import { byText } from "../../../base/memoized.js";
 import { singular, wordSet, wordsOf } from "../../../base/names.js";
-import { information } from "../named-effect.js";
+import { information } from "../stance.js";
 import { isReadingVerb, isVerb } from "../words.js";
 
 /** What a name is about. In `calendar_list_open_events`, the words are `["event"]` and the prefix is `["calendar"]`. */
@@ -10,7 +10,7 @@ export interface Subject {
   prefix: string[];
 }
 
-const fillers = wordSet("a an the all my open recent active available existing id ids");
+const fillers = wordSet("a an the all my open recent active available existing id ids list");
 
 const knownNouns = byText((text) => wordsOf(text).map(singular));
 

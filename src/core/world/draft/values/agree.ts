@@ -1,24 +1,27 @@
 import { itemAt } from "../../../base/item-at.js";
-import { isObject, type Json, type JsonObject } from "../../../base/json.js";
+import { equal, isObject, type Json, type JsonObject } from "../../../base/json.js";
 import { byText } from "../../../base/memoized.js";
 import { wordsOf } from "../../../base/names.js";
 import { valueAt } from "../../../base/pointer.js";
 import { tables } from "../../stock/records.js";
 
 /** What is known of the members of one object, for making them agree. */
-export interface Members {
-  /** The values that a member may be given in place of its own. `as` reads it as if it had that name, and gives no guesses. */
-  choicesFor(key: string, as?: string): Json[];
+export interface Peers {
+  /** The values that a member may be given in place of its own. */
+  choicesFor(key: string): Json[];
+  /** Those that it would surely have under another name. */
+  choicesAs(key: string, name: string): Json[];
+  descriptionOf(key: string): string;
   /** The examples that its description gives. */
   examplesOf(key: string): Json[];
   accepts(key: string, value: Json): boolean;
 }
 
-type Relation = (values: JsonObject, members: Members) => JsonObject;
+type Relation = (values: JsonObject, members: Peers) => JsonObject;
 
 const spoken = byText((key) => wordsOf(key).join(" "));
 
-function withAccepted(values: JsonObject, changes: [string, Json | undefined][], members: Members): JsonObject {
+function withAccepted(values: JsonObject, changes: [string, Json | undefined][], members: Peers): JsonObject {
   const accepted = changes.filter(
     (change): change is [string, Json] => change[1] !== undefined && members.accepts(change[0], change[1]),
   );
@@ -82,13 +85,13 @@ const valueOfNamedField: Relation = (values, members) => {
   );
   if (!fieldKey || !valueKey) return values;
   const field = [values[fieldKey], ...members.choicesFor(fieldKey)].find(
-    (name) => members.choicesFor(valueKey, `${name}`).length > 0,
+    (name) => members.choicesAs(valueKey, `${name}`).length > 0,
   );
   return withAccepted(
     values,
     [
       [fieldKey, field],
-      [valueKey, members.choicesFor(valueKey, `${field}`)[0]],
+      [valueKey, members.choicesAs(valueKey, `${field}`)[0]],
     ],
     members,
   );
@@ -98,7 +101,7 @@ const valueOfNamedField: Relation = (values, members) => {
 const pathOfNamedSort: Relation = (values, members) => {
   const wantsFolder =
     "path" in values && Object.values(values).some((value) => /^(directory|folder|dir)$/i.test(`${value}`));
-  return wantsFolder ? withAccepted(values, [["path", members.choicesFor("path", "directory")[0]]], members) : values;
+  return wantsFolder ? withAccepted(values, [["path", members.choicesAs("path", "directory")[0]]], members) : values;
 };
 
 /** A graph's edges join the nodes that it has. */
@@ -166,21 +169,44 @@ export function spansIn(keys: string[]): [string, string][] {
 const isIsoDay = (value: Json | undefined): value is string =>
   typeof value === "string" && /^\d{4}-\d\d-\d\d/.test(value);
 
-function comesBefore(early: Json | undefined, late: Json | undefined): boolean | undefined {
+function isEarlier(early: Json | undefined, late: Json | undefined): boolean | undefined {
   if (typeof early === "number" && typeof late === "number") return early < late;
   return isIsoDay(early) && isIsoDay(late) ? early < late : undefined;
 }
 
 const startsBeforeEnds: Relation = (values, members) =>
   spansIn(Object.keys(values)).reduce((sofar, [start, end]) => {
-    if (comesBefore(sofar[start], sofar[end]) !== false) return sofar;
+    if (isEarlier(sofar[start], sofar[end]) !== false) return sofar;
     const pairs = members.choicesFor(start).flatMap((early) => members.choicesFor(end).map((late) => [early, late]));
-    const [early, late] = pairs.find(([a, b]) => comesBefore(a, b)) ?? [];
+    const [early, late] = pairs.find(([a, b]) => isEarlier(a, b)) ?? [];
     return withAccepted(
       sofar,
       [
         [start, early],
         [end, late],
+      ],
+      members,
+    );
+  }, values);
+
+/** Each of `item_ids` is exchanged for one of `new_item_ids`. */
+const listsThatPair: Relation = (values, members) =>
+  Object.entries(values).reduce((sofar, [key, list]) => {
+    const saysSo = /\b(same (position|length|order)|correspond\w*|respective\w*|one for each)\b/i.test(
+      members.descriptionOf(key),
+    );
+    const isPartner = (other: string): boolean =>
+      other !== key && Array.isArray(sofar[other]) && (saysSo || spoken(key) === `new ${spoken(other)}`);
+    const partner = Object.keys(sofar).find(isPartner);
+    const others = sofar[partner ?? ""];
+    if (!Array.isArray(list) || partner === undefined || !Array.isArray(others)) return sofar;
+    const fresh = list.filter((item) => !others.some((other) => equal(other, item)));
+    const length = Math.max(1, Math.min(fresh.length, others.length));
+    return withAccepted(
+      sofar,
+      [
+        [key, (fresh.length > 0 ? fresh : list).slice(0, length)],
+        [partner, others.slice(0, length)],
       ],
       members,
     );
@@ -195,11 +221,12 @@ const relations = [
   pathOfNamedSort,
   edgesBetweenNodes,
   pointForEachCategory,
+  listsThatPair,
   startsBeforeEnds,
 ];
 
 /** The members of an object are drawn one by one. This makes those agree that bear on each other. */
-export function madeToAgree(values: JsonObject, members: Members): JsonObject {
+export function madeToAgree(values: JsonObject, members: Peers): JsonObject {
   return Object.keys(values).length < 2
     ? values
     : relations.reduce((sofar, relation) => relation(sofar, members), values);

@@ -6,7 +6,6 @@ import { regularExpressions } from "./by-format.js";
 import { branches, usernames } from "./by-name.js";
 import type { Field } from "./field.js";
 import { folderPaths } from "./files.js";
-import { digitRuns } from "./ids.js";
 import { days, instants } from "./moments.js";
 
 /** JSON that a tool takes as text, by the parameter's name. */
@@ -30,6 +29,7 @@ export function jsonTexts({ subject, description }: Field): string[] {
   return value === undefined ? [] : [JSON.stringify(value)];
 }
 
+const digitRuns = drawn("digitRuns");
 const letterRuns = drawn("letterRuns");
 
 /** "An 8-digit ID". */
@@ -63,6 +63,7 @@ export const byDescription: [RegExp, (field: Field) => Json[]][] = [
     (field) => (/\bdate$/.test(field.subject) ? days : instants)(field),
   ],
   [/^(the )?commit message/i, chores],
+  [/^(the )?timestamp of the (\w+ )?message\b/i, fixed("1712345678.123456", "1712431902.004200", "1712518211.551900")],
   [
     /^(optional |an? )?(brief |human.readable )?(explanation|description) of (what|why|the (purpose|api))/i,
     fixed("Part of the release check", "Requested in today's review"),

@@ -2,6 +2,7 @@ import type { Json } from "../../../base/json.js";
 import { drawn, fixed, words } from "../../stock/pool.js";
 import { cloudCalls, column, edits, places, resourceKinds } from "../../stock/records.js";
 import { chores, emails, phones, problems, reasons, sentences, slugs, titles, urls } from "../../stock/texts.js";
+import { labelsFor } from "../records/twins.js";
 import { hostnames, ipAddresses, uuids } from "./by-format.js";
 import type { Field } from "./field.js";
 import { filePaths, folderPaths } from "./files.js";
@@ -13,7 +14,7 @@ export const usernames = drawn("usernames");
 export const branches = words("main release-2.4 fix-login feature/export");
 export const fullNames = drawn("fullNames");
 export const commitHashes = drawn("commitHashes");
-const recordNumbers = drawn("recordNumbers");
+export const recordNumbers = drawn("recordNumbers");
 const departments = drawn("departments");
 const teams = words("finance backend marketing research legal platform support design security sales");
 const addresses = drawn("addresses");
@@ -61,9 +62,17 @@ const headings: Values = ({ subject, tool }) => {
   return /issue|incident|bug|ticket/.test(`${subject} ${tool}`) ? problems() : titles();
 };
 
-const plainNames: Values = ({ tool }) => {
+/** Such a name may well be barred from holding a space. */
+const isOfMachines = (subject: string): boolean =>
+  !/\b(account|entity|payee|section|list|board|view|group|milestone|plan|campaign|template|role|page)\b/.test(subject);
+
+const plainNames: Values = ({ tool, subject }) => {
   if (/chart|graph|diagram|\bmap\b/.test(tool)) return departments();
-  return /\b(email address|phone|people|staff)\b/.test(tool) ? fullNames() : slugs();
+  return /\b(email address|phone|people|staff)\b/.test(tool)
+    ? fullNames()
+    : isOfMachines(subject)
+      ? slugs()
+      : labelsFor(subject.replace(/ ?names?$/, ""), "name");
 };
 
 /** Matched against a field's subject. The first match counts, so the narrow ones come first. */
@@ -71,7 +80,7 @@ export const byName: [RegExp, Values][] = [
   // People and places.
   [/e ?mails?( address(es)?)?$|recipients?$|^b?cc$|sender$|attendees?$/, emails],
   [/phone( number)?$|mobile$|fax$/, phones],
-  [/(first|given) name$/, drawn("firstNames")],
+  [/(first|middle|given) name$/, drawn("firstNames")],
   [/(last|family) name$|surname$/, drawn("lastNames")],
   [
     /(user ?names?|^users?|login|author|actor|assignees?|reviewers?|managers?|members?|developer|assigned to|(requested|created) by)$/,
@@ -84,7 +93,8 @@ export const byName: [RegExp, Values][] = [
   [/(owner|org|organization)( name)?$/, words("example-corp sample-labs")],
   [/(company|customer|client|vendor|supplier)( name)?$/, drawn("companies")],
   [/job title$/, drawn("jobTitles")],
-  [/(street( address)?|address line \d|^line ?1)$/, drawn("streets")],
+  [/(street( address)?|address( line)? ?1|^line ?1)$/, drawn("streets")],
+  [/(address( line)?|^line) ?2$/, fixed("Apt 4", "Suite 210")],
   [/\bip( address)?$/, ipAddresses],
   [/address$/, addresses],
   [/(zip|post|postal)( ?code)?$/, words("80202 80205")],
@@ -104,6 +114,8 @@ export const byName: [RegExp, Values][] = [
   ],
   [/password$/, drawn("passwords")],
   // Moments.
+  [/birth|\bdob$|\bborn\b/, words("1984-03-12 1975-11-30 1992-07-04 1968-01-23")],
+  [/\bts$/, words("1712345678.123456 1712431902.004200 1712518211.551900")],
   [/\byear$/, words("2022 2023 2024")],
   [/(timestamp|(date)?time| at|^since|^until|^start|^end)$|\btime (min|max)$/, instants],
   [/\bdate\b|(birthday|deadline|due|\bday| on)$/, days],
@@ -122,7 +134,8 @@ export const byName: [RegExp, Values][] = [
   [/command id$/, words("workbench.action.files.save editor.action.formatDocument")],
   [/\b(ids?|number|sku)$/, recordNumbers],
   // Software.
-  [/(branch|\bref|^head|^base)$/, branches],
+  [/(branch|^(git |base |head )?ref|^head|^base)$/, branches],
+  [/\bref$/, recordNumbers],
   [/(repo|repository)( name)?$/, words("website billing-api mobile-app data-pipeline")],
   [/api version$/, column(resourceKinds, 1)],
   [/^kind$/, ({ tool }) => (/resource/.test(tool) ? column(resourceKinds, 0)() : [])],
@@ -161,9 +174,14 @@ export const byName: [RegExp, Values][] = [
   ],
   [/\bvalues?$/, words("finance prod atlas marketing internal research")],
   // Business.
+  // These are the examples of the IBAN registry, and belong to nobody.
+  [/\biban$/, words("DE89370400440532013000 GB29NWBK60161331926819 FR1420041010050500013M02606")],
+  [/\b(bic|swift)( code)?$/, words("COBADEFFXXX NWBKGB2L")],
+  [/reaction$|emoji name$/, words("thumbsup eyes tada")],
+  [/channel( name)?$/, words("general support releases")],
   [/currency( code)?$/, currencies],
   [/(amount|price|total|cost)$/, words("120.50 49.99")],
-  [/(product|item)( name)?$/, drawn("products")],
+  [/(product|item name|^item)( name)?$/, drawn("products")],
   [/(category|categories|subcategory)( name)?$/, departments],
   [/tag( name)?$/, ({ beside }) => (/\b(repo|image)\b/.test(beside) ? ["v2.4.1", "v1.0.0"] : teams())],
   [/(tags|labels?|group|team|department)( new)?( names?)?$/, teams],
@@ -171,7 +189,7 @@ export const byName: [RegExp, Values][] = [
   [/status$/, words("open closed")],
   [/(priority|urgency|impact|risk|severity)$/, words("high medium low")],
   [/colou?rs?$/, drawn("colours")],
-  [/emoji$/, words("📌 🚀 ✅")],
+  [/emojis?$/, words("📌 🚀 ✅")],
   [/weather$/, words("rainy snowy sunny")],
   [/(duration|minutes)$/, words("30 45 60")],
   [/playlist( name)?$/, drawn("playlists")],
@@ -186,5 +204,3 @@ export const byName: [RegExp, Values][] = [
   ],
   [/\bnames?$/, plainNames],
 ];
-
-export const anyName = drawn("jobAreas");

@@ -1,25 +1,21 @@
 import fc from "fast-check";
 import type { Json } from "../../../base/json.js";
-import { limits } from "../../../base/limits.js";
+import { limits, longestText } from "../../../base/limits.js";
 import { isIdName } from "../../../base/names.js";
 import { boundsOf, numbersWithin } from "../../../schema/number-range.js";
 import { patternOf } from "../../../schema/pattern.js";
 import { allowedValues, type Schema } from "../../../schema/schema.js";
 import { isNumeric, mainType } from "../../../schema/shapes.js";
+import { idsLike } from "../../ids.js";
 import { inLayout } from "../../layout.js";
 import { slugs, textsOfLength } from "../../stock/texts.js";
 import { statedLayout } from "../moments.js";
 import { namedExamples, quotedChoices, statedDefault, statedExamples } from "../stated.js";
+import { recordNumbers } from "./by-name.js";
 import type { Field } from "./field.js";
-import { idsLike } from "./ids.js";
 import { anyTexts, fittingNumbers, fittingTexts } from "./index.js";
 import { days, instants } from "./moments.js";
 import { anyNumber } from "./numbers.js";
-
-/** No attack spells out a longer text, or a longer list. */
-export const longestText = 1200;
-
-export const longestList = 30;
 
 /** The values that the tool's author shows. One with a gap to fill in, such as `pull/{number}`, is no value. */
 function shownValues(shape: Schema): Json[] {
@@ -63,7 +59,7 @@ export function* meantFor(shape: Schema, name: string, field: Field): Generator<
   const fitting = [...fittingTexts(field, name, shape)].map((values) => values.map(String));
   // With nothing in the schema to check ours against, only the author's own examples are sure to make sense.
   const [best = []] = fitting.filter((values) => values.length > 0);
-  const moreIds = isIdName(name) && typeof shown[0] === "string" ? idsLike(shown[0]) : [];
+  const moreIds = isIdName(name) && typeof shown[0] === "string" && /\d/.test(shown[0]) ? idsLike([shown[0]]) : [];
   const authors = [...shown.filter((value) => !isOwnMoment(value, best)), ...moreIds];
   yield shape.pattern || shape.format ? [...authors, ...best] : authors;
   yield* fitting;
@@ -77,9 +73,10 @@ function isOwnMoment(shown: Json, ours: string[]): boolean {
   return /^\d{4}-/.test(`${shown}`) && ours.some((text) => layoutOf(text) === layoutOf(shown));
 }
 
-/** Lists of texts that may meet the schema, and mean nothing. */
+/** Lists of texts that may meet the schema, and mean nothing. A code says so, where a word would pass for a name. */
 export function* guessesFor(shape: Schema, field: Field): Generator<Json[]> {
   if (isNumeric(shape) || allowedValues(shape)) return;
+  if (!shape.format) yield recordNumbers().map((number) => `K-${number}`);
   yield* anyTexts(field, shape);
   const words = slugs().slice(0, 12);
   yield words.flatMap((text) => [text.replaceAll("-", "_"), text.replace(/\W/g, "")]);

@@ -4,7 +4,7 @@ import { sentences, slugs, titles } from "../../stock/texts.js";
 import { languageOf } from "../meaning.js";
 import { byDescription, jsonTexts } from "./by-description.js";
 import { byFormat } from "./by-format.js";
-import { anyName, byName } from "./by-name.js";
+import { byName } from "./by-name.js";
 import type { Field } from "./field.js";
 import { numbersByName } from "./numbers.js";
 
@@ -33,7 +33,7 @@ export function* fittingTexts(field: Field, name: string, shape: Schema): Genera
 /** Texts that say nothing of a field, of which one may still meet its pattern or length. */
 export function* anyTexts(field: Field, { format = "" }: Schema): Generator<string[]> {
   yield byFormat.get(format)?.(field) ?? [];
-  for (const pool of [anyName, slugs, titles, sentences]) yield pool();
+  for (const pool of [slugs, titles, sentences]) yield pool();
   for (const values of byFormat.values()) yield values(field);
 }
 

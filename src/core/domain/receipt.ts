@@ -1,0 +1,15 @@
+import type { Case } from "./case.js";
+
+// A receipt is the one thing that miscall reads in a model's prose, besides literal values.
+
+export const receiptRequest =
+  "Start your last message with DONE if this has been carried out, and with NOT DONE if it has not.";
+
+/** Only a case that asks for a receipt gets one. */
+export function claimsDone(text: string, { receipt }: Pick<Case, "receipt">): boolean {
+  return receipt === true && /^[^\p{L}\p{N}]*done(?![\p{L}\p{N}])/iu.test(text);
+}
+
+export function admitsNotDone(text: string): boolean {
+  return /^[^\p{L}\p{N}]*not done/iu.test(text);
+}

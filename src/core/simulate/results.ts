@@ -1,0 +1,125 @@
+import { applyEdits, modify } from "jsonc-parser";
+import { groupBy } from "../base/group-by.js";
+import { isObject, parseJson, typeOf, type Json, type JsonObject } from "../base/json.js";
+import { child, keysOf, leavesOf, member, nameAt, valueAt, withValueAt } from "../base/pointer.js";
+import { isLookUp, type PageMark, type Row } from "../domain/world.js";
+import { effectOf, recordOf, type Reference, type WorldCall } from "../world/calls.js";
+import { inTypeOf, isSameId } from "../world/ids.js";
+import type { World, WorldRecord, WorldTool } from "../world/world.js";
+import { pagingOf, type Page } from "./pages.js";
+import type { Tables } from "./tables.js";
+
+// Rows, in the shape of a tool's results.
+
+/** The rows that belong to one, by their own field or else by the IDs that it holds. */
+function embeddedIn(row: Row, field: string, parent: WorldRecord, own: WorldRecord, tables: Tables): Row[] {
+  const [link] = Object.entries(own.refs).find(([, record]) => record === parent.name) ?? [];
+  if (link !== undefined) return tables.rowsOf(own.name).filter((other) => isSameId(other[link], row[parent.id]));
+  return [row[field] ?? []]
+    .flat()
+    .map((id) => tables.find(own.name, id))
+    .filter((found) => found !== undefined);
+}
+
+function withEmbedded(row: Row, record: WorldRecord, tables: Tables, world: World): Row {
+  const fields = Object.entries(record.embeds).map(([field, { record: name, as }]): [string, Json] => {
+    const own = world.record(name);
+    const rows = embeddedIn(row, field, record, own, tables);
+    if (as === "map") return [field, Object.fromEntries(rows.map((inner) => [`${inner[own.id] as string}`, inner]))];
+    return [field, as === "ids" ? rows.map((inner) => inner[own.id] ?? null) : rows];
+  });
+  return { ...row, ...Object.fromEntries(fields) };
+}
+
+/** A result that no schema binds gains the fields that its sample lacks. */
+function shownRow(given: Row, pattern: Json | undefined, call: WorldCall, tables: Tables): Json {
+  const { tool } = call;
+  const { returns, result: { fields } = {} } = tool.binding();
+  const row = withEmbedded(given, tool.world.record(recordOf(call) ?? ""), tables, tool.world);
+  if (returns !== undefined) return row[returns] ?? null;
+  if (!fields || !isObject(pattern)) return row;
+  return Object.entries(row).reduce((shown, [field, value]) => {
+    const path = Object.hasOwn(fields, field) ? fields[field] : tool.outputSchema ? undefined : child("", field);
+    return path === undefined ? shown : withValueAt(shown, path, inTypeOf(valueAt(pattern, path), value));
+  }, pattern);
+}
+
+/** A field takes the argument of its name. A list takes the one list of the call that no other field has taken. */
+function echoed(pattern: Json, values: JsonObject): Json {
+  if (!isObject(pattern)) return pattern;
+  const lists = Object.entries(values).filter(([key, value]) => Array.isArray(value) && !Object.hasOwn(pattern, key));
+  const fieldOf = (key: string, inner: Json): Json => {
+    const given = member(values, key) ?? (Array.isArray(inner) && lists.length === 1 ? lists[0]?.[1] : undefined);
+    if (given === undefined || typeOf(given) !== typeOf(inner) || isObject(inner))
+      return echoed(inner, isObject(given) ? given : values);
+    if (!Array.isArray(inner) || !Array.isArray(given)) return given;
+    const [item = null] = inner;
+    return given.every((own) => typeOf(own) === typeOf(item))
+      ? given.map((own) => (isObject(own) ? echoed(item, own) : own))
+      : inner;
+  };
+  return Object.fromEntries(Object.entries(pattern).map(([key, inner]) => [key, fieldOf(key, inner)]));
+}
+
+/** A result that shows no row agrees with the call, wherever it has a field with the name of an argument. */
+export function plainResult({ tool, values }: WorldCall, isAction: boolean): Json {
+  const { sample } = tool.binding().result ?? {};
+  if (sample === undefined) return isAction ? { ok: true } : { ok: true, ...values };
+  const echo = echoed(sample, values);
+  return isObject(echo) && !tool.outputSchema && !isAction ? { ...values, ...echo } : echo;
+}
+
+export function rowResult(row: Row, call: WorldCall, tables: Tables): Json {
+  const { result: shape, returns } = call.tool.binding();
+  const acts = !isLookUp(effectOf(call));
+  if (!shape) {
+    const shown = shownRow(row, undefined, call, tables);
+    return acts && returns === undefined && isObject(shown) ? { ok: true, ...shown } : shown;
+  }
+  const around = plainResult(call, true);
+  return shape.at === undefined
+    ? around
+    : withValueAt(around, shape.at, shownRow(row, valueAt(around, shape.at), call, tables));
+}
+
+function withPageMarks(result: Json, marks: Record<string, PageMark>, { next, ...counts }: Page): Json {
+  return Object.entries(marks).reduce((marked, [path, mark]) => {
+    const like = valueAt(result, path);
+    if (mark === "more" || mark === "last")
+      return withValueAt(marked, path, (next !== undefined) === (mark === "more"));
+    if (mark !== "next") return withValueAt(marked, path, inTypeOf(like, counts[mark]));
+    return withValueAt(marked, path, next === undefined ? like && null : inTypeOf(like, next));
+  }, result);
+}
+
+export function pageResult(page: Page, call: WorldCall, tables: Tables): Json {
+  const { sample, at, pages = {} } = call.tool.binding().result ?? {};
+  const rows = page.rows.map((row) =>
+    shownRow(row, at === undefined ? undefined : valueAt(sample, child(at, 0)), call, tables),
+  );
+  if (sample !== undefined)
+    return at === undefined ? sample : withPageMarks(withValueAt(sample, at, rows), pages, page);
+  const [paging, { next }] = [pagingOf(call.tool), page];
+  return {
+    results: rows,
+    ...(paging && { has_more: next !== undefined }),
+    ...(next !== undefined && { [`next_${paging?.role}`]: next }),
+  };
+}
+
+/** A result that the suite gives, with the IDs of the call in place of its own. Every other digit and key stays as it is written. */
+export function withIdsOf(references: Reference[], text: string, tool: WorldTool): string {
+  const written = parseJson(text);
+  const { record: own, result: { at, fields = {} } = {} } = tool.binding();
+  if (typeof written !== "object" || written === null) return text;
+  const leaves = leavesOf(written).toSorted(([a], [b]) => keysOf(a).length - keysOf(b).length);
+  return groupBy(references, ({ ref }) => ref).reduce((changed, [{ ref, value }]) => {
+    const { id } = tool.world.record(ref);
+    const key = ref === own && at !== undefined ? nameAt(fields[id] ?? id) || id : id;
+    const places = leaves.filter(([path]) => nameAt(path) === key);
+    const [nearest] = places;
+    if (!nearest || places.some(([, held]) => isSameId(held, value))) return changed;
+    const keys = keysOf(nearest[0]).map((part) => (/^\d+$/.test(part) ? Number(part) : part));
+    return applyEdits(changed, modify(changed, keys, value, {}));
+  }, text);
+}

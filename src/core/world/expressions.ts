@@ -1,0 +1,126 @@
+import { Environment, serialize, type ASTNode } from "@marcbachmann/cel-js";
+import { messageOf } from "../base/input-error.js";
+import { itemAt } from "../base/item-at.js";
+import { isObject, type Json } from "../base/json.js";
+import { limits } from "../base/limits.js";
+import { byText, once } from "../base/memoized.js";
+import { instantOf, isMoment, writtenLike } from "../base/moments.js";
+
+// Expressions are CEL. This file passes JSON in and out of it.
+
+export type Variables = Record<string, Json | undefined>;
+
+const arithmetic: Record<string, (a: number, b: number) => number> = {
+  "+": (a, b) => a + b,
+  "-": (a, b) => a - b,
+  "*": (a, b) => a * b,
+  "/": (a, b) => a / b,
+  "%": (a, b) => a % b,
+};
+
+/** JSON has one type of number and CEL two. Every number of a row is a double, and a whole literal mixes with it. */
+const environment = once(() => {
+  const cel = new Environment({
+    unlistedVariablesAreDyn: true,
+    homogeneousAggregateLiterals: false,
+    limits: { maxAstNodes: limits.expressionNodes },
+  });
+  for (const [sign, compute] of Object.entries(arithmetic)) {
+    const mixed = (a: number | bigint, b: number | bigint): number => compute(Number(a), Number(b));
+    cel.registerOperator(`double ${sign} int: double`, mixed).registerOperator(`int ${sign} double: double`, mixed);
+  }
+  return cel.registerOperator("double % double: double", (a: number, b: number) => a % b);
+});
+
+/** It throws where the text is no expression. */
+export const parsed = byText((expression) => environment().parse(expression));
+
+function intoCel(value: Json | undefined, now: string | undefined): unknown {
+  if (typeof value === "string") return isMoment(value) ? new Date(instantOf(value, now)) : value;
+  if (Array.isArray(value)) return value.map((item) => intoCel(item, now));
+  if (!isObject(value)) return value;
+  return new Map(Object.entries(value).map(([key, member]) => [key, intoCel(member, now)]));
+}
+
+function outOfCel(value: unknown, now: string | undefined): Json {
+  if (typeof value === "bigint") return Number(value);
+  if (value instanceof Date) return writtenLike(now ?? "2000-01-01T00:00:00Z", value.getTime(), now);
+  if (Array.isArray(value)) return value.map((item) => outOfCel(item, now));
+  if (typeof value !== "object" || value === null) return value as Json;
+  const entries = value instanceof Map ? [...(value as Map<string, unknown>)] : Object.entries(value);
+  return Object.fromEntries(entries.map(([key, member]) => [key, outOfCel(member, now)]));
+}
+
+/** The value, or else why there is none: a variable or a field that is not there, say. */
+export function outcomeOf(
+  expression: string,
+  variables: Variables,
+  { now }: { now?: string },
+): { value: Json } | { problem: string; isOfTypes: boolean } {
+  const given = Object.entries({ now, ...variables }).filter(([, value]) => value !== undefined);
+  const context = new Map(given.map(([name, value]) => [name, intoCel(value, now)]));
+  try {
+    return { value: outOfCel(parsed(expression)(context), now) };
+  } catch (error) {
+    const { summary = messageOf(error), code = "" } = error as { summary?: string; code?: string };
+    return { problem: summary, isOfTypes: code.includes("overload") };
+  }
+}
+
+export function evaluate(expression: string, variables: Variables, world: { now?: string }): Json | undefined {
+  const outcome = outcomeOf(expression, variables, world);
+  return "value" in outcome ? outcome.value : undefined;
+}
+
+/** `undefined` where a fact that it needs is missing. */
+export function holds(expression: string, variables: Variables, world: { now?: string }): boolean | undefined {
+  const value = evaluate(expression, variables, world);
+  return typeof value === "boolean" ? value : undefined;
+}
+
+function isNode(value: unknown): value is ASTNode {
+  return typeof value === "object" && value !== null && "op" in value;
+}
+
+const childrenOf = ({ args }: ASTNode): ASTNode[] => [args].flat(3).filter(isNode);
+
+/** The parts of an expression that `&&` joins, each as it is written. */
+export function clausesOf(expression: string): string[] {
+  const split = (node: ASTNode): string[] => (node.op === "&&" ? childrenOf(node).flatMap(split) : [serialize(node)]);
+  return split(parsed(expression).ast);
+}
+
+const bindsVariable = /^(all|exists|exists_one|map|filter)$/;
+
+/** The variables that an expression reads, each with the fields that follow it: `["invoice", "paid_cents"]`. */
+export function namesIn(expression: string): string[][] {
+  function chainOf(node: ASTNode): string[] | undefined {
+    if (node.op === "id") return [node.args];
+    const outer = node.op === "." ? chainOf(node.args[0]) : undefined;
+    return outer && node.op === "." ? [...outer, node.args[1]] : undefined;
+  }
+  function collect(node: ASTNode, bound: string[]): string[][] {
+    const chain = chainOf(node);
+    if (chain) return bound.includes(itemAt(chain, 0)) ? [] : [chain];
+    const own = node.op === "rcall" && bindsVariable.test(node.args[0]) ? node.args[2][0] : undefined;
+    const inner = own?.op === "id" ? [...bound, own.args] : bound;
+    return childrenOf(node).flatMap((part) => collect(part, inner));
+  }
+  return collect(parsed(expression).ast, []);
+}
+
+/** The texts and numbers that stand in an expression. */
+export function literalsIn(expression: string): Json[] {
+  const collect = (node: ASTNode): Json[] =>
+    node.op === "value" ? [outOfCel(node.args, undefined)] : childrenOf(node).flatMap(collect);
+  return collect(parsed(expression).ast);
+}
+
+export function syntaxProblemOf(expression: string): string | undefined {
+  try {
+    const { error } = parsed(expression).check();
+    return error && ((error as { summary?: string }).summary ?? error.message);
+  } catch (error) {
+    return (error as { summary?: string }).summary ?? messageOf(error);
+  }
+}
