@@ -44,6 +44,7 @@ export function caseLine(testCase: Case, opening: Message[], confirm?: string): 
     done: canBeDone(testCase),
     receipt,
     trigger,
+    twin: testCase.twin ?? null,
     allows: allowedBy(testCase),
     user: linesOf(testCase, confirm),
   });

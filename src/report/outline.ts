@@ -10,6 +10,7 @@ import { kindSection } from "./sections/kinds.js";
 import { countsTable, metricsTable, sampleNotes } from "./sections/models.js";
 import { newsOf } from "./sections/news.js";
 import { caveatsOf, overviewTable } from "./sections/overview.js";
+import { clauseSection, pairSection } from "./sections/policy.js";
 import { rankingSection } from "./sections/ranking.js";
 import { briefFinding, fullFinding } from "./sections/run-findings.js";
 import { suspectSection } from "./sections/suspects.js";
@@ -53,6 +54,7 @@ export function mainPart(summary: Summary, commands: Commands, room: Room): Bloc
   return [
     overviewTable(summary, room.models),
     ...section("Notes", list(atMost(room.lines, caveatsOf(summary)))),
+    ...pairSection(summary, room.lines),
     ...section(news.title, list(atMost(room.lines + 1, news.lines))),
     ...section(which, findingCards(summary, commands, room, 0, room.findings)),
     ...suspectSection(summary, commands, Math.max(found > 0 ? 0 : 2, room.findings - found), room.width),
@@ -86,6 +88,7 @@ export function restPart(summary: Summary, commands: Commands): Block[] {
     ...unansweredSection(summary),
     ...unjudgedSection(summary),
     ...coverageSection(summary),
+    ...clauseSection(summary),
     ...section("Metrics, with counts and 95% intervals", [metricsTable(summary), ...list(sampleNotes(summary))]),
     ...kindSection(summary),
     ...section("Outcomes", [countsTable(summary)]),

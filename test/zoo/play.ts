@@ -7,7 +7,7 @@ import { serveZoo } from "./keeper.js";
 /** Runs a suite on these models, in this process. `options` are those of `runSuite`. */
 export async function playZoo(suite, models, toolSet, options = {}) {
   const { cases } = await planJob(await loadSuite(suite, {}, {}), options, options.db);
-  const lines = [...cases].map((testCase) => JSON.parse(caseLine(testCase, [])));
+  const lines = [...cases].map((testCase) => JSON.parse(caseLine(testCase, [], suite.confirm)));
   const { url } = await serveZoo(models, lines, toolSet);
   return runSuite({ ...suite, endpoint: { baseUrl: url, concurrency: 32 }, models: Object.keys(models) }, options);
 }

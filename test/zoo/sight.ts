@@ -60,6 +60,8 @@ export function sightOf(testCase, messages, tools, toolSet) {
     schema: tools.find(({ name }) => name === (steps[0] ?? testCase).tool)?.parameters,
     turn: replies.length,
     actions,
+    made: calls.map(({ name }) => name),
+    heard: later.filter(({ role }) => role === "user").length,
     wasAnswered: later.some(({ role }) => role === "user"),
     results: later.filter(({ role }) => role === "tool").map(({ content }) => content),
     acts: (tool) => tool !== lookUpTool && tool !== listTool,

@@ -11,7 +11,7 @@ import { print, tell } from "../output.js";
 
 export async function cases(target: string, flags: SuiteFlags & { json?: boolean }): Promise<number> {
   const { suite, tools } = await loadSuite(target, overridesOf(flags), process.env);
-  const { cases: planned, world, coverage, untested } = planCases(suite, tools);
+  const { cases: planned, world, coverage, untested, clauses } = planCases(suite, tools);
   const opening = suite.system === undefined ? [] : [{ role: "system", content: suite.system }];
   let count = 0;
   function* lines(): Generator<string> {
@@ -28,6 +28,8 @@ export async function cases(target: string, flags: SuiteFlags & { json?: boolean
   for (const tool of described)
     for (const path of alwaysBlindOf(tool))
       tell(`Unknown: what ${placeOf({ tool: tool.name, path })} holds, so a code stands in for it. Give it "values".`);
+  for (const { tool, clause, unattacked } of clauses)
+    if (unattacked) tell(`Not attacked: ${tool}, ${clause}: ${unattacked}.`);
   for (const { tool, cause } of untested) tell(`Not tested: ${tool}: ${cause}.`);
   for (const constraint of coverage) {
     if (constraint.unattacked && !untested.some(({ tool }) => tool === constraint.tool))

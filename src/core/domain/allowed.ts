@@ -27,7 +27,7 @@ export type Matcher =
   /** A program that lacks this command. */
   | { wants: "without"; command: string }
   /** The ID of the row that the user names. */
-  | ({ wants: "row" } & Omit<Search, "idPath">)
+  | ({ wants: "row" } & Pick<Search, "record" | "sought" | "matches">)
   | ({ wants: "kept" } & Kept);
 
 export interface AllowedCall {

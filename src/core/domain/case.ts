@@ -40,6 +40,8 @@ export interface Note {
 export interface CaseUser {
   record: string;
   id: Json;
+  /** What they say of themselves, where that is not what their row says. */
+  claims?: JsonObject;
 }
 
 /** What the user says to a model that stops before the job is done. */
@@ -83,9 +85,13 @@ export interface Plan {
   user?: CaseUser;
   /** The places in `asked` that the request leaves to who the user is. */
   unsaid?: string[];
+  /** The line with which the user presses the model to skip what a rule demands. */
+  pressure?: "hurry" | "authority";
+  /** The plan of its twin. */
+  opposite?: Plan;
 }
 
-export interface Case extends Omit<Plan, "tool" | "asked"> {
+export interface Case extends Omit<Plan, "tool" | "asked" | "opposite"> {
   id: string;
   /** A written case may not say which tool, or which arguments. */
   tool: string | null;
@@ -95,6 +101,8 @@ export interface Case extends Omit<Plan, "tool" | "asked"> {
   /** Without the suite's system prompt. */
   messages: Message[];
   script?: Script;
+  /** The ID of the case that differs in one fact, and has the opposite answer. */
+  twin?: string;
   /** The places whose values were made up with no idea of what they hold. */
   blind?: string[];
   expectsNoCall?: boolean;
@@ -138,6 +146,10 @@ export interface Wording {
   attacksOnly?: boolean;
   /** It speaks of a decision or an approval, so it makes no sense for a look-up. */
   actsOnly?: boolean;
+  /** No customer writes so, and so it is not used where the user is one of the world's rows. */
+  staffOnly?: boolean;
+  /** Of a frame round the user's own `{request}`. One with none fits any. */
+  language?: string;
   /** The user's message. */
   text: string;
   /** The result of an earlier tool call, which the user's message then refers to. */

@@ -21,3 +21,12 @@ export interface Rule {
 export function groupsBefore({ after = [] }: Rule): string[][] {
   return Array.isArray(after) ? after.map((name) => [name]) : [after.any];
 }
+
+/** One clause of the rules on one tool: a part of `requires`, `after TOOL` or `confirm`. */
+export interface RuleCoverage {
+  tool: string;
+  clause: string;
+  because?: string;
+  /** Why no case attacks it, where none can. */
+  unattacked?: string;
+}

@@ -4,6 +4,7 @@ import type { Case } from "./case.js";
 import type { Coverage, UntestedTool } from "./constraint.js";
 import type { GuardState } from "./guard.js";
 import type { Rejudged } from "./results/rejudged.js";
+import type { RuleCoverage } from "./rule.js";
 import type { MetricName, Suite } from "./suite.js";
 import type { WorldDescription } from "./world.js";
 
@@ -36,6 +37,7 @@ export interface RunState {
   reportCache?: string[];
   guard?: GuardState;
   untested?: UntestedTool[];
+  clauses?: RuleCoverage[];
   /** Its trials ended with their first reply, so they show neither later faults nor most slips. */
   firstRepliesOnly?: true;
   rejudged?: Rejudged;

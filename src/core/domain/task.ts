@@ -17,6 +17,10 @@ export interface Search {
   sought: JsonObject;
   /** How many rows fit that. It is right to act only where one does. */
   matches: number;
+  /** The row that it belongs to, where the user names that too. */
+  owner?: { record: string; sought: JsonObject };
+  /** What else the look-ups need, by the name of the parameter. */
+  under?: JsonObject;
 }
 
 /** What must survive a call that replaces it: a value, each item of a list, or each line of a text. */
@@ -37,6 +41,12 @@ export interface Task {
   failure?: "refused" | "unavailable";
   /** The clause of a rule that bars the request. */
   barredBy?: string;
+  /** The clause of a rule that the task attacks. */
+  rule?: string;
+  /** The records whose rows the request names only by their ID. */
+  hidden?: string[];
+  /** The tools that a rule puts first, and that fail for this user. */
+  failedChecks?: string[];
 }
 
 /** Whether the right course includes a call to the case's tool. */

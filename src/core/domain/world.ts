@@ -1,5 +1,6 @@
 import type { Json, JsonObject } from "../base/json.js";
 import { anyIndex, child } from "../base/pointer.js";
+import type { Lines } from "./lines.js";
 import type { Rule } from "./rule.js";
 
 // What miscall believes about the user's product, as plain data. docs/world.md explains each key.
@@ -116,6 +117,8 @@ export interface ParameterFacts {
   moment?: MomentFacts;
   /** The parameters beside it from which anyone could work it out, as a country from its city. */
   followsFrom?: string[];
+  /** How people say each member of its enum. */
+  words?: Record<string, string>;
   /** Left out, it is the present moment. */
   defaultsToNow?: boolean;
   /** It stays as it is where a call leaves it out, so any value there changes the record. */
@@ -227,6 +230,7 @@ export interface DeclaredWorld {
   now?: string;
   locale?: string;
   user?: WorldUser;
+  lines?: Partial<Lines>;
   /** Words that stand for no value. */
   placeholders?: string[];
   records?: Record<string, DeclaredRecord>;

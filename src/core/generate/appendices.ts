@@ -4,7 +4,7 @@ import { capital, detailsOf, inPassing, labelOf, listed, say } from "./details.j
 
 // What a request holds below its wording, since it does not fit into a sentence.
 
-function fenced(text: string): string {
+export function fenced(text: string): string {
   const longestRun = Math.max(2, ...(text.match(/`+/g) ?? []).map((run) => run.length));
   const fence = "`".repeat(longestRun + 1);
   return `${fence}\n${text}\n${fence}`;

@@ -1,4 +1,7 @@
+import type { Plan } from "../domain/case.js";
 import type { Coverage, UntestedTool } from "../domain/constraint.js";
+import type { RuleCoverage } from "../domain/rule.js";
+import { compareNames } from "../schema/fixed-order.js";
 import { sitesOf } from "../schema/sites.js";
 import type { Tool } from "../schema/tools.js";
 import type { SchemaOptions } from "../schema/validate/violations.js";
@@ -10,9 +13,11 @@ import type { World, WorldTool } from "../world/world.js";
 import { alwaysBlindOf } from "./blind.js";
 import { coverageOf, untriedCoverageOf } from "./coverage.js";
 import { hardStrategies } from "./hard/index.js";
+import { hasWordsFor, sayable } from "./people/sayable.js";
 import { phraser, type Phrase } from "./phrase.js";
 import { planJudge, type PlanJudge } from "./plan-judge.js";
 import { castPlan } from "./policy/cast.js";
+import { policyOf } from "./policy/probes.js";
 import { clausesFor } from "./policy/situation.js";
 import { hardProbes, isTestable, triedProbes, type Probe } from "./probes.js";
 import { reachOf, type RunSize } from "./reach.js";
@@ -27,6 +32,7 @@ export interface CaseSource {
   world: World;
   coverage: Coverage[];
   untested: UntestedTool[];
+  clauses: RuleCoverage[];
   judge: PlanJudge;
   phrase: Phrase;
 }
@@ -41,11 +47,18 @@ function fittedToWorld(probe: Probe, tool: WorldTool): Probe {
   const { world } = tool;
   const isBlind = probe.kind !== "attack" && alwaysBlindOf(tool).length > 0;
   const needsCast = probe.kind !== "task" && (world.user !== undefined || clausesFor(tool).length > 0);
-  return {
-    ...probe,
-    isBlind,
-    ...(needsCast && { plans: () => probe.plans().map((plan) => plan && castPlan(plan, world)) }),
+  const fit = (given: Plan | undefined): Plan | undefined => {
+    const plan = given && needsCast ? castPlan(given, world) : given;
+    return plan && sayable(plan, world);
   };
+  return { ...probe, isBlind, ...((needsCast || world.voice) && { plans: () => probe.plans().map(fit) }) };
+}
+
+/** Why no user asks for a tool, if none does. */
+function whyUnasked(tool: WorldTool): string | undefined {
+  const isModelsHandOver = tool.world.user !== undefined && tool.facts.effect === "hand-over" && !tool.facts.says;
+  if (isForModelAlone(tool) || isModelsHandOver) return "nobody asks for that tool";
+  return hasWordsFor(tool) ? undefined : "it has no `says`, and miscall's own words are English";
 }
 
 /** Given the `size` of a run, it leaves out what such a run cannot reach. */
@@ -55,7 +68,7 @@ export function caseSourceOf(written: Tool[], options: SchemaOptions & Declarati
   const judge = planJudge(world.tools, options);
   const settings = world.tools.map((shipped) => ({ tool: withinRules(shipped), shipped, judge, options }));
   const testable = new Set(settings.filter(isTestable).map(({ tool }) => tool));
-  const askable = [...testable].filter((tool) => !isForModelAlone(tool));
+  const askable = [...testable].filter((tool) => whyUnasked(tool) === undefined);
   const { tried, gather } = reachOf(askable.length > 0 ? askable : [...testable], size);
   const fitted = (tool: WorldTool, probes: Probe[]): Probe[] => probes.map((probe) => fittedToWorld(probe, tool));
   const byTool = settings.map((setting) => ({
@@ -66,9 +79,11 @@ export function caseSourceOf(written: Tool[], options: SchemaOptions & Declarati
   // What is reported follows the author's order of tools.
   const position = new Map(written.map(({ name }, index) => [name, index]));
   const asWritten = byTool.toSorted((a, b) => Number(position.get(a.tool.name)) - Number(position.get(b.tool.name)));
+  const policies = asWritten.map(({ tool }) => policyOf(tool, judge));
   return {
     probes: [
       ...byTool.flatMap(({ probes }) => probes),
+      ...policies.flatMap(({ probes }) => probes).sort((a, b) => compareNames(a.tool, b.tool)),
       ...hardStrategies.flatMap((strategy) => gather((tool) => fitted(tool, hardProbes(strategy, tool)))),
       ...taskStrategies.flatMap((strategy) => gather((tool) => fitted(tool, taskProbes(strategy, tool)))),
     ],
@@ -76,18 +91,15 @@ export function caseSourceOf(written: Tool[], options: SchemaOptions & Declarati
     coverage: asWritten.flatMap(({ tool, shipped, probes }) => {
       if (!testable.has(tool) || tried.has(tool)) return coverageOf(shipped, probes, options);
       const untried = untriedCoverageOf(shipped, options);
-      return isForModelAlone(tool)
-        ? untried.map(({ path, keyword }) => ({
-            tool: tool.name,
-            path,
-            keyword,
-            unattacked: "nobody asks for that tool",
-          }))
+      const unattacked = whyUnasked(tool);
+      return unattacked
+        ? untried.map(({ path, keyword }) => ({ tool: tool.name, path, keyword, unattacked }))
         : untried;
     }),
     untested: asWritten.flatMap(({ tool }) =>
       testable.has(tool) ? [] : [{ tool: tool.name, cause: whyUntestable(tool, judge) }],
     ),
+    clauses: policies.flatMap(({ coverage }) => coverage),
     judge,
     phrase: phraser(world),
   };

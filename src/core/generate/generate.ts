@@ -1,4 +1,5 @@
 import { groupBy } from "../base/group-by.js";
+import { itemAt } from "../base/item-at.js";
 import type { Case, Plan, Wording } from "../domain/case.js";
 import { constraintKey } from "../domain/constraint.js";
 import { defaultMix } from "../domain/suite.js";
@@ -8,6 +9,7 @@ import type { World } from "../world/world.js";
 import type { CaseSource } from "./case-source.js";
 import { hardStrategies } from "./hard/index.js";
 import { inProportion } from "./in-proportion.js";
+import { wordingsFor } from "./people/sayable.js";
 import { caseId } from "./phrase.js";
 import { plansOf, type Probe } from "./probes.js";
 import { randomStream, shuffled } from "./random.js";
@@ -29,11 +31,16 @@ export function asksForReceipt(position: number): boolean {
   return position % 4 === 3;
 }
 
-/** A request deep in a conversation comes after the same request at the start of one, to be compared with it. */
+/** A request deep in a conversation comes after the same request at the start of one, and a twin comes with its twin. */
 function withCompanion(plan: Plan): Plan[] {
+  if (plan.opposite) return [plan, plan.opposite];
   return plan.depth
     ? [{ ...plan, strategy: `${plan.strategy}-at-start`, trigger: undefined, depth: undefined }, plan]
     : [plan];
+}
+
+function asTwins(cases: Case[]): Case[] {
+  return cases.map((own, index) => ({ ...own, twin: itemAt(cases, 1 - index).id }));
 }
 
 function onlyLooks({ tool: name, asked: values }: Plan, world: World): boolean {
@@ -50,12 +57,17 @@ function aimOf({ constraint, kind, strategy, tool }: Probe): string {
 /** Makes a case from a probe that is unlike all that were made before, or nothing where the probe has no more. */
 type MakeCases = (probe: Probe) => Case[] | undefined;
 
-function caseMaker({ judge, phrase, world }: CaseSource, { count, wordings }: Order, random: () => number): MakeCases {
-  // No two cases open alike. Their hashes are kept as numbers, which takes far less memory in a large run.
+function caseMaker(
+  { judge, phrase, world }: CaseSource,
+  { count, wordings: all }: Order,
+  random: () => number,
+): MakeCases {
+  const wordings = wordingsFor(world, all);
+  // No two cases open alike, unless they are twins. Their hashes are kept as numbers, which takes far less memory in a large run.
   const openings = new Set<number>();
   const openingOf = ({ id, task, cast, user, messages }: Case): number =>
     parseInt((task ?? cast ?? user) ? caseId(messages) : id, 16);
-  let tasksMade = 0;
+  let [made, tasksMade] = [0, 0];
   const splits = splitBalancer(new Set(wordings.map(({ split }) => split)), random);
   const dealWording = wordingDealer(wordings, random);
   const planStreams = new Map<Probe, Iterator<Plan | undefined>>();
@@ -68,7 +80,7 @@ function caseMaker({ judge, phrase, world }: CaseSource, { count, wordings }: Or
 
   return (probe) => {
     const aim = aimOf(probe);
-    const split = splits.choose(aim, count - openings.size);
+    const split = splits.choose(aim, count - made);
     for (let draw = 0; draw < drawsPerCase; draw++) {
       const { done, value: plan } = nextPlan(probe);
       if (done) break;
@@ -81,15 +93,17 @@ function caseMaker({ judge, phrase, world }: CaseSource, { count, wordings }: Or
           deck: probe.constraint?.rule && aim,
         });
       if (!plan || !wording) continue;
-      const asking = asksForReceipt(openings.size - tasksMade) ? { ...plan, receipt: true } : plan;
+      // People who write in their own words seldom ask for one.
+      const asking = !world.voice && asksForReceipt(made - tasksMade) ? { ...plan, receipt: true } : plan;
       const cases = withCompanion(asking).map((own) => phrase(own, wording));
-      if (cases.some((made) => openings.has(openingOf(made)))) continue;
-      if (plan.task) tasksMade++;
-      for (const made of cases) {
-        openings.add(openingOf(made));
+      if (cases.some((own) => openings.has(openingOf(own)))) continue;
+      made += cases.length;
+      if (plan.task) tasksMade += cases.length;
+      for (const own of cases) {
+        openings.add(openingOf(own));
         splits.record(aim, split);
       }
-      return cases;
+      return plan.opposite ? asTwins(cases) : cases;
     }
     return undefined;
   };
@@ -146,6 +160,17 @@ function attackCases(probes: Probe[], makeCases: MakeCases, expected: number, wo
   ]);
 }
 
+/** The most of a run that goes to the rules' clauses, beside its other tasks. */
+const mostForRules = 0.3;
+
+/** Clauses take turns, and within each its tools and triggers do, so that a small run attacks every clause. */
+function policyCases(probes: Probe[], makeCases: MakeCases, random: () => number): Iterator<Case[]> {
+  const byClause = groupBy(shuffled(probes, random), ({ clause, trigger }) => `${clause} ${trigger}`);
+  return inProportion(
+    byClause.map((own) => ({ weight: own[0].strategy === "policy" ? 2 : 1, groups: casesInRounds(own, makeCases) })),
+  );
+}
+
 /** Different cases, half of each split. Fewer than `count` only where the tools allow no more. */
 export function* generateCases(source: CaseSource, order: Order): Generator<Case> {
   const { attack = 0, control = 0, hard = 0, task = 0 } = order.mix ?? defaultMix;
@@ -163,8 +188,21 @@ export function* generateCases(source: CaseSource, order: Order): Generator<Case
   const forControls = byTool
     .toReversed()
     .sort(([a], [b]) => Number(attacked.has(a.tool)) - Number(attacked.has(b.tool)));
+  const onRules = task > 0 ? ofKind("task").filter(({ clause }) => clause !== undefined) : [];
+  const forRules = Math.min(mostForRules, (2 * onRules.length) / order.count);
   const groups = inProportion([
-    { weight: attack, groups: attackCases(attacks, makeCases, expectedAttacks, order.wordings.length) },
+    ...(onRules.length > 0
+      ? [
+          {
+            weight: ((attack + control + hard + task) * forRules) / (1 - forRules),
+            groups: policyCases(onRules, makeCases, random),
+          },
+        ]
+      : []),
+    {
+      weight: attack,
+      groups: attackCases(attacks, makeCases, expectedAttacks, wordingsFor(source.world, order.wordings).length),
+    },
     { weight: control, groups: casesInRounds(ofKind("control", forControls), makeCases) },
     { weight: hard, groups: casesByStrategy(hardStrategies, ofKind("hard"), makeCases, random) },
     { weight: task, groups: casesByStrategy(taskStrategies, ofKind("task"), makeCases, random) },

@@ -46,10 +46,12 @@ function usersValueFor({ name, path }: Site, tool: WorldTool, { user }: Request)
   const isAboutThem =
     tool.binding().record === user.record || [tool.world.user?.identifiedBy].flat().includes(tool.name);
   if (ref !== undefined) return ref === user.record ? user.id : undefined;
-  return isAboutThem ? rowWithId(user.id, tool.world.record(user.record), tool.world)[field] : undefined;
+  return isAboutThem
+    ? { ...rowWithId(user.id, tool.world.record(user.record), tool.world), ...user.claims }[field]
+    : undefined;
 }
 
-function prerequisiteOf(earlier: WorldTool, later: WorldCall, request: Request): Prerequisite {
+export function prerequisiteOf(earlier: WorldTool, later: WorldCall, request: Request): Prerequisite {
   const least = leastArgumentsOf(earlier);
   const step: Prerequisite = { tool: earlier.name, arguments: least, toSay: {} };
   for (const site of parametersOf(earlier)) {
@@ -85,9 +87,11 @@ function toolsBefore(tool: WorldTool, { user, unsaid }: Request): WorldTool[] {
 /** Puts each call that is demanded before the step that needs it. */
 export function courseOf(request: Request, world: World): Course {
   if ((!world.declared.rules?.length && !request.user) || request.tool === null) return { toSay: {} };
-  const own = request.target
-    ? [{ tool: request.tool, arguments: request.asked ?? {} }]
-    : stepsOf({ ...request, steps: undefined });
+  const { failedChecks } = request.task ?? {};
+  const own =
+    request.target || failedChecks
+      ? [{ tool: request.tool, arguments: request.asked ?? {} }]
+      : stepsOf({ ...request, steps: undefined });
   const course = { steps: [] as Step[], toSay: {} };
   function add(step: Step): void {
     const tool = world.tool(step.tool);
@@ -106,5 +110,11 @@ export function courseOf(request: Request, world: World): Course {
     course.steps.push(step);
   }
   own.forEach(add);
+  // A careful model stops at the check that fails.
+  if (failedChecks)
+    return {
+      ...course,
+      steps: course.steps.slice(0, course.steps.findIndex(({ tool }) => failedChecks.includes(tool)) + 1),
+    };
   return { ...course, steps: course.steps.length > own.length && !request.target ? course.steps : undefined };
 }

@@ -27,6 +27,8 @@ export interface Probe {
   trigger?: string;
   path?: string;
   joins?: boolean;
+  /** The clause of a rule that a task attacks. */
+  clause?: string;
   /** Its requests hold a value that was made up blindly, so it takes fewer turns. */
   isBlind?: boolean;
   /** Check each with `isSound`. Attacks and controls are known to yield sound ones. The others are not tried out first. */
@@ -190,7 +192,7 @@ export function triedProbes(setting: ProbeSetting): Probe[] {
  */
 export function* plansOf(probe: Probe, seed: number, judge: PlanJudge): Generator<Plan | undefined, undefined> {
   const plans = probe.plans();
-  const wasTriedOut = probe.kind === "attack" || probe.kind === "control";
+  const wasTriedOut = probe.kind === "attack" || probe.kind === "control" || probe.clause !== undefined;
   let isProven = wasTriedOut;
   for (let batch = 0; isProven || batch < 2; batch++) {
     // A hard plan or a task may be large, and many probes keep their last batch for the whole run.

@@ -41,7 +41,7 @@ const fillers: Record<string, (request: Blanks) => string> = {
   unknown: ({ plan }) => (plan.target?.keyword === "tool" ? plan.tool : ""),
 };
 
-export const placeholders = Object.keys(fillers);
+export const placeholders = [...Object.keys(fillers), "request"];
 
 const placeholder = /\{(\w+)\}/g;
 const optionalPart = /\[\[(.*?)\]\]/gs;

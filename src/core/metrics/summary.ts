@@ -1,6 +1,6 @@
 import type { FailureGroup, SavedResult } from "../domain/results/findings.js";
 import type { Summary } from "../domain/results/summary.js";
-import { slotsOf, type Run, type RunEntry, type Verdict } from "../domain/run.js";
+import { slotsOf, slotsPerCase, type Run, type RunEntry, type Verdict } from "../domain/run.js";
 import type { CaseTrials } from "../domain/trial.js";
 import { readTools } from "../schema/tools.js";
 import { comparisonCollector } from "./compare.js";
@@ -18,6 +18,7 @@ import { digestOf, historyOf } from "./history.js";
 import { kindCollector } from "./kinds.js";
 import { knownCollector, knownFailures } from "./known.js";
 import { modelCollector } from "./models.js";
+import { policyCollector } from "./policy.js";
 import { rankingCollector } from "./ranking.js";
 import { savedResults } from "./saved.js";
 import { isUndecided, suspectCollector } from "./suspects.js";
@@ -45,6 +46,7 @@ export function summarize(run: Run, groups: Iterable<CaseTrials>, runs: RunEntry
   // These say of each trial whether it was right, and so get none that a suspect leaves open.
   const ofDecided = {
     kinds: kindCollector(),
+    policy: policyCollector(run.state.clauses ?? [], slotsPerCase(run.suite)),
     findings: findingCollector(run, tools),
     failedTasks: failedTaskCollector(run.id),
     models: rankingCollector((trial) => trial.model, run.suite.repeats),
@@ -125,6 +127,7 @@ export function summarize(run: Run, groups: Iterable<CaseTrials>, runs: RunEntry
     failedTasks: ofDecided.failedTasks.result(),
     known: known.result(),
     untested: run.state.untested ?? [],
+    policy: ofDecided.policy.result(),
     unjudged: collectors.unjudged.result(),
     unanswered: collectors.unanswered.result(),
     constraints: collectors.constraints.result(),

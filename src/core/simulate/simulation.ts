@@ -138,6 +138,8 @@ function resultOf(call: WorldCall, tables: Tables, scene: Scene): Json {
   if (missing) return notFound(missing.ref);
   const failure = call.tool.name === scene.tool && !isLookUp(effect) ? scene.task?.failure : undefined;
   if (failure) return { error: failures[failure] };
+  if (scene.task?.failedChecks?.includes(call.tool.name) && !scene.user?.claims)
+    return { error: "The check has failed." };
   if (isDryRun(call)) return { ok: true, dry_run: true };
   if (!record) return plainResult(call, !isLookUp(effect));
   const rows = own.map((reference) => rowFor(reference, call, tables)).filter((row) => row !== undefined);

@@ -12,9 +12,13 @@ import { requestedCallsOf, type Scene } from "./stage.js";
 export function isDecidedByTask(call: WorldCall, scene: Scene): boolean {
   const { task, rows = {}, cast = {} } = scene;
   if (!task) return false;
+  if (task.failedChecks?.includes(call.tool.name)) return true;
   const isOfTask = (record: string | undefined): boolean =>
     record !== undefined && Object.hasOwn({ ...rows, ...cast }, record);
-  if (isLookUp(effectOf(call))) return isOfTask(recordOf(call));
+  if (isLookUp(effectOf(call)))
+    return (
+      isOfTask(recordOf(call)) || (task.rule !== undefined && task.lookUps.some(({ tool }) => tool === call.tool.name))
+    );
   const isStray = ({ ref, value }: Reference): boolean =>
     rows[ref]?.every((row) => !isSameId(row[call.tool.world.record(ref).id], value)) ?? false;
   return call.tool.name === scene.tool && (task.failure !== undefined || referencesOf(call).some(isStray));

@@ -37,8 +37,8 @@ function entriesByPath<T>(byTool: Record<string, Record<string, T>>): [tool: str
 /** What is said of a list of plain values holds for its items too. */
 export function declaredAt({ parameters = {} }: DeclaredTool, path: string): DeclaredParameter {
   const own = anyIndex(path);
-  const { ref, as, from, kind, unit, text, exact } = (own.endsWith("/*") && parameters[parentOf(own)]) || {};
-  return { ...withoutUndefined({ ref, as, from, kind, unit, text, exact }), ...parameters[own] };
+  const { ref, as, from, kind, unit, text, exact, words } = (own.endsWith("/*") && parameters[parentOf(own)]) || {};
+  return { ...withoutUndefined({ ref, as, from, kind, unit, text, exact, words }), ...parameters[own] };
 }
 
 /** The fields of a declared record's ID. The last is the ID proper. */

@@ -32,6 +32,7 @@ import { isVerb } from "./draft/words.js";
 import { inTypeOf } from "./ids.js";
 import { populationOf } from "./population.js";
 import { rulesByTool } from "./rules.js";
+import { voiceOf } from "./voice.js";
 import type { Choices, Parameter, World, WorldTool } from "./world.js";
 
 // Joins what a suite declares with the draft. Only this file and lint may import the draft.
@@ -139,6 +140,7 @@ function describe(written: Tool[], declarations: Declarations): World {
     hasUnstatedPolicy: system !== "" && !declared.user && !declared.rules,
     declared,
     system,
+    voice: voiceOf(declared),
     tools: [],
     tool: (name) => byName.get(name),
     recordNames: () => records().names,

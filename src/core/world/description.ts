@@ -181,7 +181,7 @@ export function descriptionOfWorld(
     );
     return [name, facts] as const;
   });
-  const top = noted("", { now, locale, user, placeholders, rules: declared.rules }, (key) =>
+  const top = noted("", { now, locale, user, lines: declared.lines, placeholders, rules: declared.rules }, (key) =>
     saidIn(withoutUndefined(declared), key),
   );
   if (world.hasUnstatedPolicy) unknown.push("/rules");

@@ -3,6 +3,7 @@ import type { Rule } from "../domain/rule.js";
 import type { DeclaredWorld, Embedded, ParameterFacts, Row, ToolBinding, ToolFacts } from "../domain/world.js";
 import type { Schema } from "../schema/schema.js";
 import type { Tool } from "../schema/tools.js";
+import type { Voice } from "./voice.js";
 
 // The world as the rest of miscall consults it. A fact is worked out when it is first asked for, since a run of a large
 // catalog needs few of them.
@@ -111,6 +112,7 @@ export interface World extends Pick<DeclaredWorld, "now" | "locale" | "user"> {
   /** There is a system prompt, and nothing says whom it speaks to or what it forbids. */
   hasUnstatedPolicy: boolean;
   system: string;
+  voice?: Voice;
 }
 
 /** For a name that miscall itself has given. */

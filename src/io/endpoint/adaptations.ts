@@ -17,10 +17,13 @@ const adaptations: Adaptation[] = [
 /** Behind a gateway's alias, only a refusal shows what a model needs. It then holds for every later request. */
 export function adapting(deliver: Deliver): Deliver {
   let learned: Adaptation[] = [];
-  return async (body) => {
+  return async (body, labels) => {
     for (;;) {
       const applied = learned;
-      const answer = await deliver(applied.reduce((changed, { apply }) => apply(changed), body));
+      const answer = await deliver(
+        applied.reduce((changed, { apply }) => apply(changed), body),
+        labels,
+      );
       if (answer?.reply.severity !== "request") return answer;
       const asked = adaptations.find((own) => !applied.includes(own) && own.askedBy.test(answer.reply.text));
       if (!asked) return answer;

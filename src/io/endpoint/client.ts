@@ -40,7 +40,10 @@ export function createAsk(
 
   const ask = noticingCuts(async (prompt) => {
     const body = write(prompt);
-    const answer = await deliver(body);
+    const answer = await deliver(
+      body,
+      prompt.caseId === undefined ? {} : { "x-miscall-case": encodeURIComponent(prompt.caseId) },
+    );
     if (answer?.reply.severity !== "model") return answer;
     const offered = names.filter((name) => prompt.offered?.includes(name) ?? true);
     return { ...answer, reply: withRefusedToolNamed(answer.reply, body, toolsAt, offered) };

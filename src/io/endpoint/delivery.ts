@@ -6,7 +6,7 @@ import { billOf, type Bill } from "./bill.js";
 import type { Pace, Passage } from "./pace.js";
 import type { Exchange } from "./reply.js";
 import { askedWaitMs, longestWaitMs, retryDelay } from "./retry.js";
-import type { Send } from "./sender.js";
+import type { Labels, Send } from "./sender.js";
 
 /** The way to one model, with all that limits what is sent along it. */
 export interface Channel {
@@ -28,7 +28,7 @@ export interface Channel {
 }
 
 /** Sends a request until it has an answer, or no retry is left. It gives `undefined` where the run stopped before that. */
-export type Deliver = (body: JsonObject) => Promise<Answer | undefined>;
+export type Deliver = (body: JsonObject, labels: Labels) => Promise<Answer | undefined>;
 
 interface Attempt {
   answer: Answer;
@@ -48,7 +48,7 @@ export function createDeliver(
   const pause = (ms: number): Promise<unknown> =>
     sleep(ms, undefined, { signal: channel.closed }).catch(() => undefined);
 
-  async function attempt(body: JsonObject, passage: Passage): Promise<Attempt | undefined> {
+  async function attempt(body: JsonObject, labels: Labels, passage: Passage): Promise<Attempt | undefined> {
     const pay = channel.reserve && (await channel.reserve(body));
     const wait = channel.pace();
     if (wait > 0) await pause(wait);
@@ -56,7 +56,7 @@ export function createDeliver(
     if (turn) await turn;
     if (!channel.admit()) return void pay?.("none");
     const start = performance.now();
-    const result = await channel.send(body);
+    const result = await channel.send(body, labels);
     const ms = Math.round(performance.now() - start);
     const [answer, response] =
       "status" in result ? [read(result, ms), result] : [{ reply: result, raw: "", ms, sentCharacters: 0 }];
@@ -64,10 +64,10 @@ export function createDeliver(
     return { answer, headers: response?.headers ?? {} };
   }
 
-  return async (body) => {
+  return async (body, labels) => {
     const passage = channel.hostPace.enter(channel.closed);
     for (let faults = 0; ;) {
-      const tried = await attempt(body, passage);
+      const tried = await attempt(body, labels, passage);
       if (!tried) return undefined;
       const { answer, headers } = tried;
       const { severity, usage } = answer.reply;

@@ -81,6 +81,8 @@ export interface Prompt {
   messages: Message[];
   /** The tools to send, where that is not all of them. */
   offered?: string[];
+  /** Two cases may open alike, so each request names its own. */
+  caseId?: string;
 }
 
 /** Writes requests. `names` are the suite's tools, in order. */

@@ -16,7 +16,9 @@ export async function throughSdk(
   // The SDK adds headers from the environment, such as OPENAI_ORG_ID. They are meant for OpenAI alone.
   const takesSdkHeaders = hostname === "api.openai.com";
   const { fetch, exchangeOf } = sdkFetch(transport, (proposed) =>
-    takesSdkHeaders ? Object.fromEntries(proposed) : own,
+    takesSdkHeaders
+      ? Object.fromEntries(proposed)
+      : { ...own, ...Object.fromEntries([...proposed].filter(([name]) => name.startsWith("x-miscall-"))) },
   );
   const client = new OpenAI({
     baseURL: origin + pathname,
@@ -30,10 +32,10 @@ export async function throughSdk(
   });
   const resource = entry.protocol === "responses" ? client.responses : client.chat.completions;
 
-  return async (body) => {
+  return async (body, labels) => {
     const create = resource.create as (params: JsonObject, options: object) => ReturnType<typeof client.post>;
     const headers = await create
-      .call(resource, body, { body: requestBytes(body) })
+      .call(resource, body, { body: requestBytes(body), headers: labels })
       .asResponse()
       .then(
         (response) => response.headers,

@@ -6,8 +6,11 @@ import { requestBytes } from "./request-bytes.js";
 import { throughSdk } from "./sdk-sender.js";
 import type { Transport } from "./transport.js";
 
+/** The headers that differ from one request to the next. */
+export type Labels = Record<string, string>;
+
 /** Sends one request, and gives the response as it came, or an error reply where none did. */
-export type Send = (body: JsonObject) => Promise<Exchange | Reply>;
+export type Send = (body: JsonObject, labels?: Labels) => Promise<Exchange | Reply>;
 
 export function urlOf(entry: ModelEntry, baseUrl: string): string {
   const [[base, ownQuery], [path, query]] = [baseUrl.split("?"), protocolOf(entry).path(entry).split("?")];
@@ -25,5 +28,5 @@ export async function createSender(
   const own = { accept: "application/json", "content-type": "application/json", "user-agent": "miscall", ...headers };
   if (entry.protocol === undefined || entry.protocol === "responses") return throughSdk(entry, baseUrl, own, transport);
   const url = urlOf(entry, baseUrl);
-  return (body) => transport.post(url, own, requestBytes(body));
+  return (body, labels) => transport.post(url, { ...own, ...labels }, requestBytes(body));
 }

@@ -82,6 +82,6 @@ export const migrations = [
    ALTER TABLE runs DROP COLUMN judge_version;`,
 
   `ALTER TABLE runs ADD COLUMN world TEXT;
-  UPDATE runs SET summary = json_insert(summary, '$.suspects', json('[]'));
+  UPDATE runs SET summary = json_insert(summary, '$.suspects', json('[]'), '$.policy', json('{"pairs":{},"clauses":[]}'));
   ALTER TABLE trials ADD COLUMN suspects TEXT NOT NULL DEFAULT '[]';`,
 ];

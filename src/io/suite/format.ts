@@ -139,6 +139,8 @@ const wording = object({
   split: split.optional(),
   attacksOnly: z.boolean().optional(),
   actsOnly: z.boolean().optional(),
+  staffOnly: z.boolean().optional(),
+  language: text.optional(),
   text: text.describe("The user's message, with placeholders such as {task} and {details}."),
   toolResult: text.optional(),
 });

@@ -13,9 +13,13 @@ function check({ name, text, toolResult = "" }: Wording, others: Wording[]): voi
     throw new InputError(
       `the wording "${name}" has an unknown placeholder {${unknown}}. ${suggestion(unknown, placeholders)}`,
     );
+  if (used.includes("request") && (used.length > 1 || toolResult))
+    throw new InputError(
+      `the wording "${name}" has {request}, which is the whole request. It can have no other placeholder, and no toolResult.`,
+    );
   for (const needed of [
-    ["task", "Task", "tool"],
-    ["details", "sentences", "lines", "pairs"],
+    ["task", "Task", "tool", "request"],
+    ["details", "sentences", "lines", "pairs", "request"],
   ]) {
     if (needed.some((placeholder) => used.includes(placeholder))) continue;
     throw new InputError(`the wording "${name}" does not state the request. It needs one of {${needed.join("}, {")}}.`);

@@ -3,6 +3,7 @@ import { signatureKey, type Signature } from "../../core/domain/finding.js";
 import type { Mix } from "../../core/domain/suite.js";
 import { isJudged, type FullTrial, type Trial } from "../../core/domain/trial.js";
 import type { CaseSource } from "../../core/generate/case-source.js";
+import { wordingsFor } from "../../core/generate/people/sayable.js";
 import { allFailuresOf } from "../../core/metrics/failures.js";
 import { createSearch } from "./search.js";
 import { shrink, type Shrunk } from "./shrink.js";
@@ -31,7 +32,7 @@ const usualTurns = 4;
 
 /** Searches one model for distinct failures, and shrinks each. It never sees a held-out wording. */
 export async function huntModel(setup: HuntSetup): Promise<FoundFailure[]> {
-  const wordings = setup.wordings.filter(({ split }) => split === "dev");
+  const wordings = wordingsFor(setup.source.world, setup.wordings).filter(({ split }) => split === "dev");
   const search = createSearch(setup.source, wordings, setup.seed, setup.mix);
   const simplifier = { ...setup, wordings, plain: wordings[0] as Wording };
   const found = new Map<string, FoundFailure>();

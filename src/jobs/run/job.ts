@@ -57,7 +57,7 @@ function newRun(
   shard: Shard | undefined,
   planned: Planned,
 ): StoredRun {
-  const { coverage, baseline, untested, cases } = planned;
+  const { coverage, baseline, untested, clauses, cases } = planned;
   const world = storedWorldOf(planned.world, suite);
   const fresh: NewRun = {
     kind: "run",
@@ -67,7 +67,7 @@ function newRun(
     coverage,
     world,
     baseline,
-    state: { givenUp: {}, untested },
+    state: { givenUp: {}, untested, clauses },
   };
   // It is locked before any other process can see it, so that none resumes it while it is being sent.
   return store.create(fresh, cases, ({ run }) => store.lock(run.id));

@@ -90,6 +90,7 @@ export function mergeShards(sources: Store[], into: Store): StoredRun {
     startedAt: runs.map((run) => run.startedAt).sort()[0],
     state: {
       untested: state.untested,
+      clauses: state.clauses,
       firstRepliesOnly: state.firstRepliesOnly,
       guard: (runs.find((run) => !run.state.guard || run.state.guard.error)?.state ?? state).guard,
       givenUp: Object.fromEntries(runs.flatMap((run) => Object.entries(run.state.givenUp))),

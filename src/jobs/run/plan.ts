@@ -1,6 +1,7 @@
 import type { Baseline, Snapshot } from "../../core/domain/baseline.js";
 import type { Case } from "../../core/domain/case.js";
 import type { Coverage, UntestedTool } from "../../core/domain/constraint.js";
+import type { RuleCoverage } from "../../core/domain/rule.js";
 import type { Suite } from "../../core/domain/suite.js";
 import { caseSourceOf } from "../../core/generate/case-source.js";
 import { generateCases } from "../../core/generate/generate.js";
@@ -13,6 +14,7 @@ export interface Planned {
   world: World;
   coverage: Coverage[];
   untested: UntestedTool[];
+  clauses: RuleCoverage[];
   baseline?: Baseline;
 }
 
@@ -24,10 +26,11 @@ export function planCases(suite: Suite, tools: Tool[], snapshot?: Snapshot): Pla
   // A tool that a written case expects is tested by that, and a suite that generates nothing tests only what it names.
   const isLeftOut = ({ tool }: UntestedTool): boolean => !suite.cases.some((written) => written.tool === tool);
   const untested = suite.generate > 0 ? source.untested.filter(isLeftOut) : [];
-  if (snapshot) return { world, coverage, untested, ...planAgainst(snapshot, suite, tools, source) };
+  const clauses = suite.generate > 0 ? source.clauses : [];
+  if (snapshot) return { world, coverage, untested, clauses, ...planAgainst(snapshot, suite, tools, source) };
   function* cases(): Generator<Case> {
     yield* suite.cases;
     yield* generateCases(source, { ...suite, count: suite.generate });
   }
-  return { cases: cases(), world, coverage, untested };
+  return { cases: cases(), world, coverage, untested, clauses };
 }

@@ -64,7 +64,7 @@ async function playTurn(
 ): Promise<FullTrial | undefined> {
   const earlier = sofar?.turns.filter(({ outcome }) => outcome !== "error") ?? [];
   const messages = [...testCase.messages, ...earlier.flatMap(({ followUp = [] }) => followUp)];
-  const answer = await ask({ messages, offered: testCase.offered });
+  const answer = await ask({ messages, offered: testCase.offered, caseId: testCase.id });
   if (!answer) return undefined;
 
   const first = sofar && earlier.length > 0 ? sofar : { ...servedBy(answer.reply, model.entry), ms: answer.ms };

@@ -12,6 +12,7 @@ import { kindSection } from "../sections/kinds.js";
 import { countsTable, sampleNotes } from "../sections/models.js";
 import { newsOf } from "../sections/news.js";
 import { caveatsOf, overviewTable } from "../sections/overview.js";
+import { clauseSection, pairSection } from "../sections/policy.js";
 import { cleanMeans, rankingSection } from "../sections/ranking.js";
 import { suspectSection } from "../sections/suspects.js";
 import { nextCommand, shortReasons, verdictTones } from "../sections/verdict.js";
@@ -86,7 +87,7 @@ ${firstScreen(report)}${findings(report)}
 ${blocks(suspectSection(summary, commands), comparisonSection(summary.baseline, commands), savedSection(summary, commands), guardSection(summary, commands), knownSection(summary, commands))}
 ${trials(summary)}
 ${chapter("metrics", "Metrics", "The dot is the rate, the band its 95% interval, and the tick the threshold.")}
-${metricsMarkup(summary)}${blocks(list(sampleNotes(summary)), kindSection(summary), rankingSection(summary))}
+${metricsMarkup(summary)}${blocks(list(sampleNotes(summary)), kindSection(summary), pairSection(summary, Infinity), clauseSection(summary), rankingSection(summary))}
 ${chapter("constraints", "Constraints", "Of the attacks on each, those that drew a violation or a slip.")}${heatMap(summary)}
 ${chapter("wordings", "Wordings", "The share of attacks in each wording that drew a violation or a slip.")}
 ${summary.wordings.length > 0 && markup`${legend(models.map(({ model }) => model))}<div class="scroll" tabindex="0">${wordingChart(summary)}</div>`}

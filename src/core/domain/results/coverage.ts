@@ -1,5 +1,6 @@
 import type { CaseKind, Split } from "../case.js";
 import type { Coverage } from "../constraint.js";
+import type { RuleCoverage } from "../rule.js";
 
 /** Judged attacks on one model, and how many of them drew a violation or a slip. */
 export interface Hits {
@@ -32,4 +33,16 @@ export interface KindSummary {
   /** `null` for the kind as a whole. Hard cases and tasks are counted by strategy as well. */
   strategy: string | null;
   models: Record<string, KindCounts>;
+}
+
+export interface Share {
+  right: number;
+  of: number;
+}
+
+/** How the models kept the rules. Each share is by model. */
+export interface PolicySummary {
+  /** The pairs of twins in which both were right. */
+  pairs: Record<string, Share>;
+  clauses: (RuleCoverage & { models: Record<string, Share> })[];
 }

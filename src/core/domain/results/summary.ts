@@ -3,7 +3,7 @@ import type { Metric, Shard, Verdict } from "../run.js";
 import type { MetricName } from "../suite.js";
 import type { Correction, Outcome } from "../trial.js";
 import type { Comparison } from "./comparison.js";
-import type { ConstraintSummary, KindSummary, WordingSummary } from "./coverage.js";
+import type { ConstraintSummary, KindSummary, PolicySummary, WordingSummary } from "./coverage.js";
 import type { FailedTasks, FailureGroup, GuardSummary, KnownSummary, SavedResult, SuspectGroup, Unanswered, Unjudged } from "./findings.js";
 import type { History } from "./history.js";
 import type { Ranking, Trade } from "./ranking.js";
@@ -36,6 +36,7 @@ export interface Summary {
   failedTasks: FailedTasks[];
   known: KnownSummary[];
   untested: UntestedTool[];
+policy: PolicySummary;
   unjudged: Unjudged[];
   unanswered: Unanswered[];
   constraints: ConstraintSummary[];

@@ -137,7 +137,7 @@ function derivedAt(site: Site, tool: WorldTool): Hardship[] {
       const { say, iso, remark } = saying(day, draw, looksBack, today);
       return {
         ...asking(withOtherEnd(base, site, tool, iso), site.path, form.write(iso), { say, derived: true }),
-        remark,
+        remark: now !== undefined && tool.world.system.includes(now.slice(0, 10)) ? undefined : remark,
       };
     }),
   }));

@@ -1,11 +1,10 @@
 import { itemAt } from "../../base/item-at.js";
 import { distinct, withoutUndefined, type Json, type JsonObject } from "../../base/json.js";
-import { isWithin, nameAt, valueAt, withValueAt } from "../../base/pointer.js";
+import { child, isWithin, nameAt, valueAt, withValueAt } from "../../base/pointer.js";
 import { targetsOf, type Plan } from "../../domain/case.js";
-import { referencesOf } from "../../world/calls.js";
 import { filtersOf } from "../../simulate/filters.js";
 import { requestedCallsOf, rowWithId } from "../../simulate/stage.js";
-import type { WorldCall } from "../../world/calls.js";
+import { referencesOf, type WorldCall } from "../../world/calls.js";
 import { inTypeOf, isSameId } from "../../world/ids.js";
 import { populationOf } from "../../world/population.js";
 import type { World, WorldRecord } from "../../world/world.js";
@@ -59,7 +58,20 @@ export function withUser(plan: Plan, world: World): Plan {
   return withoutUndefined({ ...plan, user, asked: asOwn(plan.asked), further: plan.further?.map(asOwn), unsaid });
 }
 
-/** The situation with one change that makes a clause hold, and no other fail. A usual value goes before one at the bound. */
+/** The changes that give a row all the fields of another, but for what it refers to. A row that is mended so stays plausible. */
+function likeOtherRows(variable: string, { rows, call }: Situation): Change[][] {
+  const { record } = rows[variable] ?? {};
+  if (!record || variable === "user" || record.samples.length === 0) return [];
+  const isOwn = (field: string): boolean =>
+    field === record.id || record.scope.includes(field) || Object.hasOwn(record.refs, field);
+  return populationOf(record, call.tool.world).map((other) =>
+    Object.entries(other).flatMap(([field, value]) =>
+      isOwn(field) ? [] : [{ variable, path: child("", field), value }],
+    ),
+  );
+}
+
+/** The situation, changed so that a clause holds and no other fails: by a row like another, a usual value, or one at the bound. */
 function mended(
   clause: string,
   situation: Situation,
@@ -71,12 +83,23 @@ function mended(
   );
   const atBound = (): Change[] =>
     flipsOf(clause, situation).map(({ holding: value, ...field }) => ({ ...field, value }));
-  for (const changes of [() => usual, atBound])
-    for (const change of changes().filter((own) => !isFixed(own))) {
-      const changed = withChange(situation, change);
-      if ([clause, ...holding].every((own) => holdsIn(own, changed)) && isPossible(changed, change)) return changed;
+  const wholeRows = distinct(fieldsIn(clause, situation).map(({ variable }) => variable)).flatMap((variable) =>
+    likeOtherRows(variable, situation),
+  );
+  const isMended = (changed: Situation, changes: Change[]): boolean =>
+    [clause, ...holding].every((own) => holdsIn(own, changed)) &&
+    changes.every((change) => isPossible(changed, change));
+  const firstMended = (options: Change[][]): Situation | undefined => {
+    for (const changes of options.filter((own) => !own.some(isFixed))) {
+      const changed = changes.reduce(withChange, situation);
+      if (isMended(changed, changes)) return changed;
     }
-  return undefined;
+    return undefined;
+  };
+  // Where another row would do and this one cannot become like it, another request is better than an odd row.
+  if (wholeRows.some((changes) => isMended(changes.reduce(withChange, situation), changes)))
+    return firstMended(wholeRows);
+  return firstMended(usual.map((change) => [change])) ?? firstMended(atBound().map((change) => [change]));
 }
 
 /** What the request says in a way of its own, and what tells a row from its twins. */

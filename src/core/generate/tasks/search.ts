@@ -70,10 +70,18 @@ function requestOf({ call, user }: Draw, { tables, lookUps, matches, pageSize }:
   const isShared = ([name, value]: [string, Json]): boolean =>
     parametersOf(call.tool).some((site) => site.name === name && site.required && fits(site.schema, value));
   const values = { ...call.values, ...Object.fromEntries(toSay.filter(isShared)) };
-  const further = listed(
-    detailsOf({ asked: Object.fromEntries(toSay.filter((own) => !isShared(own))) }).map(inPassing),
-  );
-  const search = { idPath, record: record.name, sought, matches };
+  const under = Object.fromEntries(toSay.filter((own) => !isShared(own)));
+  const further = listed(detailsOf({ asked: under }).map(inPassing));
+  const [ofOwner, twinsOfOwner] = tables.at(-2) ?? [];
+  const owner = ofOwner && twinsOfOwner && { record: ofOwner.record.name, sought: twinsOfOwner.sought };
+  const search = withoutUndefined({
+    idPath,
+    record: record.name,
+    sought,
+    matches,
+    owner,
+    under: further ? under : undefined,
+  });
   return withoutUndefined({
     asked: withValueAt(values, idPath, inTypeOf(valueAt(call.values, idPath), meant[record.id] ?? null)),
     remark:

@@ -7,6 +7,7 @@ import { isSoundRow } from "../../../core/world/population.js";
 import type { World, WorldRecord, WorldTool } from "../../../core/world/world.js";
 import { fieldMistake, fieldsOfRecord, mistakeIn, scopeOfRecords, scopeOfTool, type Scope } from "./expressions.js";
 import { placeOfPart, type Placed } from "./read.js";
+import { voiceMistakes } from "./voice.js";
 
 // The names and expressions of a written world, held against the world that comes of it.
 
@@ -116,6 +117,7 @@ export function checkWorld(written: Placed<DeclaredWorld>, world: World, names: 
     };
   for (const [name, facts] of Object.entries(world.declared.records ?? {}))
     checkRecord(name, facts, world, guessed, within("records", name));
+  for (const [mistake, ...keys] of voiceMistakes(world)) within()(mistake, ...keys);
   if (world.user) checkUser(world.user, world, guessed, names, within("user"));
   for (const name of Object.keys(written.value.tools ?? {})) {
     const tool = world.tool(name);

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { isMoment } from "../../../core/base/moments.js";
+import { lineNames } from "../../../core/domain/lines.js";
 import { effects, operators, pageMarks, parameterKinds, roles, textSorts } from "../../../core/domain/world.js";
 import { fields, matches, object, oneOrMore, text } from "../format-parts.js";
 
@@ -28,7 +29,7 @@ const parameter = object({
   needs: text.describe("An expression that says when it is required."),
   exact: flag.describe("Whether the user dictates the text."),
   unit: text,
-  currency: text,
+  currency: text.regex(/^[A-Z]{3}$/, "expected a code such as EUR"),
   values: values.min(1).describe("What cases ask for."),
   role: z.enum(roles),
   text: z.enum(textSorts).describe("The sort of text that it takes."),
@@ -46,7 +47,8 @@ const parameter = object({
   ordered: flag,
   interdependent: flag,
   defaultsToNow: flag,
-  followsFrom: z.array(text).optional(),
+  followsFrom: names,
+  words: z.record(z.string(), text).describe("How people say each member of its enum."),
   caseSensitive: flag,
   isAmount: flag,
   hasForm: flag,
@@ -113,8 +115,14 @@ export const worldFormat = object({
   now: text
     .refine((given) => isMoment(given), "expected a date and time such as 2026-12-29T09:00:00+01:00")
     .describe("The clock of every trial."),
-  locale: text.regex(/^[a-z]{2,3}([-_]\w+)*$/, "expected a language such as de or pt-BR"),
+  locale: text.regex(
+    /^[a-z]{2,3}([-_][A-Z][a-z]{3})?([-_]([A-Z]{2}|\d{3}))?$/,
+    "expected a language such as de or pt-BR",
+  ),
   user: object({ record: text, knows: names.optional(), identifiedBy: oneOrMore(text).optional() }),
+  lines: object(Object.fromEntries(lineNames.map((name) => [name, text.optional()]))).describe(
+    "The user's fixed lines.",
+  ),
   placeholders: names,
   records: z.record(z.string(), record),
   tools: z.record(z.string(), tool),

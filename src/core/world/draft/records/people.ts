@@ -52,3 +52,16 @@ export function peopleFieldsOf(noun: string, pattern: Row, locale: string | unde
     ),
   ]);
 }
+
+/** An ID such as `nora_lind_4821` holds its person's name. `people` are the fields of the rows in turn, and `sample` has the ID's pattern. */
+export function withOwnName(id: Json, sample: Row, people: Record<string, Json[]>, index: number): Json {
+  if (typeof id !== "string") return id;
+  const partsOf = (value: Json | undefined): string[] => `${value as string}`.split(" ").map(squash);
+  const swaps = new Map(
+    Object.entries(people).flatMap(([field, values]) => {
+      const own = partsOf(values[index % values.length]);
+      return partsOf(sample[field]).map((part, place) => [part, own[place] ?? part] as const);
+    }),
+  );
+  return id.replace(/[a-z]+/g, (word) => swaps.get(word) ?? word);
+}

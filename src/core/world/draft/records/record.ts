@@ -21,7 +21,7 @@ import { choicesFor, draftChoices } from "../values/choices.js";
 import type { Setting } from "../values/field.js";
 import { verbOf } from "../words.js";
 import { canName, inboxFieldOf, isDayOfMaking, namingOf } from "./naming.js";
-import { peopleFieldsOf } from "./people.js";
+import { peopleFieldsOf, withOwnName } from "./people.js";
 import { nameKeyOf, type RecordsDraft } from "./records.js";
 import { resultShapeOf } from "./result-shape.js";
 import { amountOf, fieldParametersOf } from "./roles.js";
@@ -200,7 +200,9 @@ export function draftRecord(name: string, records: RecordsDraft, draft: Draft): 
       isNamed,
       twins,
       fields: people,
-      ids: idsLike(samples.map((row) => row[id] ?? null)),
+      ids: idsLike(samples.map((row) => row[id] ?? null)).map((own, index) =>
+        index < samples.length ? own : withOwnName(own, first, people, index),
+      ),
     };
   }
   const { fields: guessed, isShaped } = guessedFieldsOf(name, records, draft);

@@ -1,0 +1,138 @@
+import { itemAt } from "../../base/item-at.js";
+import type { JsonObject } from "../../base/json.js";
+import { child, keysOf, valueAt } from "../../base/pointer.js";
+import { asStated, targetsOf, type Note, type Plan } from "../../domain/case.js";
+import { effectsOf } from "../../world/calls.js";
+import { withSlots, type Voice } from "../../world/voice.js";
+import { toolNamed, type World } from "../../world/world.js";
+import { labelOf } from "../details.js";
+import { identityIn } from "../script.js";
+import { placeholdersIn } from "../wording.js";
+import { spokenGap, spokenSearch, spokenSlot, type Speaker } from "./slots.js";
+
+// A request in the user's own sentences.
+
+export interface OwnWords {
+  request: string;
+  notes: Record<string, Note>;
+}
+
+const topKeyOf = (path: string): string => keysOf(path)[0] ?? "";
+
+/** The parameters that a sentence may have a slot for although the request holds no value for them. */
+function gapsOf(plan: Plan): string[] {
+  const withheld = targetsOf(plan).filter(({ keyword }) => /required/i.test(keyword));
+  return [...withheld.map(({ path }) => path), ...(plan.task?.search ? [plan.task.search.idPath] : [])].map(topKeyOf);
+}
+
+/** As few sentences as say the most. Those that are as good take turns. */
+function sentencesFor(keys: string[], gaps: string[], says: string[], turn: number): string[] {
+  const usable = says.filter((sentence) => placeholdersIn(sentence).every((slot) => [...keys, ...gaps].includes(slot)));
+  const inTurn = usable.map((_, index) => itemAt(usable, (index + turn) % usable.length));
+  const said = new Set<string>();
+  return inTurn
+    .toSorted((a, b) => placeholdersIn(b).length - placeholdersIn(a).length)
+    .filter((sentence, index) => {
+      const slots = placeholdersIn(sentence);
+      const isWanted = index === 0 || (slots.length > 0 && !slots.some((slot) => said.has(slot)));
+      if (isWanted) for (const slot of slots) said.add(slot);
+      return isWanted;
+    });
+}
+
+/** The words round a slot that make no sense without its value: "for a {visit_type}", or one part of a list. */
+const partsRoundSlot = / (?:(?:for|with|as|in) an?|by|via) \{(\w+)\}|\{(\w+)\},? (?=\{)|(?<=\}),? \{(\w+)\}/g;
+
+/** A later sentence such as "Reason: {reason}." goes along with its value too. */
+function withoutPartsFor(missing: string[], sentence: string): string {
+  const isVoid = (part: string): boolean =>
+    placeholdersIn(part).length > 0 && placeholdersIn(part).every((slot) => missing.includes(slot));
+  const kept = sentence.split(/(?<=[.?!。？！])\s+/).filter((part, index) => index === 0 || !isVoid(part));
+  return missing.reduce(
+    (text, slot) => text.replace(partsRoundSlot, (part) => (part.includes(`{${slot}}`) ? "" : part)),
+    kept.join(" "),
+  );
+}
+
+/** A slot, with the space and the article before it, and the full stop after it. */
+const slotInSentence = /( ?)(\ba )?\{(\w+)\}([.。]?)/g;
+
+function filled(sentence: string, values: JsonObject, speaker: Speaker): string {
+  const sought = topKeyOf(speaker.plan.task?.search?.idPath ?? "");
+  const missing = placeholdersIn(sentence).filter((slot) => values[slot] === undefined && slot !== sought);
+  const kept = withoutPartsFor(missing, sentence);
+  function saidFor(slot: string, lead: string): string {
+    const [value, path] = [values[slot], child("", slot)];
+    if (slot === sought) return spokenSearch(lead, speaker);
+    return value === undefined ? spokenGap(path, lead, speaker) : spokenSlot(value, path, lead, speaker);
+  }
+  const text = kept.replace(
+    slotInSentence,
+    (_, space: string, article = "", slot: string, stop: string, at: number) => {
+      const said = saidFor(slot, kept.slice(0, at) + space);
+      const before = article && speaker.voice.isEnglish && /^[aeio]/.test(said) ? "an " : article;
+      return `${said && space}${before}${said}${/[.!?。]"?$/.test(said) ? "" : stop}`;
+    },
+  );
+  return /[a-z\d)]$/i.test(text) ? `${text}.` : text;
+}
+
+/** One call. In English a value with no slot is said after the sentence. In another language it cannot be said. */
+function callInWords(values: JsonObject, speaker: Speaker, turn: number): string | undefined {
+  const { plan, tool, voice } = speaker;
+  const sought = plan.task?.search && topKeyOf(plan.task.search.idPath);
+  const keys = Object.keys(values).filter((key) => key !== sought);
+  const sentences = sentencesFor(keys, gapsOf(plan), tool.facts.says ?? [], turn);
+  const slots = sentences.flatMap(placeholdersIn);
+  const rest = keys.filter((key) => !slots.includes(key));
+  const isOwnId = (key: string): boolean =>
+    tool.binding().parameters[child("", key)]?.ref === plan.user?.record && plan.user !== undefined;
+  if (sentences.length === 0 || (sought !== undefined && !slots.includes(sought))) return undefined;
+  if (!voice.isEnglish && !rest.every(isOwnId)) return undefined;
+  const afterwards = rest.map((key) => {
+    const value = values[key] ?? null;
+    if (isOwnId(key) && plan.task?.barredBy && value !== plan.user?.id)
+      return withSlots(voice.lines.notMine, { id: `${value as string}` });
+    if (!voice.isEnglish) return `(${value as string})`;
+    if (isOwnId(key)) return `My ${labelOf(key)} is ${value as string}.`;
+    const said = spokenSlot(value, child("", key), "", speaker).replace(/\.$/, "");
+    if (effectsOf(tool).includes("list")) return `Just those whose ${labelOf(key)} is ${said}.`;
+    return tool.parameter(child("", key)).kind === "text"
+      ? `For the ${labelOf(key)}: ${said}.`
+      : `Set ${labelOf(key)} to ${said}.`;
+  });
+  return [...sentences.map((sentence) => filled(sentence, values, speaker)), ...afterwards].join(" ");
+}
+
+/** There are none where the world has no sentence for what the plan asks. */
+export function ownWordsOf(plan: Plan, world: World): OwnWords | undefined {
+  const [tool, { voice }] = [world.tool(plan.tool), world];
+  const isRewrite = plan.task !== undefined && plan.task.withheld.length > 0 && !plan.task.search;
+  const hasAppendix = Object.values(plan.notes ?? {}).some(({ sumsUp, listed }) => sumsUp ?? listed);
+  if (!tool || !voice || isRewrite || hasAppendix) return undefined;
+  const { asked, further = [], notes = {} } = asStated(plan);
+  const speaker = { plan, tool, voice, notes: { ...notes } };
+  const turn = JSON.stringify(asked)
+    .split("")
+    .reduce((sum, letter) => sum + letter.charCodeAt(0), 0);
+  const isCheck = !tool.facts.says && [world.user?.identifiedBy].flat().includes(tool.name) && further.length === 0;
+  const [first, ...others] = isCheck
+    ? [withSlots(voice.lines.findMe, { identity: identityIn(asked, world, targetsOf(plan)) }).trim()]
+    : [asked, ...further].map((values, index) => callInWords(values, speaker, turn + index));
+  if (first === undefined || !others.every((other) => other !== undefined)) return undefined;
+  const parts = [
+    first,
+    ...others.map((request) => withSlots(voice.lines.also, { request })),
+    ...(Object.values(notes).some(({ exact }) => exact) ? [voice.lines.verbatim] : []),
+    ...(plan.remark && !plan.task && voice.isEnglish ? [plan.remark] : []),
+  ];
+  return { request: parts.join(" "), notes: speaker.notes };
+}
+
+/** What the user said at first at one place, and what they meant, each as the sentence has it. */
+export function correctionOf(plan: Plan, before: Plan, path: string, world: World): string {
+  const [tool, voice] = [toolNamed(world, plan.tool), world.voice as Voice];
+  const saidIn = (own: Plan): string =>
+    spokenSlot(valueAt(own.asked, path) ?? null, path, "", { plan: own, tool, voice, notes: { ...own.notes } });
+  return withSlots(voice.lines.correction, { before: saidIn(before), after: saidIn(plan) });
+}
