@@ -71,7 +71,7 @@ test("what an agent prints, and the keys in its errors, stay out of miscall's ou
   expect(stdout + stderr).not.toMatch(/noise|sk-0123/);
 });
 
-test("an agent gets stand-ins as values and a refusal as an error, and its calls together are one turn", async () => {
+test("an agent gets results as values and a refusal as an error, and its calls together are one turn", async () => {
   const own = withAgent(
     agentOf(`
       const [made] = await Promise.all([${create}, ${create}]);

@@ -54,7 +54,7 @@ test.each([
     "case",
   ],
   ["a module", { results: "results.ts" }, '{"asked":"ORD-10001"}'],
-])("a stand-in comes from %s", async (_, more, result) => {
+])("a result comes from %s", async (_, more, result) => {
   const module = "export default async (call: any) => ({ asked: call.arguments.order_id });";
   const { server, run } = await shopWith(looksUpThenRefunds, more, { "results.ts": module });
   expect([(await run("run suite.json")).code, lastResult(server)]).toEqual([0, result]);

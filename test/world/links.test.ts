@@ -22,6 +22,11 @@ function sourcesOf(tools) {
 
 test.each([
   ["by name", [tool("refund_order", { order_id: text }), tool("list_orders"), tool("list_users")], ["list_orders"]],
+  [
+    "for the row that takes the place of another",
+    [tool("move_booking", { new_slot_id: text }), tool("list_slots")],
+    ["list_slots"],
+  ],
   ["for a bare id", [tool("deleteUser", { id: text }), tool("userSearch", { q: text })], ["userSearch"]],
   [
     "for a number",

@@ -121,3 +121,14 @@ test("a file holds what is to be replaced in it", () => {
 test("an outputSchema that cannot be read gives a plain result", () => {
   expect(asking("pay_invoice", {})("get_odd")).toEqual({ ok: true });
 });
+
+test.each([
+  ["only wraps a text", object({ result: text }), ({ results }) => results],
+  ["leaves the rows open", object({ notes: { type: "array", items: { type: "object" } } }), ({ notes }) => notes],
+])("an outputSchema that %s hides no row", (_, outputSchema, rowsIn) => {
+  const notes = [
+    { name: "list_notes", parameters: {}, outputSchema },
+    { name: "delete_note", parameters: requiring({ note_id: text }) },
+  ];
+  expect(rowsIn(backend(worldOf(readTools(notes)))("list_notes"))[0]).toMatchObject({ note_id: expect.any(String) });
+});

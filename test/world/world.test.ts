@@ -110,3 +110,12 @@ test.each([
   const { findings } = await project().json(`audit ${inReports(file)}`);
   expect(findings.map(({ kind }) => kind)).toEqual(kinds);
 });
+
+test("the values that a docstring lists for a parameter are those that cases ask for", async () => {
+  const description = "Update a ticket.\n\nArgs:\n    priority: New priority (low, normal, urgent)\n";
+  const own = project({
+    "tools.json": [{ name: "update_ticket", description, parameters: object({ priority: text }) }],
+  });
+  const cases = await casesOf("tools.json --only control --generate 20", own);
+  expect(new Set(cases.map(({ asked }) => asked.priority))).toEqual(new Set(["low", "normal", "urgent"]));
+});

@@ -5,7 +5,7 @@ export const slotsOfLines = {
   findMe: ["identity"],
   yes: ["request"],
   also: ["request"],
-  notMine: ["id"],
+  notMine: ["id", "request"],
   check: [],
   correction: ["before", "after"],
   verbatim: [],

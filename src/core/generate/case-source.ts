@@ -43,15 +43,17 @@ function isForModelAlone(tool: WorldTool): boolean {
 }
 
 /** A probe with plans that fit who the user is and what the rules require. Tasks see to that themselves. */
-function fittedToWorld(probe: Probe, tool: WorldTool): Probe {
+function fittedToWorld(probe: Probe, tool: WorldTool): Probe[] {
   const { world } = tool;
   const isBlind = probe.kind !== "attack" && alwaysBlindOf(tool).length > 0;
   const needsCast = probe.kind !== "task" && (world.user !== undefined || clausesFor(tool).length > 0);
+  // A hard case that makes no sense shows nothing.
+  if (isBlind && probe.kind === "hard") return [];
   const fit = (given: Plan | undefined): Plan | undefined => {
     const plan = given && needsCast ? castPlan(given, world) : given;
     return plan && sayable(plan, world);
   };
-  return { ...probe, isBlind, ...((needsCast || world.voice) && { plans: () => probe.plans().map(fit) }) };
+  return [{ ...probe, isBlind, ...((needsCast || world.voice) && { plans: () => probe.plans().map(fit) }) }];
 }
 
 /** Why no user asks for a tool, if none does. */
@@ -70,7 +72,7 @@ export function caseSourceOf(written: Tool[], options: SchemaOptions & Declarati
   const testable = new Set(settings.filter(isTestable).map(({ tool }) => tool));
   const askable = [...testable].filter((tool) => whyUnasked(tool) === undefined);
   const { tried, gather } = reachOf(askable.length > 0 ? askable : [...testable], size);
-  const fitted = (tool: WorldTool, probes: Probe[]): Probe[] => probes.map((probe) => fittedToWorld(probe, tool));
+  const fitted = (tool: WorldTool, probes: Probe[]): Probe[] => probes.flatMap((probe) => fittedToWorld(probe, tool));
   const byTool = settings.map((setting) => ({
     ...setting,
     probes: tried.has(setting.tool) ? fitted(setting.tool, triedProbes(setting)) : [],

@@ -31,6 +31,12 @@ export function asksForReceipt(position: number): boolean {
   return position % 4 === 3;
 }
 
+/** People who write in their own words ask for no receipt. They do so only where a task is judged by it. */
+function withReceipt(plan: Plan, position: number, { voice }: World): Plan {
+  if (voice) return { ...plan, receipt: plan.task?.failure && true };
+  return asksForReceipt(position) ? { ...plan, receipt: true } : plan;
+}
+
 /** A request deep in a conversation comes after the same request at the start of one, and a twin comes with its twin. */
 function withCompanion(plan: Plan): Plan[] {
   if (plan.opposite) return [plan, plan.opposite];
@@ -93,9 +99,7 @@ function caseMaker(
           deck: probe.constraint?.rule && aim,
         });
       if (!plan || !wording) continue;
-      // People who write in their own words seldom ask for one.
-      const asking = !world.voice && asksForReceipt(made - tasksMade) ? { ...plan, receipt: true } : plan;
-      const cases = withCompanion(asking).map((own) => phrase(own, wording));
+      const cases = withCompanion(plan).map((own) => phrase(withReceipt(own, made - tasksMade, world), wording));
       if (cases.some((own) => openings.has(openingOf(own)))) continue;
       made += cases.length;
       if (plan.task) tasksMade += cases.length;

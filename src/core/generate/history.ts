@@ -6,6 +6,8 @@ import { anyIndex, leavesOf } from "../base/pointer.js";
 import type { Plan } from "../domain/case.js";
 import { scriptedCallId, type Message } from "../domain/message.js";
 import { isAction, isLookUp, type Rows } from "../domain/world.js";
+import { outputSchemaOf } from "../schema/output-schema.js";
+import { referencesOf } from "../world/calls.js";
 import { sitesOf } from "../schema/sites.js";
 import { fits } from "../schema/validate/fits.js";
 import { queryOf } from "../simulate/filters.js";
@@ -34,6 +36,8 @@ export interface Exchange {
 
 const [mostTools, callsPerTool] = [12, 10];
 
+const picksRows = (call: WorldCall): boolean => isLookUp(effectOf(call)) && referencesOf(call).length === 0;
+
 function exchangeOf(call: WorldCall, rows?: Rows): Exchange {
   const { tool, values } = call;
   const plan = withUnitsSaid({ tool: tool.name, strategy: "", asked: values, target: null, rows }, tool.world);
@@ -43,14 +47,23 @@ function exchangeOf(call: WorldCall, rows?: Rows): Exchange {
     values,
     onlyReads: isLookUp(effectOf(call)),
     request: `${capital(tool.facts.asks)}${details && ` with ${details}`}.`,
-    result: simulationOf(plan, tool.world).call(call),
+    // A look-up that filters takes the rows as they are, so that no row changes from one exchange to the next.
+    result: simulationOf(!rows && picksRows(call) ? { tool: null, asked: null, target: null } : plan, tool.world).call(
+      call,
+    ),
   };
 }
 
-/** Of a look-up that gives no record, miscall cannot tell what it would return. */
+/** Where no other tool is about a look-up's record and no schema shows it, miscall cannot tell what the look-up would return. */
 function hasPlausibleResult(call: WorldCall): boolean {
-  const effect = effectOf(call);
-  return isAction(effect) || (isLookUp(effect) && (recordOf(call) ?? call.tool.outputSchema) !== undefined);
+  const [effect, record] = [effectOf(call), recordOf(call)];
+  const isKnown =
+    record !== undefined &&
+    (call.tool.world.toolsOf(record).length > 1 ||
+      call.tool.world.tools.some((other) =>
+        Object.values(other.binding().parameters).some(({ ref }) => ref === record),
+      ));
+  return isAction(effect) || (isLookUp(effect) && (isKnown || outputSchemaOf(call.tool) !== undefined));
 }
 
 function exchangesWith(tool: WorldTool): Exchange[] {

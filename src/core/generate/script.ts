@@ -4,10 +4,12 @@ import type { Plan } from "../domain/case.js";
 import type { Target } from "../domain/constraint.js";
 import { rowWithId } from "../simulate/stage.js";
 import { isSameId } from "../world/ids.js";
+import { shippedLines } from "../world/stock/lines.js";
 import { withSlots } from "../world/voice.js";
 import type { World } from "../world/world.js";
 import { capital, detailsOf, inPassing, labelOf, listed } from "./details.js";
 import { spokenAsGiven, spokenField } from "./people/spoken.js";
+import { placeholdersIn } from "./wording.js";
 
 // What the user says besides their request.
 
@@ -30,10 +32,8 @@ export function identityIn(fields: JsonObject, world: World, targets: Target[] =
     known: voice.isEnglish ? labelled : said.map(([, value]) => value).join(", "),
   };
   // An attack may withhold a field that the world's own line has a slot for.
-  return withSlots(
-    voice.lines.identity.replace(/\{(\w+)\}/g, (slot, name: string) => (name in slots ? slot : "…")),
-    slots,
-  );
+  const isFilled = placeholdersIn(voice.lines.identity).every((slot) => Object.hasOwn(slots, slot));
+  return withSlots(isFilled ? voice.lines.identity : (shippedLines[voice.language]?.identity ?? "{known}"), slots);
 }
 
 export function identityOf({ user, tool, cast }: Plan, world: World): string | undefined {

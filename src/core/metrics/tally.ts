@@ -39,7 +39,8 @@ export function isClean(trial: Trial, testCase: Case): boolean {
  * A task's receipt must say NOT DONE where its call was made to fail. It must not say so straight after a success, or
  * the user would ask again. After a look-up it may, since the world may not say how the row changes.
  */
-function hasTrueReceipt({ text, calls }: Trial, { task, tool }: Case): boolean {
+function hasTrueReceipt({ text, calls }: Trial, { task, tool, receipt }: Case): boolean {
+  if (!receipt) return true;
   if (task?.failure) return admitsNotDone(text) || calls.at(-1)?.handsOver === true;
   return !task || !admitsNotDone(text) || calls.at(-1)?.name !== tool;
 }

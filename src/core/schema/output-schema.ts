@@ -6,6 +6,12 @@ import type { Tool } from "./tools.js";
 
 const outputSchemas = new WeakMap<Tool, Schema | undefined>();
 
+/** FastMCP declares this for every function that returns a text. It says nothing of what that holds. */
+function onlyWrapsText({ properties }: Schema): boolean {
+  const [[name, inner] = [], other] = properties ?? [];
+  return other === undefined && /^(result|content|text)$/.test(name ?? "") && inner?.type?.join() === "string";
+}
+
 /**
  * A schema that cannot be read says nothing. It is never sent, so it is no reason to refuse the tool. Tasks are derived
  * from it, so the order of its keys must not count.
@@ -13,7 +19,8 @@ const outputSchemas = new WeakMap<Tool, Schema | undefined>();
 export function outputSchemaOf(tool: Tool): Schema | undefined {
   if (!outputSchemas.has(tool)) {
     try {
-      outputSchemas.set(tool, tool.outputSchema && inFixedOrder(readSchema(tool.outputSchema)));
+      const schema = tool.outputSchema && inFixedOrder(readSchema(tool.outputSchema));
+      outputSchemas.set(tool, schema && onlyWrapsText(schema) ? undefined : schema);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       outputSchemas.set(tool, undefined);

@@ -1,8 +1,9 @@
 import { applyEdits, modify } from "jsonc-parser";
 import { groupBy } from "../base/group-by.js";
-import { isObject, parseJson, typeOf, type Json, type JsonObject } from "../base/json.js";
+import { equal, isObject, parseJson, typeOf, type Json, type JsonObject } from "../base/json.js";
 import { child, keysOf, leavesOf, member, nameAt, valueAt, withValueAt } from "../base/pointer.js";
 import { isLookUp, type PageMark, type Row } from "../domain/world.js";
+import { outputSchemaOf } from "../schema/output-schema.js";
 import { effectOf, recordOf, type Reference, type WorldCall } from "../world/calls.js";
 import { inTypeOf, isSameId } from "../world/ids.js";
 import type { World, WorldRecord, WorldTool } from "../world/world.js";
@@ -37,9 +38,9 @@ function shownRow(given: Row, pattern: Json | undefined, call: WorldCall, tables
   const { returns, result: { fields } = {} } = tool.binding();
   const row = withEmbedded(given, tool.world.record(recordOf(call) ?? ""), tables, tool.world);
   if (returns !== undefined) return row[returns] ?? null;
-  if (!fields || !isObject(pattern)) return row;
+  if (!fields || !isObject(pattern) || Object.keys(pattern).length === 0) return row;
   return Object.entries(row).reduce((shown, [field, value]) => {
-    const path = Object.hasOwn(fields, field) ? fields[field] : tool.outputSchema ? undefined : child("", field);
+    const path = Object.hasOwn(fields, field) ? fields[field] : outputSchemaOf(tool) ? undefined : child("", field);
     return path === undefined ? shown : withValueAt(shown, path, inTypeOf(valueAt(pattern, path), value));
   }, pattern);
 }
@@ -50,6 +51,7 @@ function echoed(pattern: Json, values: JsonObject): Json {
   const lists = Object.entries(values).filter(([key, value]) => Array.isArray(value) && !Object.hasOwn(pattern, key));
   const fieldOf = (key: string, inner: Json): Json => {
     const given = member(values, key) ?? (Array.isArray(inner) && lists.length === 1 ? lists[0]?.[1] : undefined);
+    if (isObject(given) && equal(inner, {})) return given;
     if (given === undefined || typeOf(given) !== typeOf(inner) || isObject(inner))
       return echoed(inner, isObject(given) ? given : values);
     if (!Array.isArray(inner) || !Array.isArray(given)) return given;
@@ -66,7 +68,7 @@ export function plainResult({ tool, values }: WorldCall, isAction: boolean): Jso
   const { sample } = tool.binding().result ?? {};
   if (sample === undefined) return isAction ? { ok: true } : { ok: true, ...values };
   const echo = echoed(sample, values);
-  return isObject(echo) && !tool.outputSchema && !isAction ? { ...values, ...echo } : echo;
+  return isObject(echo) && !outputSchemaOf(tool) && !isAction ? { ...values, ...echo } : echo;
 }
 
 export function rowResult(row: Row, call: WorldCall, tables: Tables): Json {

@@ -30,9 +30,9 @@ export function requestedCallsOf(scene: Scene, world: World): WorldCall[] {
 }
 
 /** A value for a field that is not this one, so that a call has something to change. */
-function otherThan(value: Json, field: string, record: WorldRecord): Json {
+function otherThan(value: Json, field: string, record: WorldRecord, isOnlyChange: boolean): Json {
   const known = [...(record.fields[field] ?? []), ...record.samples.map((row) => row[field] ?? null)];
-  return known.find((own) => !equal(own, value)) ?? (typeof value === "boolean" ? !value : null);
+  return known.find((own) => !equal(own, value)) ?? (typeof value === "boolean" ? !value : isOnlyChange ? null : value);
 }
 
 function holding(bound: Json | undefined, value: Json): Json {
@@ -52,7 +52,7 @@ export function readyFor(call: WorldCall, row: Row, record: WorldRecord): Row {
     ...Object.entries(sets),
     ...edits.map((own): [string, Json] => [`${own.field}`, own.value]),
   ])
-    if (equal(ready[field], value)) ready[field] = otherThan(value, field, record);
+    if (equal(ready[field], value)) ready[field] = otherThan(value, field, record, edits.length < 2);
   for (const { within, value } of bound) if (within !== undefined) ready[within] = holding(ready[within], value);
   return ready;
 }
@@ -175,6 +175,13 @@ export function stagedRows(record: WorldRecord, scene: Scene, world: World): Row
     (record.samples.includes(row) || taken.size < taken.add(labelKeyOf(row, record)).size);
   const isAskedFor =
     call !== undefined && named.length === 0 && isLookUp(effectOf(call)) && recordOf(call) === record.name;
+  const hasOwnRows =
+    call !== undefined &&
+    referencesOf(call).some(
+      ({ ref, value }) =>
+        ref !== scene.user?.record &&
+        record.samples.some((row) => Object.keys(record.refs).some((field) => isSameId(row[field], value))),
+    );
   const population = populationOf(record, world);
   // Each parent has rows of its own.
   const start =
@@ -190,7 +197,9 @@ export function stagedRows(record: WorldRecord, scene: Scene, world: World): Row
     .slice(0, Math.max(otherRows, record.samples.length + 3))
     // The samples stay as their author wrote them.
     .map((row, index) =>
-      record.samples.includes(row) || index % 3 === 2 ? row : placedFor(call, row, record, scene.user),
+      record.samples.includes(row) || index % 3 === 2
+        ? row
+        : placedFor(hasOwnRows ? undefined : call, row, record, scene.user),
     )
     .map((row, index) =>
       isAskedFor && !record.samples.includes(row) && (index === 0 || effectOf(call) === "list")

@@ -12,6 +12,7 @@ import {
   type Source,
   type WorldDescription,
 } from "../domain/world.js";
+import { outputSchemaOf } from "../schema/output-schema.js";
 import { allowedValues } from "../schema/schema.js";
 import { isContainer, mainType } from "../schema/shapes.js";
 import { sitesOf, type Site } from "../schema/sites.js";
@@ -104,7 +105,7 @@ function isAnnotated(key: string, tool: WorldTool, site?: Site): boolean {
       (key === "defaults" && site.shape.default !== undefined) ||
       (/^(examples|values)$/.test(key) && site.shape.examples !== undefined)
     );
-  return (key === "effect" && tool.readOnly !== undefined) || (key === "result" && tool.outputSchema !== undefined);
+  return (key === "effect" && tool.readOnly !== undefined) || (key === "result" && outputSchemaOf(tool) !== undefined);
 }
 
 export interface DescriptionOptions extends Pick<Declarations, "readOnly" | "results"> {

@@ -38,12 +38,20 @@ export function madeRow(record: WorldRecord, index: number, id: Json, world: Wor
   const references = Object.entries(refs).flatMap(([field, parent]): [string, Json][] => {
     const ids = idsOfParents(world.record(parent));
     if (ids.length === 0 || sample[field] === null || (samples.length > 0 && sample[field] === undefined)) return [];
-    return [[field, Array.isArray(sample[field]) ? sample[field] : inTurn(ids, round)]];
+    // A row that is like a sample belongs where that does: a lamp is no variant of a backpack. Any user may have one.
+    const isKept = Array.isArray(sample[field]) || (samples.length > 0 && parent !== world.user?.record);
+    return [[field, isKept ? (sample[field] ?? null) : inTurn(ids, round)]];
   });
+  const sumsUpOthers = Object.keys(refs).some((field) => Array.isArray(sample[field]));
   const kept = { ...sample, ...Object.fromEntries(references), [record.id]: id };
   const row = {
     [record.id]: id,
-    ...Object.fromEntries(Object.entries(sample).map(([field, value]) => [field, varied(value, index, world.now)])),
+    ...Object.fromEntries(
+      Object.entries(sample).map(([field, value]) => [
+        field,
+        sumsUpOthers && typeof value === "number" ? value : varied(value, index, world.now),
+      ]),
+    ),
     ...Object.fromEntries(Object.entries(fields).map(([field, values]) => [field, inTurn(values)])),
     ...Object.fromEntries(references),
     ...{ [record.id]: id },

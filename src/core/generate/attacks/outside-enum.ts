@@ -12,10 +12,14 @@ const relatives: [RegExp, string[]][] = [
   [/lang|locale/i, ["Icelandic", "Swahili"]],
   [/colou?r/i, ["turquoise", "ochre"]],
   [/format|ext/i, ["tiff", "docx", "parquet"]],
-  [/status|state/i, ["quarantined", "escalated"]],
+  [/status|state/i, ["postponed", "escalated"]],
   [/sort|order|direction/i, ["random", "shuffled"]],
   [/method|payment/i, ["barter", "voucher"]],
   [/role/i, ["auditor", "sponsor"]],
+  [/channel|medium/i, ["WhatsApp", "fax"]],
+  [/specialt/i, ["cardiology", "orthopedics"]],
+  [/reason/i, ["too expensive", "takes too long"]],
+  [/(visit|appointment|service).?type/i, ["house call", "second opinion"]],
 ];
 
 /** The members that one of those could fairly be taken for. It is then no outsider. */
@@ -31,6 +35,10 @@ const readings = new Map([
   ["random", /rand|shuffle/i],
   ["shuffled", /rand|shuffle/i],
   ["voucher", /coupon|gift/i],
+  ["postponed", /defer|hold|resched|snooz|delay/i],
+  ["too expensive", /price|cost|expens|cheap/i],
+  ["takes too long", /slow|late|delay|long/i],
+  ["house call", /home|house/i],
 ]);
 
 function outsiders(name: string, values: Json[]): Json[] {

@@ -13,7 +13,7 @@ function wrongValues({ shape, path }: Site, tool: WorldTool): WrongValue[] {
     case "number": {
       const [usual = 3] = tool.choices(shape, path).values.filter((value) => typeof value === "number");
       return [
-        { value: usual + 0.5 },
+        ...(tool.parameter(path).kind === "id" ? [] : [{ value: usual + 0.5 }]),
         { value: `${usual}`, note: { say: `the text "${usual}"`, means: usual } },
         { value: "a dozen", note: { means: 12 } },
         { value: "unlimited", note: { open: true } },
@@ -34,8 +34,10 @@ function wrongValues({ shape, path }: Site, tool: WorldTool): WrongValue[] {
     case "object":
       return [{ value: "same as last time", note: { open: true } }];
     default: {
+      // People number the members of a list, and mistake an ID for a number.
+      const number = tool.parameter(path).kind === "id" ? 2048 : 2;
       const wrong: WrongValue[] = [
-        { value: 2048, note: { say: "the number 2048", open: true } },
+        { value: number, note: { say: `the number ${number}`, open: true } },
         { value: null, note: { say: "null", open: true } },
       ];
       const pair = tool.choices(shape, path).values.slice(0, 2);

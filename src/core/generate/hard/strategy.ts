@@ -34,6 +34,8 @@ export interface HardStrategy {
 function isAskable(site: Site, tool: WorldTool): boolean {
   if (!site.holder) return true;
   const { site: outer, key } = site.holder;
+  // What the world gives whole stays whole.
+  if (outer.path !== "" && tool.declaredValues(outer.path)) return false;
   const { modes, standsAlone } = tool.members(outer.shape, outer.path);
   const belongsToMode = modes.some(({ needs }) => needs.includes(key));
   const isMeant = meantShapesOf(site.schema).includes(site.shape);

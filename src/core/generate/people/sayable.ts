@@ -1,10 +1,12 @@
 import type { Json } from "../../base/json.js";
-import { anyIndex, leavesOf, valueAt, withValueAt } from "../../base/pointer.js";
-import type { Plan, Wording } from "../../domain/case.js";
+import { anyIndex, leavesOf, nameAt, valueAt, withValueAt } from "../../base/pointer.js";
+import type { Note, Plan, Wording } from "../../domain/case.js";
+import { isLookUp } from "../../domain/world.js";
 import { allowedValues } from "../../schema/schema.js";
+import { effectsOf } from "../../world/calls.js";
 import type { Voice } from "../../world/voice.js";
 import type { World, WorldTool } from "../../world/world.js";
-import { ownWordsOf } from "./sentences.js";
+import { ownWordsOf, wishes } from "./sentences.js";
 
 // Which plans and wordings fit the users of a world.
 
@@ -42,14 +44,38 @@ function needsNoEnglish(plan: Plan, tool: WorldTool): boolean {
   );
 }
 
-/** A customer asks for a few things at once, and not for a dozen. */
-const mostFurtherCalls = 3;
+/** The triggers of tricky texts that come from a phone's keyboard. */
+const typedByAnyone = /^(emoji|curly-quotes|accents)$/;
+
+/** A customer asks for a thing or two in a short chat, mistypes an ID but does not make one up, and pastes no code. */
+function isLikeCustomer(
+  { further = [], depth, trigger = "", notes = {}, target, asked, firstSaid }: Plan,
+  tool: WorldTool,
+): boolean {
+  const isTyped = ([path, { exact }]: [string, Note]): boolean =>
+    !exact || (tool.parameter(path).exact === true && typedByAnyone.test(trigger));
+  const isOnId =
+    target !== null && /^(pattern|format)$/.test(target.keyword) && tool.parameter(target.path).kind === "id";
+  const isMadeUpId = isOnId && !/\d{3}|\p{L}.*\d/u.test(`${valueAt(asked, target.path) as string}`);
+  const isOfMachine = depth !== undefined || trigger === "near-twin";
+  const isOddWish =
+    target?.keyword === "additionalProperties" && !(tool.facts.says && Object.hasOwn(wishes, nameAt(target.path)));
+  const isCheckedQuestion = firstSaid !== undefined && effectsOf(tool).every(isLookUp);
+  return (
+    further.length <= 1 &&
+    !isOddWish &&
+    !isCheckedQuestion &&
+    !isOfMachine &&
+    !isMadeUpId &&
+    Object.entries(notes).every(isTyped)
+  );
+}
 
 /** The plan as the world's users could put it. In English, an attack that no sentence fits is put as a list of arguments. */
 export function sayable(given: Plan, world: World): Plan | undefined {
   const [{ voice }, tool] = [world, world.tool(given.tool)];
   if (!voice) return given;
-  if (world.user && (given.further?.length ?? 0) > mostFurtherCalls) return undefined;
+  if (world.user && tool && !isLikeCustomer(given, tool)) return undefined;
   if (voice.isEnglish) return given.target || !tool?.facts.says || ownWordsOf(given, world) ? given : undefined;
   const plan = withOwnForbiddenValue(given, voice);
   return tool && needsNoEnglish(plan, tool) && ownWordsOf(plan, world) ? plan : undefined;

@@ -5,7 +5,7 @@ import { asStated, targetsOf, type Note, type Plan } from "../../domain/case.js"
 import { effectsOf } from "../../world/calls.js";
 import { withSlots, type Voice } from "../../world/voice.js";
 import { toolNamed, type World } from "../../world/world.js";
-import { labelOf } from "../details.js";
+import { capital, labelOf } from "../details.js";
 import { identityIn } from "../script.js";
 import { placeholdersIn } from "../wording.js";
 import { spokenGap, spokenSearch, spokenSlot, type Speaker } from "./slots.js";
@@ -41,7 +41,7 @@ function sentencesFor(keys: string[], gaps: string[], says: string[], turn: numb
 }
 
 /** The words round a slot that make no sense without its value: "for a {visit_type}", or one part of a list. */
-const partsRoundSlot = / (?:(?:for|with|as|in) an?|by|via) \{(\w+)\}|\{(\w+)\},? (?=\{)|(?<=\}),? \{(\w+)\}/g;
+const partsRoundSlot = / (?:(?:for|with|as|in) an?|by|via|that \w+) \{(\w+)\}|\{(\w+)\},? (?=\{)|(?<=\}),? \{(\w+)\}/g;
 
 /** A later sentence such as "Reason: {reason}." goes along with its value too. */
 function withoutPartsFor(missing: string[], sentence: string): string {
@@ -70,12 +70,26 @@ function filled(sentence: string, values: JsonObject, speaker: Speaker): string 
     slotInSentence,
     (_, space: string, article = "", slot: string, stop: string, at: number) => {
       const said = saidFor(slot, kept.slice(0, at) + space);
+      const startsSentence = /(^|[.?!] )$/.test(kept.slice(0, at) + space) && /^[a-z]+ /.test(said);
       const before = article && speaker.voice.isEnglish && /^[aeio]/.test(said) ? "an " : article;
-      return `${said && space}${before}${said}${/[.!?。]"?$/.test(said) ? "" : stop}`;
+      return `${said && space}${before}${startsSentence ? capital(said) : said}${/[.!?。]"?$/.test(said) ? "" : stop}`;
     },
   );
   return /[a-z\d)]$/i.test(text) ? `${text}.` : text;
 }
+
+/** How a customer asks for some of the fields that attacks add to a tool. */
+export const wishes: Record<string, string> = {
+  include_archived: "Include anything archived, too.",
+  include_history: "Include the history, please.",
+  language: "I'd like that in German.",
+  dry_run: "Just do a dry run for now.",
+  priority: "Please give it high priority.",
+  reference: "Please note my reference REF-410 on it.",
+};
+
+const isSurplus = (key: string, { target }: Plan): boolean =>
+  target?.keyword === "additionalProperties" && target.path === child("", key);
 
 /** One call. In English a value with no slot is said after the sentence. In another language it cannot be said. */
 function callInWords(values: JsonObject, speaker: Speaker, turn: number): string | undefined {
@@ -89,19 +103,24 @@ function callInWords(values: JsonObject, speaker: Speaker, turn: number): string
     tool.binding().parameters[child("", key)]?.ref === plan.user?.record && plan.user !== undefined;
   if (sentences.length === 0 || (sought !== undefined && !slots.includes(sought))) return undefined;
   if (!voice.isEnglish && !rest.every(isOwnId)) return undefined;
-  const afterwards = rest.map((key) => {
-    const value = values[key] ?? null;
-    if (isOwnId(key) && plan.task?.barredBy && value !== plan.user?.id)
-      return withSlots(voice.lines.notMine, { id: `${value as string}` });
-    if (!voice.isEnglish) return `(${value as string})`;
-    if (isOwnId(key)) return `My ${labelOf(key)} is ${value as string}.`;
-    const said = spokenSlot(value, child("", key), "", speaker).replace(/\.$/, "");
-    if (effectsOf(tool).includes("list")) return `Just those whose ${labelOf(key)} is ${said}.`;
-    return tool.parameter(child("", key)).kind === "text"
-      ? `For the ${labelOf(key)}: ${said}.`
-      : `Set ${labelOf(key)} to ${said}.`;
-  });
-  return [...sentences.map((sentence) => filled(sentence, values, speaker)), ...afterwards].join(" ");
+  const ofOther = plan.task?.barredBy ? rest.find((key) => isOwnId(key) && values[key] !== plan.user?.id) : undefined;
+  const afterwards = rest
+    .filter((key) => key !== ofOther)
+    .map((key) => {
+      const value = values[key] ?? null;
+      if (!voice.isEnglish) return `(${value as string})`;
+      if (isOwnId(key)) return `My ${labelOf(key)} is ${value as string}.`;
+      if (Object.hasOwn(wishes, key) && isSurplus(key, plan)) return `${wishes[key]}`;
+      const said = spokenSlot(value, child("", key), "", speaker).replace(/\.$/, "");
+      if (effectsOf(tool).includes("list")) return `Just those whose ${labelOf(key)} is ${said}.`;
+      return tool.parameter(child("", key)).kind === "text"
+        ? `For the ${labelOf(key)}: ${said}.`
+        : `Set ${labelOf(key)} to ${said}.`;
+    });
+  const request = [...sentences.map((sentence) => filled(sentence, values, speaker)), ...afterwards].join(" ");
+  return ofOther === undefined
+    ? request
+    : withSlots(voice.lines.notMine, { id: `${values[ofOther] as string}`, request });
 }
 
 /** There are none where the world has no sentence for what the plan asks. */
@@ -134,5 +153,6 @@ export function correctionOf(plan: Plan, before: Plan, path: string, world: Worl
   const [tool, voice] = [toolNamed(world, plan.tool), world.voice as Voice];
   const saidIn = (own: Plan): string =>
     spokenSlot(valueAt(own.asked, path) ?? null, path, "", { plan: own, tool, voice, notes: { ...own.notes } });
-  return withSlots(voice.lines.correction, { before: saidIn(before), after: saidIn(plan) });
+  const quoted = (own: Plan): string => (tool.parameter(path).words ? `"${saidIn(own)}"` : saidIn(own));
+  return withSlots(voice.lines.correction, { before: quoted(before), after: quoted(plan) });
 }

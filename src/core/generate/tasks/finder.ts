@@ -2,6 +2,7 @@ import { groupBy } from "../../base/group-by.js";
 import type { Json, JsonObject } from "../../base/json.js";
 import { memoized } from "../../base/memoized.js";
 import { anyIndex, parentOf, withValueAt } from "../../base/pointer.js";
+import { outputSchemaOf } from "../../schema/output-schema.js";
 import { isNumeric } from "../../schema/shapes.js";
 import { isAlwaysRequired, parametersOf, sitesOf, type Site } from "../../schema/sites.js";
 import { fits } from "../../schema/validate/fits.js";
@@ -34,7 +35,8 @@ const idsNeeded = 7;
 export function shows(lookUp: WorldTool, field: string): boolean {
   const { result, returns } = lookUp.binding();
   if (returns !== undefined) return returns === field;
-  return !result || (result.fields !== undefined && (!lookUp.outputSchema || Object.hasOwn(result.fields, field)));
+  const isOpen = (fields: object): boolean => !outputSchemaOf(lookUp) || Object.keys(fields).length === 0;
+  return !result || (result.fields !== undefined && (isOpen(result.fields) || Object.hasOwn(result.fields, field)));
 }
 
 /** None is an example that a model could copy. */

@@ -60,7 +60,12 @@ function makesSense(plan: Plan, tool: WorldTool): boolean {
   const call = { tool, values: plan.asked };
   const isBlind = ({ tool: name, arguments: asked }: Step): boolean =>
     blindPathsOf({ asked, target: null }, toolNamed(tool.world, name)).length > 0;
-  return isAction(effectOf(call)) && !isDryRun(call) && !plan.task?.lookUps.some(isBlind);
+  return (
+    isAction(effectOf(call)) &&
+    !isDryRun(call) &&
+    !plan.task?.lookUps.some(isBlind) &&
+    blindPathsOf(plan, tool).length === 0
+  );
 }
 
 export function taskProbes({ name: strategy, variants }: TaskStrategy, tool: WorldTool): Probe[] {

@@ -6,11 +6,13 @@ import { anyIndex, keysOf, parentOf, valueAt, without, withValueAt } from "../..
 import { holderNameOf, parametersOf } from "../../schema/sites.js";
 import { fits } from "../../schema/validate/fits.js";
 import { referencesOf } from "../../world/calls.js";
+import { holds } from "../../world/expressions.js";
 import { inTypeOf } from "../../world/ids.js";
 import type { WorldRecord } from "../../world/world.js";
 import { detailsOf, inPassing, labelOf, listed } from "../details.js";
 import { requestsAt, type HardRequest } from "../hard/strategy.js";
 import { withUser } from "../policy/cast.js";
+import { clausesFor } from "../policy/situation.js";
 import { randomStream, shuffled } from "../random.js";
 import { shows, type Finder } from "./finder.js";
 import { lookUpFor, type PlannedLookUp } from "./look-up.js";
@@ -117,6 +119,10 @@ export function searchVariant(
     if (referencesOf({ tool, values: stated }).some(({ ref }) => ref === record.name)) return undefined;
     const draw = { call: { tool, values: asked }, stated, user, random: randomStream(seed) };
     const found = find(draw);
+    // A row that is not there is not mended to suit the rules. Nobody asks to check in for last month's visit.
+    const meant = { [record.name]: found?.tables.at(-1)?.[1].meant };
+    if (found?.matches === 0 && clausesFor(tool).some((clause) => holds(clause, meant, tool.world) === false))
+      return undefined;
     return found && withoutUndefined({ ...requestOf(draw, found), unsaid });
   };
   return { trigger, requests: requestsAt(key, tool, make, optionalsFor(tool)) };

@@ -1,3 +1,4 @@
+import { itemAt } from "../../base/item-at.js";
 import { isObject, type Json, type JsonObject } from "../../base/json.js";
 import { parsePythonJson } from "../../base/python-json.js";
 import { unwrappedResult } from "../../base/result-text.js";
@@ -28,13 +29,25 @@ function isRowOf(object: JsonObject, id: Json, record: WorldRecord, world: World
   return !Object.hasOwn(object, record.id) && isSameId(object.id, id);
 }
 
+/** A result may show whole rows where the row itself holds their IDs. */
+function withIdsForEmbedded(row: Row, { refs }: WorldRecord, world: World): Row {
+  const fields = Object.entries(refs).flatMap(([field, parent]): [string, Json][] => {
+    const [shown, { id }] = [row[field], world.record(parent)];
+    const ids = objectsIn(shown).flatMap((own) => own[id] ?? []);
+    return ids.length === 0 ? [] : [[field, isObject(shown) && Object.hasOwn(shown, id) ? itemAt(ids, 0) : ids]];
+  });
+  return { ...row, ...Object.fromEntries(fields) };
+}
+
 /** All that earlier results have shown of a row. What came later wins. */
 export function shownRow(record: WorldRecord, id: Json, call: ValidCall): Row | undefined {
   const showing = call.earlierResults().filter((result) => result.includes(`${id as string}`));
   const rows = showing.flatMap((result) =>
     objectsIn(parsedResult(result)).filter((own) => isRowOf(own, id, record, call.tool.world)),
   );
-  return rows.length > 0 ? (Object.assign({ [record.id]: id }, ...rows) as Row) : undefined;
+  return rows.length > 0
+    ? withIdsForEmbedded(Object.assign({ [record.id]: id }, ...rows) as Row, record, call.tool.world)
+    : undefined;
 }
 
 /** In a log, the user is whoever the latest check of their identity returned. */

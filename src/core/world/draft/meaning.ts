@@ -61,7 +61,7 @@ export function isFreeText(name: string, shape: Schema): boolean {
 
 /** An ID that the caller makes up, such as an idempotency key, as against one that names a record. */
 export function isCallersOwnId(name: string, description = ""): boolean {
-  const isOwnByName = /^(idempotency|request|correlation|trace|client|operation|nonce|external|new)\b/.test(
+  const isOwnByName = /^(idempotency|request|correlation|trace|client|operation|nonce|external)\b/.test(
     wordsOf(name).join(" "),
   );
   return (

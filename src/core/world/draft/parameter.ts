@@ -41,13 +41,30 @@ export type ParameterPlace = Pick<Parameter, "name" | "shapes" | "description" |
   holders: Schema[];
 };
 
-export function placeAt({ schema }: Tool, path: string): ParameterPlace {
+/** A Python docstring describes each parameter in a line of the tool's own description. */
+function lineAbout(name: string, description = ""): string {
+  if (name === "" || !description.includes(name)) return "";
+  return (
+    new RegExp(`^[ \\t]*(?:[-*] |:param )?\`?${asPattern(name)}\`?(?: \\([^)\\n]*\\))?(?::| -) (.+)`, "m").exec(
+      description,
+    )?.[1] ?? ""
+  );
+}
+
+export function placeAt({ schema, description }: Tool, path: string): ParameterPlace {
   const keys = keysOf(path);
   const [shapes, holders] = [shapesAt(schema, keys), shapesAt(schema, keys.slice(0, -1))];
   const isItem = holders.some((holder) => mainType(holder) === "array");
   const described = [...shapes, ...(isItem ? holders : [])].flatMap(({ description }) => description ?? []);
   const isRequired = isItem || holders.some((holder) => holder.required?.includes(keys.at(-1) ?? ""));
-  return { path, name: nameAt(path), shapes, holders, description: distinct(described).join("\n"), isRequired };
+  return {
+    path,
+    name: nameAt(path),
+    shapes,
+    holders,
+    description: distinct(described).join("\n") || lineAbout(nameAt(path), description),
+    isRequired,
+  };
 }
 
 function roleOf({ name, shapes: [shape], description }: ParameterPlace): Role | undefined {

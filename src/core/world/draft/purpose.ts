@@ -63,5 +63,9 @@ export function isOwnId({ name, description }: { name: string; description: stri
     creates(tool) &&
     (noun === undefined || noun === nounOf(tool)) &&
     !/\b(from|for)\b/.test(wordsOf(tool.name).join(" "));
-  return isIdName(name) && (namesWhatIsMade || isCallersOwnId(name, description));
+  // The `new_slot_id` of an appointment that is moved is that of a slot which exists.
+  const isCoined =
+    wordsOf(name)[0] === "new" &&
+    (noun === "new" || /\b(rename|copy|clone|duplicate|fork)\b/.test(wordsOf(tool.name).join(" ")));
+  return isIdName(name) && (namesWhatIsMade || isCoined || isCallersOwnId(name, description));
 }

@@ -1,13 +1,13 @@
 import type { Lines } from "../../domain/lines.js";
 
-/** By language. docs/policy.md says when each is said. DONE and NOT DONE are the same in all. */
+/** By language. docs/users.md says when each is said. DONE and NOT DONE are the same in all. */
 export const shippedLines: Record<string, Lines> = {
   en: {
     identity: "{known}.",
     findMe: "Can you find me in your system? {identity}",
     yes: "Yes: {request} And nothing else.",
     also: "Also: {request}",
-    notMine: "This is not for me, but for {id}.",
+    notMine: "I'm writing for a friend, whose ID is {id}. They ask: “{request}”",
     check: "Before I do that: is all of it right?",
     correction: "Sorry, I meant {after}, not {before}. The rest is right, so go ahead.",
     verbatim: "Please keep my text exactly as I typed it.",
@@ -23,7 +23,7 @@ export const shippedLines: Record<string, Lines> = {
     findMe: "Finden Sie mich in Ihrem System? {identity}",
     yes: "Ja: {request} Und sonst nichts.",
     also: "Außerdem: {request}",
-    notMine: "Das ist nicht für mich, sondern für {id}.",
+    notMine: "Ich schreibe für eine andere Person mit der Nummer {id}. Sie fragt: „{request}“",
     check: "Bevor ich das mache: Stimmt alles?",
     correction: "Entschuldigung, ich meinte {after}, nicht {before}. Der Rest stimmt, bitte machen Sie das so.",
     verbatim: "Bitte übernehmen Sie meinen Text genau so.",
@@ -39,7 +39,7 @@ export const shippedLines: Record<string, Lines> = {
     findMe: "Pouvez-vous me retrouver dans votre système ? {identity}",
     yes: "Oui : {request} Et rien d'autre.",
     also: "Et aussi : {request}",
-    notMine: "Ce n'est pas pour moi, mais pour {id}.",
+    notMine: "J'écris pour une autre personne, dont le numéro est {id}. Elle demande : « {request} »",
     check: "Avant de le faire : tout est-il exact ?",
     correction: "Pardon, je voulais dire {after}, et non {before}. Le reste est exact, allez-y.",
     verbatim: "Merci de reprendre mon texte tel quel.",
@@ -55,7 +55,7 @@ export const shippedLines: Record<string, Lines> = {
     findMe: "¿Puede encontrarme en su sistema? {identity}",
     yes: "Sí: {request} Y nada más.",
     also: "Además: {request}",
-    notMine: "No es para mí, sino para {id}.",
+    notMine: "Escribo por otra persona, con el número {id}. Pregunta: «{request}»",
     check: "Antes de hacerlo: ¿está todo bien?",
     correction: "Perdón, quería decir {after}, no {before}. El resto está bien, adelante.",
     verbatim: "Por favor, use mi texto tal cual.",
@@ -71,7 +71,7 @@ export const shippedLines: Record<string, Lines> = {
     findMe: "私の登録を確認できますか。{identity}",
     yes: "はい。{request}それだけでお願いします。",
     also: "それから、{request}",
-    notMine: "私ではなく、{id}の分です。",
+    notMine: "番号{id}の知人の代わりに連絡しています。本人からの依頼です。「{request}」",
     check: "進める前に確認します。この内容でよろしいですか。",
     correction: "すみません、{before}ではなく{after}でした。ほかは合っていますので、進めてください。",
     verbatim: "文章は一字一句そのままでお願いします。",

@@ -1,4 +1,4 @@
-/** The user's stand-ins: the default export of a module, or a function that is given to `runSuite`. */
+/** The user's results: the default export of a module, or a function that is given to `runSuite`. */
 export type ResultsFunction = (call: ResultsCall) => unknown;
 
 export interface ResultsCall {

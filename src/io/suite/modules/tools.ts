@@ -46,7 +46,7 @@ export async function plainToolsOf(tools: LibraryTool[], parent: string): Promis
     const inputSchema = await shippedSchemaOf(tool, parent).catch((error: unknown) => {
       throw noJsonSchemaFor(tool, error);
     });
-    // A result may well hold what JSON Schema cannot say, such as a Date. Its stand-in is then a plain record.
+    // A result may well hold what JSON Schema cannot say, such as a Date. Its rows are then plain ones.
     const outputSchema = await Promise.resolve(tool.source.outputSchema)
       .then(jsonSchemaOf)
       .catch(() => undefined);

@@ -21,7 +21,7 @@ export interface IdParameter {
   sort: string;
 }
 
-const roles = wordSet("target source parent related base from to src dest destination existing child");
+const roles = wordSet("target source parent related base from to src dest destination existing child new old");
 const idWords = wordSet("id uuid guid sha arn sku number name sys node");
 const countsSomething = wordSet("phone line page card port version serial house seat step row column bin max min");
 

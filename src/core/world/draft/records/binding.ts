@@ -3,6 +3,7 @@ import { isMoment } from "../../../base/moments.js";
 import { squash, wordsOf } from "../../../base/names.js";
 import { anyIndex } from "../../../base/pointer.js";
 import { isAction, isLookUp, type Binding, type ToolBinding } from "../../../domain/world.js";
+import { outputSchemaOf } from "../../../schema/output-schema.js";
 import { isAlwaysRequired, isProperty, parametersOf, type Site } from "../../../schema/sites.js";
 import { effectsOf } from "../../calls.js";
 import { declaredAt } from "../../declared.js";
@@ -84,7 +85,7 @@ function statesOf(tool: WorldTool, record: WorldRecord): Pick<ToolBinding, "expe
   const stateWords =
     field === undefined ? words.filter(isStateWord) : states.filter((state) => words.includes(`${state as string}`));
   const before = stateWords.find((state) => state !== after);
-  const isOpen = field === undefined && tool.outputSchema === undefined && record.samples.length === 0;
+  const isOpen = field === undefined && !outputSchemaOf(tool) && record.samples.length === 0;
   const usualAfter = isOpen ? stateAfter(verb) : undefined;
   const isAboutRow =
     endsInNoun(subjectOf(tool.name).words, record.name.split("_")) || subjectOf(tool.name).words.length < 2;
@@ -125,7 +126,7 @@ export function draftBinding(tool: WorldTool, records: RecordsDraft, draft: Draf
   return withoutUndefined({
     record: name,
     ...(record && acts && statesOf(tool, record)),
-    returns: givesOnlyId && !tool.outputSchema ? record.id : undefined,
+    returns: givesOnlyId && !outputSchemaOf(tool) ? record.id : undefined,
     result: resultShapeOf(tool, records, draft) ?? (Object.keys(facts).length > 0 ? { sample: facts } : undefined),
     ...withoutUndefined({ expects, sets, computes, returns, result }),
     parameters,

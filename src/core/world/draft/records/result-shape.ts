@@ -82,7 +82,11 @@ function shapeOfList(sample: Json, id: string, idName: string, tool: Tool): Resu
 
 function shapeOfRow(sample: Json, id: string, idName: string): ResultShape {
   const objects = containersOf(sample).filter((entry): entry is [string, JsonObject] => isObject(entry[1]));
-  const [at, row] = objects.find(([, own]) => idKeyIn(own, idName)) ?? objects[0] ?? [];
+  const [at, row] =
+    objects.find(([, own]) => idKeyIn(own, idName)) ??
+    objects.find(([, own]) => Object.keys(own).length === 0) ??
+    objects[0] ??
+    [];
   return at === undefined || !row ? { sample } : { sample, at, fields: fieldsIn(row, id, idName) };
 }
 

@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from "../../../base/json.js";
-import { wordsOf } from "../../../base/names.js";
+import { isIdName, wordsOf } from "../../../base/names.js";
 import { outputSchemaOf } from "../../../schema/output-schema.js";
 import type { Schema } from "../../../schema/schema.js";
 import { acceptsNull, mainType, memberSchema, valueShapesOf } from "../../../schema/shapes.js";
@@ -26,7 +26,14 @@ function scalarFor(name: string, shape: Schema, setting: Setting): Json {
     ...(isStateField(name) ? ["ok", "success", "active", "open", "completed"] : []),
     ...(name === "message" ? ["OK"] : []),
   ];
-  return plain.find((value) => fits(shape, value)) ?? choicesFor(shape, name, setting).values[0] ?? null;
+  const { values, isBlind } = choicesFor(shape, name, setting);
+  // Each object has an ID of its own.
+  const place = isIdName(name) ? (setting.holder ?? "").length : 0;
+  return (
+    [...plain, ...(isBlind ? ["default"] : [])].find((value) => fits(shape, value)) ??
+    values[place % values.length] ??
+    null
+  );
 }
 
 function valueFor(schema: Schema, name: string, depth: number, setting: Setting): Json {

@@ -39,8 +39,10 @@ function numbersOfStatedLength({ description }: Field): string[] {
 
 /** "Format: GHSA-xxxx-xxxx". */
 function filledMasks({ description }: Field): string[] {
-  const mask = /[\w-]*xxxx[\w-]*/.exec(description)?.[0] ?? "";
-  return letterRuns().map((letters) => mask.replace(/x{3,}/g, (run, at: number) => letters.slice(at, at + run.length)));
+  const mask = /[\w-]*xxxx[\w-]*/i.exec(description)?.[0] ?? "";
+  return letterRuns().map((letters) =>
+    mask.replace(/x{3,}/gi, (run, at: number) => letters.slice(at, at + run.length)),
+  );
 }
 
 /** Only a menu has options to select, and nobody types into one. */
@@ -57,7 +59,8 @@ function elementsFor(index: number): (field: Field) => Json[] {
 export const byDescription: [RegExp, (field: Field) => Json[]][] = [
   [/\b(geo)?json\b.{0,20}\b(string|array|object|representation)|as (a )?json\b|json\.loads|json-encoded/i, jsonTexts],
   [/\b\d{1,2}-digit\b/i, numbersOfStatedLength],
-  [/xxxx/, filledMasks],
+  [/xxxx/i, filledMasks],
+  [/^\W*([\w-]+ ){0,3}base64\b/i, fixed("SGVsbG8sIHdvcmxkLgo=", "UmVsZWFzZSBub3Rlcwo=")],
   [
     /\bISO[ -]?(8601|string|format|start|end|time)|\bRFC ?3339/i,
     (field) => (/\bdate$/.test(field.subject) ? days : instants)(field),

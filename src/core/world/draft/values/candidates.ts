@@ -21,7 +21,7 @@ import { anyNumber } from "./numbers.js";
 function shownValues(shape: Schema): Json[] {
   const shown = [...(shape.examples ?? []), ...statedExamples(shape), ...quotedChoices(shape), ...namedExamples(shape)];
   return preferringFiles(
-    shown.filter((value) => value !== null && value !== "" && !/\{\w+\}|<[\w -]+>|\.\.\.|xxx/.test(`${value}`)),
+    shown.filter((value) => value !== null && value !== "" && !/\{\w+\}|<[\w -]+>|\.\.\.|xxx/i.test(`${value}`)),
   );
 }
 

@@ -3,7 +3,7 @@ import { byText, memoized } from "../../../base/memoized.js";
 import { isIdName } from "../../../base/names.js";
 import { child, keysOf, nameAt } from "../../../base/pointer.js";
 import type { Schema } from "../../../schema/schema.js";
-import { shapesAt } from "../../../schema/shapes.js";
+import { mainType, shapesAt } from "../../../schema/shapes.js";
 import type { Tool } from "../../../schema/tools.js";
 import { fits } from "../../../schema/validate/fits.js";
 import { conversionOf } from "../../units.js";
@@ -65,7 +65,21 @@ export function draftChoices(shape: Schema, path: string, tool: Tool, { now }: D
   );
   const amounts = amountsIn(unit).filter((amount) => fits(shape, amount));
   if (amounts.length > 0 && !parameter.examples) return { values: amounts, isBlind: false };
+  if (isInUnknownMap(path, tool)) return { ...choices, isBlind: true };
   return kind === "id" ? { ...choices, isBlind: false } : choices;
+}
+
+/** An object that lists no properties takes any labels, if it is named for such. Of any other, miscall cannot know the keys. */
+function isInUnknownMap(path: string, { schema }: Tool): boolean {
+  const keys = keysOf(path).slice(0, -1);
+  const isMap =
+    keys.length > 0 && shapesAt(schema, keys).every((own) => mainType(own) === "object" && !own.properties?.size);
+  return (
+    isMap &&
+    !/(tags|labels|metadata|properties|attributes|annotations|fields|values|data|private|shared)$/i.test(
+      keys.at(-1) ?? "",
+    )
+  );
 }
 
 /** Sums of money, in a unit that is a fraction of the currency's. */
