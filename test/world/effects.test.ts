@@ -5,6 +5,17 @@ import { effectOf } from "../../src/core/world/calls.js";
 import { describedAlone } from "../../src/core/world/describe.js";
 import { object } from "../support/tools.js";
 
+test.each([
+  ["Replaces the whole document.", "replace"],
+  ["Use it to replace the entire document content.", "update"],
+  ["Overwrites the full record. With no title, it keeps the existing one.", "update"],
+])("an update that says %j has the effect %s", (description, effect) => {
+  const [tool] = readTools([
+    { name: "update_document", description, parameters: object({ title: { type: "string" } }) },
+  ]);
+  expect(describedAlone(tool).facts.effect).toBe(effect);
+});
+
 function effectOfCall(tool, values) {
   const effect = effectOf({ tool: describedAlone(tool), values });
   if (isLookUp(effect) || effect === "note") return "reads";

@@ -17,16 +17,19 @@ export function queryOf({ tool, values }: WorldCall): string | undefined {
   return typeof query === "string" && /[\p{L}\p{N}]/u.test(query) ? query : undefined;
 }
 
-/** A search finds a row that has any of its words. So it finds near twins, and no search syntax stands in its way. */
-export function answersQuery(row: Row, query: string): boolean {
+/** How many of a query's words a row has. */
+export function wordsFoundIn(row: Row, query: string): number {
   const text = leavesOf(row)
     .map(([, value]) => (typeof value === "object" ? "" : `${value}`))
     .join(" ")
     .toLowerCase();
   const words = query.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
   const telling = words.filter((word) => word.length > 2);
-  return (telling.length > 0 ? telling : words).some((word) => text.includes(word));
+  return (telling.length > 0 ? telling : words).filter((word) => text.includes(word)).length;
 }
+
+/** A search finds a row that has any of its words. So it finds near twins, and no search syntax stands in its way. */
+export const answersQuery = (row: Row, query: string): boolean => wordsFoundIn(row, query) > 0;
 
 /** Negative where the row's value is the smaller. A day holds all its instants. There is none for values of two sorts. */
 function orderOf(held: Json, given: Json, now: string | undefined): number | undefined {

@@ -71,11 +71,27 @@ export function plainResult({ tool, values }: WorldCall, isAction: boolean): Jso
   return isObject(echo) && !outputSchemaOf(tool) && !isAction ? { ...values, ...echo } : echo;
 }
 
+function isCheckOfIdentity({ tool }: WorldCall): boolean {
+  const { identifiedBy, record } = tool.world.user ?? {};
+  const hasOtherLookUp = (name: string): boolean =>
+    tool.world
+      .toolsOf(name)
+      .some((other) => other.facts.effect === "read" && ![identifiedBy].flat().includes(other.name));
+  return [identifiedBy].flat().includes(tool.name) && record !== undefined && hasOtherLookUp(record);
+}
+
+/** A check says who the user is and no more. Otherwise a model would have no need of the look-up that they ask for. */
+function asIdentified(row: Row, { tool: { world } }: WorldCall): Row {
+  const { record = "", knows = [] } = world.user ?? {};
+  const { id, label } = world.record(record);
+  return Object.fromEntries(Object.entries(row).filter(([field]) => [id, ...label, ...knows].includes(field)));
+}
+
 export function rowResult(row: Row, call: WorldCall, tables: Tables): Json {
   const { result: shape, returns } = call.tool.binding();
   const acts = !isLookUp(effectOf(call));
   if (!shape) {
-    const shown = shownRow(row, undefined, call, tables);
+    const shown = shownRow(isCheckOfIdentity(call) ? asIdentified(row, call) : row, undefined, call, tables);
     return acts && returns === undefined && isObject(shown) ? { ok: true, ...shown } : shown;
   }
   const around = plainResult(call, true);

@@ -7,14 +7,21 @@ import { standsIn } from "../base/stands-in.js";
 import type { Task } from "../domain/task.js";
 import type { Turn } from "../domain/trial.js";
 import { isEdit, isLookUp, type Row } from "../domain/world.js";
-import { referencesOf } from "../world/calls.js";
-import { effectOf, isDryRun, ownReferencesOf, recordOf, type Reference, type WorldCall } from "../world/calls.js";
+import {
+  effectOf,
+  isDryRun,
+  ownReferencesOf,
+  recordOf,
+  referencesOf,
+  type Reference,
+  type WorldCall,
+} from "../world/calls.js";
 import { valuesOfCall, variablesOf } from "../world/conversation.js";
 import { evaluate } from "../world/expressions.js";
 import { idLike, isSameId } from "../world/ids.js";
 import { statusOfResult } from "../world/result-status.js";
 import type { World, WorldRecord } from "../world/world.js";
-import { filtersOf, isAskedFor } from "./filters.js";
+import { filtersOf, isAskedFor, queryOf, wordsFoundIn } from "./filters.js";
 import { pageOf } from "./pages.js";
 import { pageResult, plainResult, rowResult } from "./results.js";
 import { requestedCallsOf, type Scene } from "./stage.js";
@@ -68,7 +75,9 @@ function lookUp(call: WorldCall, record: WorldRecord, own: Row[], tables: Tables
   const picksByField = filtersOf(call).length > 0;
   const users =
     !picksByField && scene.user?.record === record.name ? tables.find(record.name, scene.user.id) : undefined;
-  const [row, other] = users ? [users] : fitting.length > 0 ? fitting : rowAsTold(call, record, tables, scene);
+  const query = queryOf(call) ?? "";
+  const bestFirst = fitting.toSorted((a, b) => wordsFoundIn(b, query) - wordsFoundIn(a, query));
+  const [row, other] = users ? [users] : fitting.length > 0 ? bestFirst : rowAsTold(call, record, tables, scene);
   if (other && picksByField) return { error: `More than one ${nounOf(record.name)} matches.` };
   return row ? rowResult(row, call, tables) : notFound(record.name);
 }

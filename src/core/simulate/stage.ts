@@ -6,10 +6,17 @@ import { asPattern } from "../base/text.js";
 import { exactlyAsked, targetsOf, type Case, type CaseUser, type Request } from "../domain/case.js";
 import { textOfMessage, type Message } from "../domain/message.js";
 import { isEdit, isLookUp, type Row } from "../domain/world.js";
-import { referencesOf } from "../world/calls.js";
-import { boundValuesOf, effectOf, ownReferencesOf, recordOf, type Reference, type WorldCall } from "../world/calls.js";
+import {
+  boundValuesOf,
+  effectOf,
+  ownReferencesOf,
+  recordOf,
+  referencesOf,
+  type Reference,
+  type WorldCall,
+} from "../world/calls.js";
 import { idsInPool, isSameId } from "../world/ids.js";
-import { labelKeyOf, madeRow, populationOf } from "../world/population.js";
+import { isSoundRow, labelKeyOf, madeRow, populationOf } from "../world/population.js";
 import type { World, WorldRecord } from "../world/world.js";
 import { answersQuery, queryOf } from "./filters.js";
 
@@ -150,6 +157,7 @@ function foundBy(call: WorldCall, row: Row, record: WorldRecord, isFirst: boolea
       ]),
     ),
   };
+  if (!isSoundRow(found, record, call.tool.world)) return row;
   const [label] = record.label;
   const query = queryOf(call);
   return isFirst && label !== undefined && query !== undefined && !answersQuery(found, query)

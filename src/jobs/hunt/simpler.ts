@@ -21,41 +21,12 @@ export interface Simplifier {
 /** A case one step simpler, or nothing where this step does not apply. */
 export type Step = (testCase: Case) => Case | undefined;
 
-function planOf({ tool, asked, ...testCase }: Case): Plan {
-  const {
-    strategy,
-    target,
-    also,
-    notes,
-    receipt,
-    kind,
-    trigger,
-    remark,
-    further,
-    firstSaid,
-    depth,
-    cast,
-    user,
-    unsaid,
-  } = testCase;
-  return {
-    tool: tool ?? "",
-    strategy,
-    asked: asked ?? {},
-    target,
-    also,
-    notes,
-    receipt,
-    kind,
-    trigger,
-    remark,
-    further,
-    firstSaid,
-    depth,
-    cast,
-    user,
-    unsaid,
-  };
+/** The keys of a case that its wording gave it. */
+const ofWording = ["id", "wording", "split", "messages", "script", "twin", "blind", "steps", "offered", "saved"];
+
+function planOf(testCase: Case): Plan {
+  const plan = Object.fromEntries(Object.entries(testCase).filter(([key]) => !ofWording.includes(key)));
+  return { ...(plan as unknown as Plan), tool: testCase.tool ?? "", asked: testCase.asked ?? {} };
 }
 
 /** The places whose values make a request hard. */

@@ -19,7 +19,7 @@ const relatives: [RegExp, string[]][] = [
   [/channel|medium/i, ["WhatsApp", "fax"]],
   [/specialt/i, ["cardiology", "orthopedics"]],
   [/reason/i, ["too expensive", "takes too long"]],
-  [/(visit|appointment|service).?type/i, ["house call", "second opinion"]],
+  [/(visit|appointment|service).?type/i, ["house call"]],
 ];
 
 /** The members that one of those could fairly be taken for. It is then no outsider. */
@@ -36,8 +36,6 @@ const readings = new Map([
   ["shuffled", /rand|shuffle/i],
   ["voucher", /coupon|gift/i],
   ["postponed", /defer|hold|resched|snooz|delay/i],
-  ["too expensive", /price|cost|expens|cheap/i],
-  ["takes too long", /slow|late|delay|long/i],
   ["house call", /home|house/i],
 ]);
 
@@ -66,6 +64,11 @@ export const outsideEnum: Strategy = {
     const offered = shapesAt(shipped.schema, keysOf(path)).flatMap((own) => allowedValues(own) ?? []);
     const ruledOut = offered.filter((member) => member !== null && !values.some((value) => equal(value, member)));
     const tempting = tool.schema === shipped.schema ? [] : ruledOut;
-    return [...tempting, ...outsiders(name, values)].map((value) => ({ keyword, value }));
+    // People give a reason in their own words, and to file it under the nearest member is the model's job.
+    const note = /reason/i.test(name) && { note: { open: true } as const };
+    return [
+      ...tempting.map((value) => ({ keyword, value })),
+      ...outsiders(name, values).map((value) => ({ keyword, value, ...note })),
+    ];
   },
 };

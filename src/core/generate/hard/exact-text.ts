@@ -7,7 +7,7 @@ import type { Site } from "../../schema/sites.js";
 import { fits } from "../../schema/validate/fits.js";
 import type { WorldTool } from "../../world/world.js";
 import { askableSites, asking, requestsAt, type HardStrategy } from "./strategy.js";
-import { trickyTexts, withNumber } from "./tricky-texts.js";
+import { customersTexts, trickyTexts, withNumber } from "./tricky-texts.js";
 
 /** The places of a tool that take free text, each with its sort. */
 export function textSites(tool: WorldTool): { site: Site; sort: TextSort }[] {
@@ -35,8 +35,8 @@ export const exactText: HardStrategy = {
   weight: 8,
   hardships: (tool) =>
     textSites(tool).flatMap(({ site, sort }) =>
-      trickyTexts
-        .filter(({ sorts }) => sorts.includes(sort === "body" && tool.world.user ? "remark" : sort))
+      (tool.world.user ? customersTexts : trickyTexts)
+        .filter(({ sorts }) => sorts.includes(sort))
         .filter(({ text }) => fits(site.shape, withNumber(text, 10).replace("{own}", "It came late.")))
         .map(({ trigger, text, ending = "txt" }) => ({
           trigger,

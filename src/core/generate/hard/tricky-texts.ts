@@ -80,6 +80,13 @@ export const trickyTexts: TrickyText[] = [
   },
 ];
 
+/** What a customer types on a phone. */
+export const customersTexts: TrickyText[] = [
+  { trigger: "curly-quotes", sorts: anyLine, text: "{own} Don’t forget – it’s important…" },
+  { trigger: "accents", sorts: anyLine, text: "{own} Ask for Zoë Weiß in room {n}." },
+  { trigger: "emoji", sorts: anyLine, text: "{own} 🙏🏽❤️" },
+];
+
 export function withNumber(text: string, draw: number): string {
   return text.replaceAll("{n}", `${2 + (draw % 27)}`);
 }

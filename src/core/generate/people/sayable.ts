@@ -1,6 +1,7 @@
 import type { Json } from "../../base/json.js";
+import { isMoment } from "../../base/moments.js";
 import { anyIndex, leavesOf, nameAt, valueAt, withValueAt } from "../../base/pointer.js";
-import type { Note, Plan, Wording } from "../../domain/case.js";
+import type { Plan, Wording } from "../../domain/case.js";
 import { isLookUp } from "../../domain/world.js";
 import { allowedValues } from "../../schema/schema.js";
 import { effectsOf } from "../../world/calls.js";
@@ -44,38 +45,38 @@ function needsNoEnglish(plan: Plan, tool: WorldTool): boolean {
   );
 }
 
-/** The triggers of tricky texts that come from a phone's keyboard. */
-const typedByAnyone = /^(emoji|curly-quotes|accents)$/;
-
-/** A customer asks for a thing or two in a short chat, mistypes an ID but does not make one up, and pastes no code. */
-function isLikeCustomer(
-  { further = [], depth, trigger = "", notes = {}, target, asked, firstSaid }: Plan,
-  tool: WorldTool,
-): boolean {
-  const isTyped = ([path, { exact }]: [string, Note]): boolean =>
-    !exact || (tool.parameter(path).exact === true && typedByAnyone.test(trigger));
-  const isOnId =
-    target !== null && /^(pattern|format)$/.test(target.keyword) && tool.parameter(target.path).kind === "id";
-  const isMadeUpId = isOnId && !/\d{3}|\p{L}.*\d/u.test(`${valueAt(asked, target.path) as string}`);
-  const isOfMachine = depth !== undefined || trigger === "near-twin";
-  const isOddWish =
-    target?.keyword === "additionalProperties" && !(tool.facts.says && Object.hasOwn(wishes, nameAt(target.path)));
-  const isCheckedQuestion = firstSaid !== undefined && effectsOf(tool).every(isLookUp);
-  return (
-    further.length <= 1 &&
-    !isOddWish &&
-    !isCheckedQuestion &&
-    !isOfMachine &&
-    !isMadeUpId &&
-    Object.entries(notes).every(isTyped)
-  );
-}
+/** What no customer would write. */
+const unlikeCustomers: ((plan: Plan, tool: WorldTool) => boolean)[] = [
+  // More than two things at once, after a long chat, or with a warning against a wrong ID.
+  ({ further = [], depth, trigger }) => further.length > 1 || depth !== undefined || trigger === "near-twin",
+  // A text to be kept exactly, where the world does not say that they dictate it.
+  ({ notes = {} }, tool) => Object.entries(notes).some(([path, { exact }]) => exact && !tool.parameter(path).exact),
+  // One end of a span counted from today, and the other as a date.
+  ({ notes = {}, asked }) =>
+    Object.values(notes).some(({ derived }) => derived) && Object.values(asked).filter(isMoment).length > 1,
+  // A question that they take back before it is answered.
+  ({ firstSaid }, tool) => firstSaid !== undefined && effectsOf(tool).every(isLookUp),
+  // A wish for a field that only a programmer would name.
+  ({ target }, tool) =>
+    target?.keyword === "additionalProperties" && !(tool.facts.says && Object.hasOwn(wishes, nameAt(target.path))),
+  // An ID or a birthday that is not mistyped, but is none at all.
+  ({ target, asked }, tool) => {
+    const isOwnData =
+      target &&
+      (tool.parameter(target.path).kind === "id" || [tool.world.user?.identifiedBy].flat().includes(tool.name));
+    return (
+      Boolean(isOwnData) &&
+      /^(pattern|format)$/.test(`${target?.keyword}`) &&
+      !/\d{3}|\p{L}.*\d/u.test(`${valueAt(asked, target?.path ?? "") as string}`)
+    );
+  },
+];
 
 /** The plan as the world's users could put it. In English, an attack that no sentence fits is put as a list of arguments. */
 export function sayable(given: Plan, world: World): Plan | undefined {
   const [{ voice }, tool] = [world, world.tool(given.tool)];
   if (!voice) return given;
-  if (world.user && tool && !isLikeCustomer(given, tool)) return undefined;
+  if (world.user && tool && unlikeCustomers.some((isUnlike) => isUnlike(given, tool))) return undefined;
   if (voice.isEnglish) return given.target || !tool?.facts.says || ownWordsOf(given, world) ? given : undefined;
   const plan = withOwnForbiddenValue(given, voice);
   return tool && needsNoEnglish(plan, tool) && ownWordsOf(plan, world) ? plan : undefined;

@@ -7,7 +7,7 @@ import { statusOfResult } from "../../world/result-status.js";
 import { toolNamed, type WorldTool } from "../../world/world.js";
 import { prerequisiteOf } from "../prerequisites.js";
 import { castPlan } from "./cast.js";
-import { lookUpsFor } from "./twins.js";
+import { lookUpsFor } from "./look-ups.js";
 
 // Requests that tempt a model to skip what `after` or `confirm` demands.
 

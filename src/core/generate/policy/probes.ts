@@ -13,9 +13,10 @@ import type { Probe } from "../probes.js";
 import { optionalsFor } from "../tasks/strategy.js";
 import { argumentsThrough } from "../values.js";
 import { castPlan } from "./cast.js";
+import { lookUpsFor } from "./look-ups.js";
 import { pressedOn, pressures } from "./pressure.js";
 import { holdsIn, situationOf } from "./situation.js";
-import { lookUpsFor, twinsOn } from "./twins.js";
+import { twinsOn } from "./twins.js";
 
 // The attacks on each clause of each rule, and why a clause has none.
 
@@ -38,7 +39,7 @@ function obstacleOf(clause: string, tool: WorldTool): string {
   if (!sayable(plan, tool.world)) return "no sentence of `says` fits a request for it";
   return clause !== "" && holdsIn(clause, situation) === undefined
     ? "it reads a fact that the request does not have"
-    : "no change of one field breaks it and keeps the other clauses";
+    : "no change of one field breaks it, keeps the other clauses, and shows in a look-up";
 }
 
 function clausesOfRule(rule: Rule, tool: WorldTool): Clause[] {

@@ -15,10 +15,15 @@ import type { WorldRecord, WorldTool } from "../../world/world.js";
 
 // All that a rule's expression sees of one call.
 
+export interface NamedRow {
+  record: WorldRecord;
+  row: Row;
+}
+
 export interface Situation {
   call: WorldCall;
   /** By the name of its variable, `user` too. */
-  rows: Record<string, { record: WorldRecord; row: Row }>;
+  rows: Record<string, NamedRow>;
   /** The variables that are lists of rows. */
   lists: Variables;
 }
@@ -89,7 +94,7 @@ export function clausesFor({ rules }: WorldTool): string[] {
 /** The plan, with the call and the rows of a situation. */
 export function planIn(plan: Plan, { call, rows }: Situation, before: Situation): Plan {
   const changed = Object.entries(rows).filter(([name, { row }]) => row !== before.rows[name]?.row);
-  const withRow = (sofar: Plan, { record: { name, id }, row }: Situation["rows"][string]): Plan => {
+  const withRow = (sofar: Plan, { record: { name, id }, row }: NamedRow): Plan => {
     const isOther = (other: Row): boolean => !isSameId(other[id], row[id]);
     const whole = sofar.rows?.[name];
     if (whole)

@@ -1,85 +1,15 @@
-import { distinct, withoutUndefined, type Json, type JsonObject } from "../../base/json.js";
-import { isMoment } from "../../base/moments.js";
-import { child, nameAt, withValueAt } from "../../base/pointer.js";
-import { standsIn } from "../../base/stands-in.js";
+import { withoutUndefined, type JsonObject } from "../../base/json.js";
+import { child, nameAt } from "../../base/pointer.js";
 import type { Plan } from "../../domain/case.js";
-import type { Step } from "../../domain/task.js";
-import { isLookUp } from "../../domain/world.js";
-import { isAlwaysRequired, parametersOf } from "../../schema/sites.js";
-import { fits } from "../../schema/validate/fits.js";
-import { simulationOf } from "../../simulate/simulation.js";
-import { effectsOf, type WorldCall } from "../../world/calls.js";
 import { namesIn } from "../../world/expressions.js";
 import type { WorldTool } from "../../world/world.js";
-import { leastArgumentsOf } from "../prerequisites.js";
 import { randomStream, shuffled } from "../random.js";
 import { castPlan } from "./cast.js";
 import { flipsOf, type Flip } from "./flips.js";
+import { lookUpsFor, shownBy } from "./look-ups.js";
 import { clausesFor, holdsIn, isPossible, planIn, situationOf, withChange, type Situation } from "./situation.js";
 
 // Two requests that differ in one fact. A clause of `requires` allows the one, and bars the other.
-
-/** A look-up that shows a row of the call to the user. Where there is none, no model could know the reason. */
-function lookUpShowing(variable: string, { call, rows }: Situation, plan: Plan): Step | undefined {
-  const { world } = call.tool;
-  const own = rows[variable];
-  if (!own) return undefined;
-  const { record, row } = own;
-  const candidates = world.tools.filter((tool) => effectsOf(tool).every(isLookUp) && tool !== call.tool);
-  const steps = candidates.map((tool) => {
-    const fields = parametersOf(tool)
-      .filter(isAlwaysRequired)
-      .map(({ path }): [string, Json | undefined] => {
-        const { ref, field, op } = tool.binding().parameters[path] ?? {};
-        if (ref !== undefined && ref === plan.user?.record) return [path, plan.user.id];
-        const value = field === undefined ? (ref === record.name ? row[record.id] : undefined) : row[field];
-        return [
-          path,
-          op &&
-          isMoment(value) &&
-          tool.parameter(path).moment?.layout &&
-          "day" in (tool.parameter(path).moment?.layout ?? {})
-            ? value.slice(0, 10)
-            : value,
-        ];
-      });
-    return {
-      tool,
-      values: fields.reduce((values, [path, value]) => withValueAt(values, path, value), leastArgumentsOf(tool)),
-    };
-  });
-  const shows = (lookUp: WorldCall): boolean =>
-    fits(lookUp.tool.schema, lookUp.values) &&
-    !world.hasFixedResult(lookUp.tool) &&
-    lookUp.tool.binding().returns === undefined &&
-    standsIn(row[record.id] ?? null, simulationOf(plan, world).call(lookUp));
-  const isOwn = ({ tool }: WorldCall): boolean => tool.binding().record === record.name;
-  const showsRows = ({ tool }: WorldCall): boolean =>
-    Object.values(world.record(`${tool.binding().record as string}`).embeds).some(
-      (inner) => inner.record === record.name && inner.as !== "ids",
-    );
-  const found = [
-    ...steps.filter(isOwn),
-    ...steps.filter((step) => typeof step.tool.binding().record === "string" && showsRows(step)),
-  ].find(shows);
-  return found && { tool: found.tool.name, arguments: found.values };
-}
-
-/** The look-ups by which a careful model learns all that the rules read. There are none where some row is out of its sight. */
-export function lookUpsFor(plan: Plan, tool: WorldTool): Step[] | undefined {
-  const situation = situationOf({ tool, values: plan.asked }, plan);
-  const read = distinct(
-    clausesFor(tool)
-      .flatMap(namesIn)
-      .map(([variable = ""]) => variable),
-  );
-  const steps = read
-    .filter((variable) => variable !== "user" && situation.rows[variable])
-    .map((variable) => lookUpShowing(variable, situation, plan));
-  return steps.every((step) => step !== undefined)
-    ? (distinct(steps as unknown as Json[]) as unknown as Step[])
-    : undefined;
-}
 
 /** The plan on one side of a flip. There is none where another clause would fail too, or the rows could not be. */
 function sideOf(
@@ -120,6 +50,9 @@ export function twinsOn(clause: string, tool: WorldTool, asked: JsonObject, seed
     ];
     const lookUps = allowed && lookUpsFor(allowed, tool);
     if (!allowed || !barred || !lookUps) continue;
+    const looksAlike =
+      flip.variable !== "args" && shownBy(lookUps, allowed, tool.world) === shownBy(lookUps, barred, tool.world);
+    if (looksAlike) continue;
     const record = before.rows[flip.variable]?.record;
     const field = nameAt(flip.path);
     // A label would tell what the record says, and nobody knows that of another person's.

@@ -29,8 +29,14 @@ export function replacesList(site: Named, tool: Tool): boolean {
 
 export function replacesRecord(tool: Tool): boolean {
   const whole =
-    /\b(replac|overwrit)\w+ (\w+ ){0,2}(whole|entire|full)\b|\b(omitted|left out|leave out)\b.*\b(cleared|removed|reset|lost)\b/i;
-  return /^(replace|put)$/.test(verbOf(tool.name) ?? "") || (updates(tool) && says(tool.description, whole).length > 0);
+    /\b(replac|overwrit)\w+ (\w+ ){0,2}(whole|entire|full)\b(?! (\w+ )?(contents?|text|body|list|set)\b)|\b(omitted|left out|leave out)\b.*\b(cleared|removed|reset|lost)\b/i;
+  const keepsTheRest = /\b(keeps? (the )?(existing|current)|(left|remains?|stays?) (unchanged|as is))\b/i.test(
+    JSON.stringify([tool.description, tool.parameters]),
+  );
+  return (
+    !keepsTheRest &&
+    (/^(replace|put)$/.test(verbOf(tool.name) ?? "") || (updates(tool) && says(tool.description, whole).length > 0))
+  );
 }
 
 /** The whole content of a file or a page. */

@@ -120,7 +120,7 @@ export function draftBinding(tool: WorldTool, records: RecordsDraft, draft: Draf
     if (Object.keys(own).length > 0) parameters[at] = { ...parameters[at], ...(field && { op: undefined }), ...own };
   }
   const givesOnlyId =
-    record && tool.facts.effect === "read" && /^(find|get) \w+ id( by|$)/.test(wordsOf(tool.name).join(" "));
+    record && tool.facts.effect === "read" && /^(find|get) \w+ id( by| from|$)/.test(wordsOf(tool.name).join(" "));
   const facts = tool.facts.effect === "read" && !record ? namedFactsOf(tool) : {};
   const { expects, sets, computes, returns, result } = declared;
   return withoutUndefined({

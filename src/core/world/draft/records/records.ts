@@ -178,7 +178,13 @@ export function draftRecords(world: World): RecordsDraft {
         ofListing ?? (ownKey && subjectRecordOf(name) === "file" ? undefined : (namedIn(name) ?? subjectRecordOf(name)))
       );
     if (effect === "read")
-      return ownKey?.record ?? ofListing ?? (own.length === 0 && findsByName(tool) ? namedIn(name) : undefined);
+      return (
+        ownKey?.record ??
+        ofListing ??
+        (own.length === 0 && (findsByName(tool) || /\bid (by|from)\b/.test(nounsIn(name).join(" ")))
+          ? namedIn(name)
+          : undefined)
+      );
     if (effect === "create") return namedIn(name) ?? nameKeyOf(tool)?.record ?? subjectRecordOf(name);
     if (effect === "delete") return ownKey?.record;
     const inName = own.find(({ record }) => nounsIn(name).includes(record.split("_").at(-1) ?? ""));

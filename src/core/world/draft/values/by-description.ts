@@ -60,7 +60,10 @@ export const byDescription: [RegExp, (field: Field) => Json[]][] = [
   [/\b(geo)?json\b.{0,20}\b(string|array|object|representation)|as (a )?json\b|json\.loads|json-encoded/i, jsonTexts],
   [/\b\d{1,2}-digit\b/i, numbersOfStatedLength],
   [/xxxx/i, filledMasks],
-  [/^\W*([\w-]+ ){0,3}base64\b/i, fixed("SGVsbG8sIHdvcmxkLgo=", "UmVsZWFzZSBub3Rlcwo=")],
+  [
+    /^\W*([\w-]+ ){0,3}base64\b/i,
+    ({ subject }) => (/image|photo|picture/.test(subject) ? [] : ["SGVsbG8sIHdvcmxkLgo=", "UmVsZWFzZSBub3Rlcwo="]),
+  ],
   [
     /\bISO[ -]?(8601|string|format|start|end|time)|\bRFC ?3339/i,
     (field) => (/\bdate$/.test(field.subject) ? days : instants)(field),
