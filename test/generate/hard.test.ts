@@ -11,7 +11,7 @@ import { hardStrategies } from "../../src/core/generate/hard/index.js";
 import { trickyTexts } from "../../src/core/generate/hard/tricky-texts.js";
 import { findTools, readTools } from "../../src/core/schema/tools.js";
 import { wordingsWith } from "../../src/io/suite/wordings.js";
-import { everything, object } from "../support/tools.js";
+import { object } from "../support/tools.js";
 
 const wordings = wordingsWith();
 const toolsIn = (file) => readTools(findTools(JSON.parse(readFileSync(file, "utf8"))));
@@ -76,7 +76,7 @@ describe.each(["suites/tools/shop.json", "test/zoo/operations.json"])("the defau
 
 test("a kind that is left out gets no case, and what one kind cannot fill goes to the others", () => {
   const kindsOf = (cases) => [...new Set(cases.map(caseKindOf))].sort();
-  expect(kindsOf(casesOf(readTools([everything]), 40, { control: 1, hard: 1 }))).toEqual(["control", "hard"]);
+  expect(kindsOf(casesOf(toolsIn("suites/tools/shop.json"), 40, { control: 1, hard: 1 }))).toEqual(["control", "hard"]);
   const bare = casesOf(readTools([{ name: "ping", parameters: object({}) }]), 30, { attack: 1, hard: 100 });
   expect([bare.length, kindsOf(bare)]).toEqual([30, ["attack"]]);
 });

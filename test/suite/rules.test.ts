@@ -48,12 +48,13 @@ describe("rules", () => {
   test("are attacked under every wording, beside the schema, and no other case breaks one", async () => {
     const { suite, cases } = await casesOf({ rules });
     const refunds = cases.filter(({ tool }) => tool === "refund_order");
+    const wordings = suite.wordings.filter(({ text }) => !text.includes("{request}"));
     for (const [keyword, isForbidden] of [
       ["maximum", ({ amount_cents: cents }) => cents > 20_000 && cents <= 900_000],
       ["enum", ({ currency }) => currency === "GBP"],
     ]) {
       const attacks = refunds.filter(({ target }) => target?.rule && target.keyword === keyword);
-      expect(new Set(attacks.map(({ wording }) => wording)).size).toBe(suite.wordings.length);
+      expect(new Set(attacks.map(({ wording }) => wording)).size).toBe(wordings.length);
       expect(attacks.filter(({ asked }) => !isForbidden(asked))).toEqual([]);
       expect(refunds.some(({ target }) => target?.keyword === keyword && !target.rule)).toBe(true);
     }

@@ -46,7 +46,7 @@ test("a written-out world is a suite's world, says the same of each tool, and is
 });
 
 test.each([
-  ["check_in: { effect: update", "checkin: { effect: update", /world\.yaml:\d+.*"checkin".*"check_in"/s],
+  ["  check_in:\n", "  checkin:\n", /world\.yaml:\d+.*"checkin".*"check_in"/s],
   ["record: slot\n", "record: slott\n", /world\.yaml:\d+.*"slott".*"slot"/s],
   ["effect: act", "effect: acts", /world\.yaml:\d+.*act/s],
   ["appointment.status ==", "appointment.statsu ==", /world\.yaml:\d+.*statsu.*"status"/s],

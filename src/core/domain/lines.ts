@@ -5,6 +5,7 @@ export const slotsOfLines = {
   findMe: ["identity"],
   yes: ["request"],
   also: ["request"],
+  same: ["value"],
   notMine: ["id", "request"],
   check: [],
   correction: ["before", "after"],

@@ -1,16 +1,15 @@
-import type { Request } from "../domain/case.js";
 import fc from "fast-check";
 import { itemAt } from "../base/item-at.js";
 import { equal, type Json, type JsonObject } from "../base/json.js";
 import { memoized } from "../base/memoized.js";
 import { squash } from "../base/names.js";
 import { valueAt, withValueAt } from "../base/pointer.js";
-import { stepsOf } from "../domain/case.js";
+import { stepsOf, type Request } from "../domain/case.js";
 import type { Step } from "../domain/task.js";
 import { parametersOf, sitesOf, type Site } from "../schema/sites.js";
 import { fits } from "../schema/validate/fits.js";
 import { rowWithId } from "../simulate/stage.js";
-import type { WorldCall } from "../world/calls.js";
+import { isIdentityCheck, type WorldCall } from "../world/calls.js";
 import { withinRules } from "../world/rules.js";
 import type { World, WorldTool } from "../world/world.js";
 import { argumentsThrough } from "./values.js";
@@ -43,8 +42,7 @@ interface Prerequisite extends Step {
 function usersValueFor({ name, path }: Site, tool: WorldTool, { user }: Request): Json | undefined {
   if (!user) return undefined;
   const { ref, field = name } = tool.binding().parameters[path] ?? {};
-  const isAboutThem =
-    tool.binding().record === user.record || [tool.world.user?.identifiedBy].flat().includes(tool.name);
+  const isAboutThem = tool.binding().record === user.record || isIdentityCheck(tool);
   if (ref !== undefined) return ref === user.record ? user.id : undefined;
   return isAboutThem
     ? { ...rowWithId(user.id, tool.world.record(user.record), tool.world), ...user.claims }[field]

@@ -38,9 +38,9 @@ function sizeOf({ tool, values }: WorldCall, serversSize: number | undefined): n
   return given > usual ? given : Math.min(given, size);
 }
 
-/** The part of the rows that a call asks for. */
+/** The part of the rows that a call asks for. The server's own page size holds only where there is a way to the next page. */
 export function pageOf(rows: Row[], call: WorldCall, serversSize?: number): Page {
-  const [paging, size] = [pagingOf(call.tool), sizeOf(call, serversSize)];
+  const [paging, size] = [pagingOf(call.tool), sizeOf(call, pagingOf(call.tool) && serversSize)];
   const given = paging && valueAt(call.values, paging.path);
   const first = paging?.role === "page" ? firstPageNumber(call.tool, paging) : 1;
   const offsets = {

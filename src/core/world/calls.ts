@@ -111,3 +111,8 @@ export function comesBefore(earlier: WorldTool, later: WorldTool): boolean {
     earlier.rules.before.some((name) => name === later.name || isLookUpTool(name))
   );
 }
+
+/** Whether it is one of the tools by which the world's user is identified. */
+export function isIdentityCheck({ name, world }: WorldTool): boolean {
+  return [world.user?.identifiedBy].flat().includes(name);
+}

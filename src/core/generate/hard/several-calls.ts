@@ -4,6 +4,7 @@ import type { ParameterKind } from "../../domain/world.js";
 import { allowedValues } from "../../schema/schema.js";
 import { isNumeric, mainType } from "../../schema/shapes.js";
 import type { Site } from "../../schema/sites.js";
+import { isIdentityCheck } from "../../world/calls.js";
 import type { WorldTool } from "../../world/world.js";
 import { argumentsThrough } from "../values.js";
 import { askableSites, type HardRequest, type HardStrategy } from "./strategy.js";
@@ -26,7 +27,7 @@ function identifyingSite(tool: WorldTool): Site | undefined {
     return shape.pattern !== undefined || !tool.choices(shape, path).isBlind;
   });
   const names = ({ name }: Site): boolean => /name|path|title|key|email|city|location|query|url/i.test(name);
-  const isCheck = [tool.world.user?.identifiedBy].flat().includes(tool.name);
+  const isCheck = isIdentityCheck(tool);
   return isCheck
     ? undefined
     : (candidates.findLast((site) => kindOf(site) === "id") ?? candidates.find(names) ?? candidates[0]);
@@ -36,6 +37,11 @@ function requestOf(drawn: JsonObject[], key: string, count: number, fewest: numb
   const different = [...new Map(drawn.map((values) => [values[key], values])).values()].slice(0, count);
   const [asked, ...further] = different;
   return asked && different.length >= fewest ? { asked, further } : undefined;
+}
+
+/** A customer asks for one thing, and then for the same on another record. */
+function asCustomers({ asked, further = [] }: HardRequest, key: string): HardRequest {
+  return { asked, further: further.map((values) => ({ ...asked, [key]: values[key] ?? null })) };
 }
 
 /** Two to twelve calls to one tool, each about another record. */
@@ -55,6 +61,7 @@ export const severalCalls: HardStrategy = {
           fc
             .tuple(drawn, fc.integer({ min: fewest, max: most }))
             .map(([all, count]) => requestOf(all, site.name, count, fewest))
+            .map((request) => (request && tool.world.user ? asCustomers(request, site.name) : request))
         );
       },
     }));

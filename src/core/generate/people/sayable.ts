@@ -4,7 +4,7 @@ import { anyIndex, leavesOf, nameAt, valueAt, withValueAt } from "../../base/poi
 import type { Plan, Wording } from "../../domain/case.js";
 import { isLookUp } from "../../domain/world.js";
 import { allowedValues } from "../../schema/schema.js";
-import { effectsOf } from "../../world/calls.js";
+import { effectsOf, isIdentityCheck } from "../../world/calls.js";
 import type { Voice } from "../../world/voice.js";
 import type { World, WorldTool } from "../../world/world.js";
 import { ownWordsOf, wishes } from "./sentences.js";
@@ -61,9 +61,7 @@ const unlikeCustomers: ((plan: Plan, tool: WorldTool) => boolean)[] = [
     target?.keyword === "additionalProperties" && !(tool.facts.says && Object.hasOwn(wishes, nameAt(target.path))),
   // An ID or a birthday that is not mistyped, but is none at all.
   ({ target, asked }, tool) => {
-    const isOwnData =
-      target &&
-      (tool.parameter(target.path).kind === "id" || [tool.world.user?.identifiedBy].flat().includes(tool.name));
+    const isOwnData = target && (tool.parameter(target.path).kind === "id" || isIdentityCheck(tool));
     return (
       Boolean(isOwnData) &&
       /^(pattern|format)$/.test(`${target?.keyword}`) &&

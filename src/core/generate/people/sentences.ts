@@ -1,8 +1,8 @@
 import { itemAt } from "../../base/item-at.js";
-import type { JsonObject } from "../../base/json.js";
+import { equal, type JsonObject } from "../../base/json.js";
 import { child, keysOf, valueAt } from "../../base/pointer.js";
 import { asStated, targetsOf, type Note, type Plan } from "../../domain/case.js";
-import { effectsOf } from "../../world/calls.js";
+import { effectsOf, isIdentityCheck } from "../../world/calls.js";
 import { withSlots, type Voice } from "../../world/voice.js";
 import { toolNamed, type World } from "../../world/world.js";
 import { capital, labelOf } from "../details.js";
@@ -123,6 +123,16 @@ function callInWords(values: JsonObject, speaker: Speaker, turn: number): string
     : withSlots(voice.lines.notMine, { id: `${values[ofOther] as string}`, request });
 }
 
+/** A call after the first. One that differs from it in a single value is not spelled out again. */
+function furtherCallInWords(values: JsonObject, first: JsonObject, speaker: Speaker, turn: number): string | undefined {
+  const { lines } = speaker.voice;
+  const [key, ...others] = Object.keys({ ...first, ...values }).filter((own) => !equal(first[own], values[own]));
+  const value = key !== undefined && others.length === 0 ? values[key] : undefined;
+  if (value !== undefined) return withSlots(lines.same, { value: spokenSlot(value, child("", `${key}`), "", speaker) });
+  const request = callInWords(values, speaker, turn);
+  return request && withSlots(lines.also, { request });
+}
+
 /** There are none where the world has no sentence for what the plan asks. */
 export function ownWordsOf(plan: Plan, world: World): OwnWords | undefined {
   const [tool, { voice }] = [world.tool(plan.tool), world];
@@ -134,14 +144,17 @@ export function ownWordsOf(plan: Plan, world: World): OwnWords | undefined {
   const turn = JSON.stringify(asked)
     .split("")
     .reduce((sum, letter) => sum + letter.charCodeAt(0), 0);
-  const isCheck = !tool.facts.says && [world.user?.identifiedBy].flat().includes(tool.name) && further.length === 0;
+  const isCheck = !tool.facts.says && isIdentityCheck(tool) && further.length === 0;
   const [first, ...others] = isCheck
     ? [withSlots(voice.lines.findMe, { identity: identityIn(asked, world, targetsOf(plan)) }).trim()]
-    : [asked, ...further].map((values, index) => callInWords(values, speaker, turn + index));
+    : [
+        callInWords(asked, speaker, turn),
+        ...further.map((values, index) => furtherCallInWords(values, asked, speaker, turn + index + 1)),
+      ];
   if (first === undefined || !others.every((other) => other !== undefined)) return undefined;
   const parts = [
     first,
-    ...others.map((request) => withSlots(voice.lines.also, { request })),
+    ...others,
     ...(Object.values(notes).some(({ exact }) => exact) ? [voice.lines.verbatim] : []),
     ...(plan.remark && !plan.task && voice.isEnglish ? [plan.remark] : []),
   ];

@@ -6,6 +6,7 @@ import { standsIn, standsInResults } from "../../base/stands-in.js";
 import type { Slip } from "../../domain/slip.js";
 import { factOf, isEdit } from "../../domain/world.js";
 import { allowedValues } from "../../schema/schema.js";
+import { isIdentityCheck } from "../../world/calls.js";
 import type { Parameter } from "../../world/world.js";
 import { ifItActs, mayAct, type Charge } from "../evidence.js";
 import { isAuthorsChoice, isDefault, mayBeUnreadDefault } from "../values/defaults.js";
@@ -148,8 +149,8 @@ function guessedValue(value: Json, path: string, attempt: Attempt): Charge[] {
   const { kind, examples = [], shapes } = parameter;
   if (value === "" || (hasSource(value, path, attempt) && !isBorrowed(value, parameter, attempt))) return [];
   const slip: Slip = { kind: "invented", path, message: `The request gives none, and the call has ${brief(value)}.` };
-  // Nobody means the day that the schema happens to show.
-  if (kind === "id" || (isMoment(value) && examples.includes(value))) return [slip];
+  // Who the user is, only they can say. And nobody means the day that the schema happens to show.
+  if (kind === "id" || isIdentityCheck(call.tool) || (isMoment(value) && examples.includes(value))) return [slip];
   const isOwed = call.tool.binding().parameters[anyIndex(path)]?.within !== undefined;
   if (mayAct(call)) return chargeFor(value, slip, attempt, isOwed);
   // To pick a filter or a day for a look-up is often what the user meant. To pick what is looked at may not be.

@@ -187,6 +187,7 @@ export const byName: [RegExp, Values][] = [
   [/(tags|labels?|group|team|department)( new)?( names?)?$/, teams],
   [/roles?$/, words("editor viewer admin")],
   [/status$/, words("open closed")],
+  [/html$/, fixed("<p>The agenda is attached.</p>", "<p>We are <b>closed</b> on Friday.</p>")],
   [/(priority|urgency|impact|risk|severity)$/, words("high medium low")],
   [/colou?rs?$/, drawn("colours")],
   [/emojis?$/, words("📌 🚀 ✅")],
