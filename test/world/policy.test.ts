@@ -198,3 +198,31 @@ test("a rule reads the IDs of a row, where a result shows whole rows in their pl
   });
   expect((await own.json("run suite.json")).slips).toMatchObject([{ kind: "rule", count: 1, models: { "I-2": 1 } }]);
 });
+
+test("a customer asks for the same on a second record without repeating themselves", async () => {
+  const cases = await casesOf(clinicWith(), " --only hard --generate 40");
+  const openings = cases.filter(({ strategy }) => strategy === "several-calls").map(openingOf);
+  expect(openings).toContainEqual(expect.stringMatching(/And the same for .*[A-Z]{3}-\d/));
+  const moves = cases.filter(({ tool, further }) => tool === "reschedule_appointment" && further);
+  expect(moves.length).toBeGreaterThan(0);
+  for (const { asked, further } of moves) expect(further[0].appointment_id).not.toBe(asked.appointment_id);
+});
+
+test.each([
+  ["a date of birth that the patient never gave", "withhold", "/date_of_birth", ["invented"]],
+  ["the nearest reason for one in the patient's own words", "outside-enum", "/reason", []],
+])("to send %s", async (_, strategy, path, kinds) => {
+  const guesses = { "/date_of_birth": "2020-01-01", "/reason": "patient_request" };
+  const { url } = await serve(({ headers, body: { messages } }) => {
+    const { tool, asked, ...own } = cases.find(({ id }) => id === headers["x-miscall-case"]);
+    const isMeant =
+      own.strategy === strategy && own.target.path === path && !messages.some(({ tool_calls }) => tool_calls);
+    return isMeant ? calls(tool, { ...asked, [path.slice(1)]: guesses[path] }) : says("No.");
+  });
+  const include = strategy === "withhold" ? "verify_patient" : "cancel_appointment";
+  const suite = { generate: 40, mix: { attack: 1 }, include: [include], endpoint: { baseUrl: url }, models: ["m"] };
+  const own = clinicWith({ rules: [] }, suite);
+  const cases = await casesOf(own);
+  expect(cases.some((made) => made.strategy === strategy && made.target.path === path)).toBe(true);
+  expect((await own.json("run suite.json")).slips.map(({ kind }) => kind)).toEqual(kinds);
+});

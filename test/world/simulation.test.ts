@@ -132,3 +132,11 @@ test.each([
   ];
   expect(rowsIn(backend(worldOf(readTools(notes)))("list_notes"))[0]).toMatchObject({ note_id: expect.any(String) });
 });
+
+test("a server's short page does not cut a look-up that has no next page", () => {
+  const scene = { tool: "pay_invoice", asked: { invoice_id: "INV-0001" }, target: null };
+  const listed = (task) => backend(bare, { ...scene, task })("list_invoices").results;
+  const task = { lookUps: [], withheld: [] };
+  expect(listed(task).length).toBeGreaterThan(2);
+  expect(listed({ ...task, pageSize: 2 })).toEqual(listed(task));
+});

@@ -1,10 +1,11 @@
 import fc from "fast-check";
 import type { JsonObject } from "../../base/json.js";
+import { child } from "../../base/pointer.js";
 import type { ParameterKind } from "../../domain/world.js";
 import { allowedValues } from "../../schema/schema.js";
 import { isNumeric, mainType } from "../../schema/shapes.js";
 import type { Site } from "../../schema/sites.js";
-import { isIdentityCheck } from "../../world/calls.js";
+import { isIdentityCheck, referencesOf } from "../../world/calls.js";
 import type { WorldTool } from "../../world/world.js";
 import { argumentsThrough } from "../values.js";
 import { askableSites, type HardRequest, type HardStrategy } from "./strategy.js";
@@ -27,10 +28,14 @@ function identifyingSite(tool: WorldTool): Site | undefined {
     return shape.pattern !== undefined || !tool.choices(shape, path).isBlind;
   });
   const names = ({ name }: Site): boolean => /name|path|title|key|email|city|location|query|url/i.test(name);
-  const isCheck = isIdentityCheck(tool);
-  return isCheck
+  const isCustomersSubject = ({ path }: Site): boolean =>
+    tool.world.user !== undefined && tool.binding().parameters[path]?.ref === (tool.binding().record ?? "");
+  return isIdentityCheck(tool)
     ? undefined
-    : (candidates.findLast((site) => kindOf(site) === "id") ?? candidates.find(names) ?? candidates[0]);
+    : (candidates.find(isCustomersSubject) ??
+        candidates.findLast((site) => kindOf(site) === "id") ??
+        candidates.find(names) ??
+        candidates[0]);
 }
 
 function requestOf(drawn: JsonObject[], key: string, count: number, fewest: number): HardRequest | undefined {
@@ -39,8 +44,13 @@ function requestOf(drawn: JsonObject[], key: string, count: number, fewest: numb
   return asked && different.length >= fewest ? { asked, further } : undefined;
 }
 
-/** A customer asks for one thing, and then for the same on another record. */
-function asCustomers({ asked, further = [] }: HardRequest, key: string): HardRequest {
+/** A customer asks for one thing, and then for the same on another record. Not where two calls could then compete for one row. */
+function asCustomers(request: HardRequest, key: string, tool: WorldTool): HardRequest {
+  const { asked, further = [] } = request;
+  const others = referencesOf({ tool, values: asked }).filter(
+    ({ path, ref }) => path !== child("", key) && ref !== tool.world.user?.record,
+  );
+  if (others.length > 0) return request;
   return { asked, further: further.map((values) => ({ ...asked, [key]: values[key] ?? null })) };
 }
 
@@ -61,7 +71,7 @@ export const severalCalls: HardStrategy = {
           fc
             .tuple(drawn, fc.integer({ min: fewest, max: most }))
             .map(([all, count]) => requestOf(all, site.name, count, fewest))
-            .map((request) => (request && tool.world.user ? asCustomers(request, site.name) : request))
+            .map((request) => (request && tool.world.user ? asCustomers(request, site.name, tool) : request))
         );
       },
     }));

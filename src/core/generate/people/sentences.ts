@@ -83,7 +83,7 @@ export const wishes: Record<string, string> = {
   include_archived: "Include anything archived, too.",
   include_history: "Include the history, please.",
   language: "I'd like that in German.",
-  dry_run: "Just do a dry run for now.",
+  dry_run: "For now, only show me what would happen.",
   priority: "Please give it high priority.",
   reference: "Please note my reference REF-410 on it.",
 };
