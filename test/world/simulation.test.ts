@@ -140,3 +140,17 @@ test("a server's short page does not cut a look-up that has no next page", () =>
   expect(listed(task).length).toBeGreaterThan(2);
   expect(listed({ ...task, pageSize: 2 })).toEqual(listed(task));
 });
+
+test("a parameter that steers a search or an answer is no field of a row", () => {
+  const pattern = { ...text, description: "A regular expression for the name." };
+  const world = worldOf(
+    readTools([
+      { name: "search_projects", parameters: requiring({ name_pattern: pattern }) },
+      { name: "update_project", parameters: requiring({ project_id: text }, { name: text, opt_fields: text }) },
+    ]),
+  );
+  const call = backend(world, { tool: "update_project", asked: { project_id: "7" }, target: null });
+  const [row] = call("search_projects", { name_pattern: ".*" }).results;
+  expect(Object.keys(row)).toEqual(["project_id", "name", "created_on"]);
+  expect(call("search_projects", { name_pattern: `^${row.name}$` }).results).toContainEqual(row);
+});

@@ -25,11 +25,15 @@ export interface FieldParameter {
   op?: Operator;
 }
 
+/** Any tool may take one, to say which fields its answer is to show. */
+const shapesAnswer = /^(opt|return|response|include|select) fields$|^expand$/;
+
 function fieldParameterOf(site: Site, tool: WorldTool): FieldParameter | undefined {
-  const { kind, role, moment } = tool.parameter(site.path);
+  const { kind, role, moment, text } = tool.parameter(site.path);
   const words = wordsOf(site.name).join(" ");
   if (role || kind === "query" || kind === "program" || scopeNames.test(words) || site.path === tool.facts.by)
     return undefined;
+  if (shapesAnswer.test(words)) return undefined;
   if (!effectsOf(tool).every(isLookUp)) {
     const isContent = effectsOf(tool).includes("create") && /^(message|comment|note|notes|summary)$/.test(words);
     const isField = isContent || isIdName(site.name) || isRecordField(site.name, descriptionOf(site));
@@ -40,7 +44,7 @@ function fieldParameterOf(site: Site, tool: WorldTool): FieldParameter | undefin
   const op = startsSpan.test(words) ? ">=" : endsSpan.test(words) ? "<=" : undefined;
   if (op) return moment && "millisecondsEach" in moment.layout === false ? { site, op } : undefined;
   const isScalar = /^(string|integer|number)$/.test(mainType(site.shape) ?? "");
-  return isScalar && !steersListing.test(words) ? { site, field: site.name } : undefined;
+  return isScalar && text !== "regex" && !steersListing.test(words) ? { site, field: site.name } : undefined;
 }
 
 /** A tool that only `act`s changes no field that miscall knows of. */
