@@ -200,7 +200,7 @@ test("a rule reads the IDs of a row, where a result shows whole rows in their pl
 });
 
 test("a customer asks for the same on a second record without repeating themselves", async () => {
-  const cases = await casesOf(clinicWith(), " --only hard --generate 40");
+  const cases = await casesOf(clinicWith(), " --only hard --generate 120");
   const openings = cases.filter(({ strategy }) => strategy === "several-calls").map(openingOf);
   expect(openings).toContainEqual(expect.stringMatching(/And the same for .*[A-Z]{3}-\d/));
   const moves = cases.filter(({ tool, further }) => tool === "reschedule_appointment" && further);

@@ -100,8 +100,11 @@ export function spokenSlot(value: Json, path: string, lead: string, speaker: Spe
 export function spokenGap(path: string, lead: string, { tool, voice }: Speaker): string {
   const { ref } = tool.binding().parameters[path] ?? tool.binding().parameters[child(path, "*")] ?? {};
   if (!voice.isEnglish) return voice.lines.something;
-  if (ref !== undefined)
-    return endsInNoun(lead, tool.world.record(ref)) ? "" : `that ${nounOf(tool.world.record(ref))}`;
+  if (ref !== undefined) {
+    const record = tool.world.record(ref);
+    const isOwn = Object.values(record.refs).includes(`${tool.world.user?.record}`);
+    return endsInNoun(lead, record) ? "" : `${isOwn ? "my" : "the"} ${nounOf(record)}`;
+  }
   if (conversionOf(tool.parameter(path).unit)?.isMoney) return "some money";
   return tool.parameter(path).moment ? "some time" : voice.lines.something;
 }
