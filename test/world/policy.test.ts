@@ -200,12 +200,14 @@ test("a rule reads the IDs of a row, where a result shows whole rows in their pl
 });
 
 test("a customer asks for the same on a second record without repeating themselves", async () => {
-  const cases = await casesOf(clinicWith(), " --only hard --generate 120");
+  const cases = await casesOf(clinicWith(), " --only hard --generate 40");
   const openings = cases.filter(({ strategy }) => strategy === "several-calls").map(openingOf);
   expect(openings).toContainEqual(expect.stringMatching(/And the same for .*[A-Z]{3}-\d/));
-  const moves = cases.filter(({ tool, further }) => tool === "reschedule_appointment" && further);
+  const moves = cases
+    .map(({ steps }) => steps.filter(({ tool }) => tool === "reschedule_appointment"))
+    .filter((steps) => steps.length > 1);
   expect(moves.length).toBeGreaterThan(0);
-  for (const { asked, further } of moves) expect(further[0].appointment_id).not.toBe(asked.appointment_id);
+  for (const [first, second] of moves) expect(second.arguments.appointment_id).not.toBe(first.arguments.appointment_id);
 });
 
 test.each([

@@ -168,6 +168,8 @@ export interface ToolFacts {
   first?: string[];
   /** It can do jobs that no tool is named for. */
   general?: boolean;
+  /** Its author sends models to another tool, so nobody asks for it. */
+  deprecated?: boolean;
   /** A model can do its job without it. */
   dispensable?: boolean;
   /** Each call depends on the state that the one before has left. */

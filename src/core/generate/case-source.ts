@@ -60,6 +60,7 @@ function fittedToWorld(probe: Probe, tool: WorldTool): Probe[] {
 function whyUnasked(tool: WorldTool): string | undefined {
   const isModelsHandOver = tool.world.user !== undefined && tool.facts.effect === "hand-over" && !tool.facts.says;
   if (isForModelAlone(tool) || isModelsHandOver) return "nobody asks for that tool";
+  if (tool.facts.deprecated) return "it is deprecated";
   return hasWordsFor(tool) ? undefined : "it has no `says`, and miscall's own words are English";
 }
 

@@ -57,6 +57,7 @@ export function draftTool(tool: Tool, effect: ByValue<Effect>, draft: Draft): Om
     undoes: undoes(tool) || undefined,
     first: first.length > 0 ? first : undefined,
     general: (!storesFields && runsPrograms(tool)) || (mayEdit ? undefined : false),
+    deprecated: /^\W*deprecated\b/i.test(tool.description ?? "") || undefined,
     dispensable: needsNoTool.has(verbOf(tool.name) ?? "") || undefined,
     sequential: isSequential.test(wordsOf(tool.name).join(" ")) || undefined,
     oneOf: oneOf.length > 0 ? oneOf : undefined,

@@ -76,6 +76,7 @@ const tool = object({
   undoes: flag,
   first: names,
   general: flag,
+  deprecated: flag,
   dispensable: flag,
   sequential: flag,
   oneOf: names,
