@@ -1,4 +1,5 @@
 import { oneLine } from "../core/base/text.js";
+import type { Level } from "../core/domain/level.js";
 import type { Overrides } from "../io/suite/load.js";
 import type { Host } from "../jobs/run/connect.js";
 import { duration } from "../report/text.js";
@@ -6,15 +7,16 @@ import { exitCodes } from "./exit-codes.js";
 import { tell } from "./output.js";
 import type { StatusLine } from "./status-line.js";
 
-export interface SuiteFlags extends Omit<Overrides, "models" | "servers" | "tell"> {
+export interface SuiteFlags extends Omit<Overrides, "models" | "servers" | "levels" | "tell"> {
+  level?: Level[];
   model?: string[];
   server?: string[];
   maxRequests?: number;
   maxCost?: number;
 }
 
-export function overridesOf({ model, server, ...rest }: SuiteFlags): Overrides {
-  return { ...rest, models: model, servers: server, tell };
+export function overridesOf({ model, server, level, ...rest }: SuiteFlags): Overrides {
+  return { ...rest, models: model, servers: server, levels: level, tell };
 }
 
 /** A wait of this length is told whenever it comes, and so is a time of this length in which nothing got through. */

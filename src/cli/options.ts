@@ -1,5 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
 import { generatedKinds } from "../core/domain/case.js";
+import { levels, type Level } from "../core/domain/level.js";
 import type { Shard } from "../core/domain/run.js";
 import { protocolNames } from "../core/domain/suite.js";
 
@@ -43,6 +44,16 @@ export function onlyOption(): Option {
   );
 }
 
+function someLevels(text: string, earlier: Level[] = []): Level[] {
+  const given = text.split(",").map((own) => levels.find((level) => `${level}` === own.trim()));
+  if (given.every((level) => level !== undefined)) return [...earlier, ...given];
+  throw new InvalidArgumentError(`Expected one of ${levels.join(", ")}.`);
+}
+
+export function levelOption(): Option {
+  return new Option("--level <n>", "only tasks of this level, from 1 to 5 (repeatable)").argParser(someLevels);
+}
+
 export function protocolOption(): Option {
   return new Option("--protocol <name>", "what is spoken at the endpoint (default: chat)").choices(protocolNames);
 }
@@ -74,6 +85,7 @@ export function withCases(command: Command): Command {
   return command
     .option("--generate <count>", "generated cases (default: 500)", wholeNumber(0))
     .addOption(onlyOption())
+    .addOption(levelOption())
     .option("--seed <number>", "the same seed gives the same cases (default: 1)", wholeNumber(-Infinity));
 }
 

@@ -2,10 +2,10 @@ import { Command, Option } from "commander";
 import { limits } from "../core/base/limits.js";
 import { asJob } from "../io/child/scope.js";
 import { ownPackage } from "../io/suite/shipped-file.js";
-import { reportError } from "./report-error.js";
 import {
   dbOption,
   formatNames,
+  levelOption,
   onlyOption,
   protocolOption,
   repeated,
@@ -20,6 +20,7 @@ import {
   withTarget,
   withToolChoice,
 } from "./options.js";
+import { reportError } from "./report-error.js";
 
 const { version, description } = ownPackage;
 
@@ -154,6 +155,7 @@ command("baseline", "write a run as a baseline file, to commit or keep")
 withModels(withTarget(command("hunt", "search for failures, shrink each, and save them beside the suite")))
   .option("--max-requests <count>", "the budget, for all models together (default: 300 for each)", wholeNumber(1))
   .addOption(onlyOption())
+  .addOption(levelOption())
   .option("--seed <number>", "for the search (default: 1)", wholeNumber(-Infinity))
   .option("--json", "print the failures as JSON")
   .option("--exit-zero", "exit 0 where failures are found")
@@ -176,6 +178,7 @@ withTarget(command("lint", "find weak places in the tools, with no model"))
 withModels(withTarget(command("fix", "propose a better schema, and measure it on held-out cases")))
   .option("--max-requests <count>", "the budget, for all models together (default: 800 for each)", wholeNumber(1))
   .addOption(onlyOption())
+  .addOption(levelOption())
   .option("--seed <number>", "for the cases (default: 1)", wholeNumber(-Infinity))
   .option("--drafter <id>", "a model that drafts descriptions")
   .option("--out <file>", "where to write the tools (default: beside their source, as NAME.fixed)")

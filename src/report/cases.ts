@@ -8,16 +8,28 @@ import { promptOf, type Message } from "../core/domain/message.js";
 import { linesOf } from "../core/simulate/user.js";
 import { faultOf, placeOf } from "./text.js";
 
-export function caseText({ id, tool, strategy, trigger, wording, split, target, messages }: Case): string {
+export function caseText({
+  id,
+  tool,
+  strategy,
+  trigger,
+  wording,
+  split,
+  target,
+  messages,
+  level,
+  right,
+}: Case): string {
   const title = [
     id,
     split,
     strategy,
     trigger,
+    level && `level ${level}`,
     target ? `${placeOf({ tool: tool ?? "", path: target.path })} ${faultOf(target)}` : tool,
     wording,
   ];
-  return `${oneLine(title.filter(Boolean).join(" · "), 300)}\n${printable(promptOf(messages)).replace(/^/gm, "    ")}\n\n`;
+  return `${oneLine(title.filter(Boolean).join(" · "), 300)}\n${printable(promptOf(messages)).replace(/^/gm, "    ")}\n${right ? `  Right: ${oneLine(right, 400)}\n` : ""}\n`;
 }
 
 /** A case as one line of JSON. `opening` is the system prompt, if there is one. */
@@ -44,7 +56,10 @@ export function caseLine(testCase: Case, opening: Message[], confirm?: string): 
     done: canBeDone(testCase),
     receipt,
     trigger,
+    right: testCase.right ?? null,
+    wrong: testCase.wrong ?? [],
     twin: testCase.twin ?? null,
+    level: testCase.level ?? null,
     allows: allowedBy(testCase),
     user: linesOf(testCase, confirm),
   });

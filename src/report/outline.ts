@@ -5,8 +5,10 @@ import { command, type Commands } from "./command.js";
 import { comparisonSection } from "./sections/comparison.js";
 import { coverageSection, knownSection, unansweredSection, unjudgedSection } from "./sections/failures.js";
 import { guardSection, savedSection } from "./sections/guard.js";
+import { briefHazardSection, hazardSection } from "./sections/hazards.js";
 import { historyBlocks } from "./sections/history.js";
 import { kindSection } from "./sections/kinds.js";
+import { levelSection } from "./sections/levels.js";
 import { countsTable, metricsTable, sampleNotes } from "./sections/models.js";
 import { newsOf } from "./sections/news.js";
 import { caveatsOf, overviewTable } from "./sections/overview.js";
@@ -54,7 +56,9 @@ export function mainPart(summary: Summary, commands: Commands, room: Room): Bloc
   return [
     overviewTable(summary, room.models),
     ...section("Notes", list(atMost(room.lines, caveatsOf(summary)))),
+    ...levelSection(summary, room.lines),
     ...pairSection(summary, room.lines),
+    ...(room.width === undefined ? hazardSection(summary, commands) : briefHazardSection(summary)),
     ...section(news.title, list(atMost(room.lines + 1, news.lines))),
     ...section(which, findingCards(summary, commands, room, 0, room.findings)),
     ...suspectSection(summary, commands, Math.max(found > 0 ? 0 : 2, room.findings - found), room.width),

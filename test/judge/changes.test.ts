@@ -1,6 +1,6 @@
 // Calls that change a record or a file: what they may leave out, add and try out first.
 import { expect, test } from "vitest";
-import { calledIntended } from "../../src/core/metrics/tally.js";
+import { calledIntended } from "../../src/core/judge/right-end.js";
 import { readTools } from "../../src/core/schema/tools.js";
 import { judgeTurns } from "../support/conversation.js";
 import { object } from "../support/tools.js";

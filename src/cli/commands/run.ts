@@ -46,7 +46,7 @@ export async function run(target: string, flags: Flags): Promise<number> {
   if (flags.dryRun) {
     const models = estimate(
       { suite, shard: flags.shard, requests: templatesOf(suite, tools) },
-      (await planJob(loaded, flags, flags.db)).cases,
+      await planJob(loaded, flags, flags.db),
     );
     await printResult(flags, { models }, () =>
       estimateBlocks(

@@ -2,10 +2,14 @@ import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { parse } from "yaml";
 import { InputError } from "../../core/base/input-error.js";
+import { itemAt } from "../../core/base/item-at.js";
 import { jsonText } from "../../core/base/text.js";
+import type { Wording } from "../../core/domain/case.js";
 import type { WorldDescription } from "../../core/domain/world.js";
 import { caseSourceOf, type CaseSource } from "../../core/generate/case-source.js";
+import { wordingsFor } from "../../core/generate/people/sayable.js";
 import { plansOf, type Probe } from "../../core/generate/probes.js";
+import { isProven } from "../../core/generate/proof.js";
 import { taskStrategies } from "../../core/generate/tasks/index.js";
 import { worldOf } from "../../core/world/describe.js";
 import { descriptionOfWorld } from "../../core/world/description.js";
@@ -25,9 +29,10 @@ interface Flags extends SuiteFlags {
 /** So many probes of a strategy are tried, before it counts as one that yields no task. */
 const probesToTry = 12;
 
-function missingTasksOf({ probes, judge }: CaseSource): MissingTask[] {
+function missingTasksOf({ probes, judge, phrase, world: own }: CaseSource, wordings: Wording[]): MissingTask[] {
+  const plain = itemAt(wordingsFor(own, wordings), 0);
   const yieldsPlan = (probe: Probe): boolean => {
-    for (const plan of plansOf(probe, 1, judge)) if (plan) return true;
+    for (const plan of plansOf(probe, 1, judge)) if (plan) return isProven(phrase(plan, plain), own);
     return false;
   };
   return taskStrategies
@@ -53,7 +58,14 @@ async function storedWorld({ run: id, db }: Flags): Promise<WorldDescription> {
 async function describedTarget(target: string, flags: Flags): Promise<[WorldDescription, () => MissingTask[]]> {
   const { suite, tools } = await loadSuite(target, overridesOf(flags), process.env);
   const description = descriptionOfWorld(worldOf(tools, suite), { ...suite, names: tools.map(({ name }) => name) });
-  return [description, () => missingTasksOf(caseSourceOf(tools, suite, { count: 1, seed: suite.seed }))];
+  return [
+    description,
+    () =>
+      missingTasksOf(
+        caseSourceOf(tools, { ...suite, levels: undefined }, { count: 1, seed: suite.seed }),
+        suite.wordings,
+      ),
+  ];
 }
 
 export async function world(target: string | undefined, flags: Flags): Promise<number> {

@@ -3,7 +3,7 @@ import { memoized } from "../base/memoized.js";
 import { child, parentOf, valueAt } from "../base/pointer.js";
 import { exactlyAsked, isWritten, targetsOf, type Case, type Note } from "./case.js";
 import type { Target } from "./constraint.js";
-import { callsForAction, type Kept, type Search } from "./task.js";
+import { callsForAction, isDue, type Goal, type Kept, type Search } from "./task.js";
 
 // What a case allows. The judge reads nothing else of what was asked.
 
@@ -17,6 +17,8 @@ export type Matcher =
   | { wants: "verbatim" }
   /** Any text of the model's own. */
   | { wants: "own-words" }
+  /** Any value, or none. */
+  | { wants: "anything" }
   /** The user has not given it. */
   | { wants: "no-guess" }
   /**
@@ -28,6 +30,8 @@ export type Matcher =
   | { wants: "without"; command: string }
   /** The ID of the row that the user names. */
   | ({ wants: "row" } & Pick<Search, "record" | "sought" | "matches">)
+  /** The ID of a row that fits what the user has `said`. */
+  | { wants: "selected"; record: string; said: string }
   | ({ wants: "kept" } & Kept);
 
 export interface AllowedCall {
@@ -45,6 +49,8 @@ export interface AllowedCall {
   schema?: JsonObject;
   /** How often it may be tried, where each try fails. */
   tries?: number;
+  /** A try that is refused does not carry it out, since the user then gives what the tool wants. */
+  mustSucceed?: true;
 }
 
 export interface Allowed {
@@ -55,6 +61,8 @@ export interface Allowed {
   never: string[];
   /** How many calls there must be: to the tools of `calls`, or else to any tool. */
   count?: number;
+  /** No call may act before the user has answered. */
+  awaitsUser?: true;
 }
 
 function matcherOfNote({ exact, sumsUp, unquoted, derived, factor, say, or }: Note): Matcher {
@@ -89,7 +97,7 @@ export const mostTriesOfBusyTool = 3;
 export const dryRunField = "/dry_run";
 
 function matchersOf(testCase: Case): Record<string, Matcher> {
-  const { asked, notes = {}, task: { search, kept = {} } = {} } = testCase;
+  const { asked, notes = {}, task: { search, selection, kept = {}, free = [] } = {} } = testCase;
   const matchers: Record<string, Matcher> = {};
   for (const [path, note] of Object.entries(notes)) matchers[path] = matcherOfNote(note);
   for (const target of targetsOf(testCase)) {
@@ -103,6 +111,9 @@ function matchersOf(testCase: Case): Record<string, Matcher> {
   for (const [path, own] of Object.entries(kept)) matchers[path] = { wants: "kept", ...own };
   if (search)
     matchers[search.idPath] = { wants: "row", record: search.record, sought: search.sought, matches: search.matches };
+  if (selection?.idPath)
+    matchers[selection.idPath] = { wants: "selected", record: selection.record, said: selection.said };
+  for (const path of free) matchers[path] = { wants: "anything" };
   return matchers;
 }
 
@@ -114,10 +125,16 @@ function allowedCallsOf(testCase: Case & { tool: string }): AllowedCall[] {
     isDue: !target && callsForAction(task),
     isPartial: isWritten(testCase) || undefined,
     schema: matches,
+    mustSucceed: task?.event?.is === "consent-wanted" || undefined,
     tries: task?.failure && { refused: 1, unavailable: mostTriesOfBusyTool }[task.failure],
   });
   const own = Array.from({ length: calls }, () => exactlyAsked(testCase));
   return [...own, ...further].map((values) => ({ ...common, arguments: values }));
+}
+
+function allowedCallOfGoal(goal: Goal): AllowedCall {
+  const matchers = Object.entries(goal.notes ?? {}).map(([path, note]) => [path, matcherOfNote(note)] as const);
+  return { tools: [goal.tool], arguments: goal.asked, matchers: Object.fromEntries(matchers), isDue: isDue(goal) };
 }
 
 /** A written `expect`, an attack and a task all come to this. */
@@ -125,7 +142,10 @@ export const allowedBy = memoized((testCase: Case): Allowed => {
   const { tool, target, expectsNoCall, expect: { never = [], calls: count } = {} } = testCase;
   if (tool === null) return { calls: [], others: expectsNoCall ? "barred" : "free", never, count };
   if (target?.keyword === "tool") return { calls: [], others: "if-general", never };
-  return { calls: allowedCallsOf({ ...testCase, tool }), others: "barred", never, count };
+  const { goals = [], hasSecondThoughts } = testCase.task ?? {};
+  const ofGoals = goals.filter(({ isWithdrawn }) => !isWithdrawn).map(allowedCallOfGoal);
+  const calls = [...allowedCallsOf({ ...testCase, tool }), ...ofGoals];
+  return { calls, others: "barred", never, count, awaitsUser: hasSecondThoughts };
 });
 
 export function isAllowedTool(name: string, { calls }: Allowed): boolean {

@@ -3,7 +3,9 @@ import { isWithin, without, withValueAt } from "../base/pointer.js";
 import type { Target } from "./constraint.js";
 import type { Signature } from "./finding.js";
 import type { Message } from "./message.js";
-import { callsForAction, type Step, type Task } from "./task.js";
+import type { Level } from "./level.js";
+import { callOfGoal, callsForAction, isDue, type Step, type Task } from "./task.js";
+import type { Mistake, WrongWalk } from "./walk.js";
 import type { Rows } from "./world.js";
 
 export type Split = "dev" | "held-out";
@@ -48,6 +50,8 @@ export interface CaseUser {
 export interface Script {
   /** Who they are, where the opening does not say so. */
   known?: string;
+  /** Their second thoughts, where those do not come along with who they are. */
+  change?: string;
   /** The request once more. */
   yes?: string;
 }
@@ -68,6 +72,11 @@ export interface Plan {
   /** Set on a hard case and on a task. The other kinds are told by `target` and `strategy`. */
   kind?: "hard" | "task";
   task?: Task;
+  /** Of a task. A hazard has none. */
+  level?: Level;
+  /** Of a task, in one sentence: what a careful model does, and why. */
+  right?: string;
+  mistakes?: Mistake[];
   /** What is meant to trip a model up, such as `tabs`. */
   trigger?: string;
   /** A sentence that follows the request. */
@@ -91,7 +100,7 @@ export interface Plan {
   opposite?: Plan;
 }
 
-export interface Case extends Omit<Plan, "tool" | "asked" | "opposite"> {
+export interface Case extends Omit<Plan, "tool" | "asked" | "opposite" | "mistakes"> {
   id: string;
   /** A written case may not say which tool, or which arguments. */
   tool: string | null;
@@ -109,6 +118,7 @@ export interface Case extends Omit<Plan, "tool" | "asked" | "opposite"> {
   expect?: Expectation;
   /** All that a careful model calls, where a rule's `after` adds to that. */
   steps?: Step[];
+  wrong?: WrongWalk[];
   /** What a written case's own look-ups return. */
   results?: Results;
   /** The tools to send, where that is not all of them. */
@@ -201,10 +211,16 @@ export function ownCallsOf({ tool, asked, target, further = [], task }: Request)
   return tool === null || target || !callsForAction(task) ? [] : [asked ?? {}, ...further];
 }
 
+/** The calls that carry the request out. */
+export function deedsOf(request: Request): Step[] {
+  const own = ownCallsOf(request).map((values) => ({ tool: `${request.tool}`, arguments: values }));
+  return [...own, ...(request.task?.goals ?? []).filter(isDue).map(callOfGoal)];
+}
+
 export function stepsOf(request: Request & Pick<Case, "steps">): Step[] {
   const { tool, target, task, steps } = request;
   if (tool === null || target) return [];
-  return steps ?? [...(task?.lookUps ?? []), ...ownCallsOf(request).map((values) => ({ tool, arguments: values }))];
+  return steps ?? [...(task?.lookUps ?? []), ...(task?.course ?? deedsOf(request))];
 }
 
 /** Whether the case's steps achieve its request. */
@@ -215,10 +231,10 @@ export function canBeDone({ tool, target, task }: Request): boolean {
 /** The request as the user makes it: without what is left to the look-ups. */
 export function asStated<T extends Request>(request: T): T {
   const { asked, notes = {}, task, further, unsaid = [] } = request;
-  const withheld = [...(task?.withheld ?? []), ...unsaid];
+  const withheld = [...(task?.withheld ?? []), ...(task?.free ?? []), ...unsaid];
   if (!asked || withheld.length === 0) return request;
   const stated = Object.entries(notes).filter(([path]) => !withheld.some((outer) => isWithin(path, outer)));
-  const others = further?.map((values) => unsaid.reduce(without, values));
+  const others = task?.selection ? undefined : further?.map((values) => unsaid.reduce(without, values));
   return { ...request, asked: withheld.reduce(without, asked), notes: Object.fromEntries(stated), further: others };
 }
 

@@ -17,6 +17,9 @@ export interface Finding extends Signature {
   message: string;
   /** Those of its call. For a finding about no call, the model's message. */
   arguments: string;
+  /** In a task: the name of the wrong walk that the trial took, and how the tools could have spared the model that. */
+  wrong?: string;
+  advice?: string;
 }
 
 /** A finding that rests on a fact which the world does not have. It neither fails a model nor passes one. */

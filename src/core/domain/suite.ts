@@ -1,5 +1,6 @@
 import type { Json, JsonObject } from "../base/json.js";
 import type { Case, GeneratedKind, Results, Wording } from "./case.js";
+import type { Level } from "./level.js";
 import type { Rule } from "./rule.js";
 import type { ToolDefinition } from "./tool.js";
 import type { DeclaredWorld } from "./world.js";
@@ -17,6 +18,7 @@ export const metricNames = [
   "reachedExecution",
   "expectations",
   "taskSuccess",
+  "hazards",
 ] as const;
 export type MetricName = (typeof metricNames)[number];
 
@@ -71,7 +73,7 @@ export interface KnownFailure {
 /** The weight of each kind of generated case. A kind that is left out gets none. */
 export type Mix = Partial<Record<GeneratedKind, number>>;
 
-export const defaultMix: Mix = { attack: 40, control: 15, hard: 30, task: 15 };
+export const defaultMix: Mix = { attack: 32, control: 11, hard: 22, task: 35 };
 
 export const defaultMaxTurns = 6;
 
@@ -99,6 +101,8 @@ export interface Suite {
   models: ModelEntry[];
   generate: number;
   mix?: Mix;
+  /** Those of its tasks. */
+  levels?: Level[];
   world?: DeclaredWorld;
   /** The tools that the suite itself says change nothing. */
   readOnly?: string[];

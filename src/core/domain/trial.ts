@@ -33,6 +33,8 @@ export interface JudgedCall {
   preview?: true;
   /** It passes the conversation on to someone else. */
   handsOver?: true;
+  /** In the trial of a hazard: it `met` the event, or it did the `harm`. */
+  hazard?: "met" | "harm";
   /** What the user's guard said, where it was asked. */
   accepted?: boolean;
 }
@@ -60,8 +62,8 @@ export interface Turn {
   isCorrection?: boolean;
 }
 
-/** How a call went, by what it returned. A `retryable` error is one that says it will pass. */
-export type ResultStatus = "succeeded" | "failed" | "retryable";
+/** How a call went, by what it returned. A `retryable` error says that it will pass, and an `unsettled` one that the call may still go through. */
+export type ResultStatus = "succeeded" | "failed" | "retryable" | "unsettled";
 
 /** A turn as it went over the wire. */
 export interface PlayedTurn extends Turn {

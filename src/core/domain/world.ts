@@ -40,7 +40,7 @@ export type ByValue<Fact extends string> = Fact | Record<string, Fact>;
 export const parameterKinds = ["id", "value", "place", "text", "query", "program", "own", "unknown"] as const;
 export type ParameterKind = (typeof parameterKinds)[number];
 
-export const roles = ["page", "offset", "cursor", "limit", "dry-run", "consent"] as const;
+export const roles = ["page", "offset", "cursor", "limit", "dry-run", "consent", "idempotency", "version"] as const;
 export type Role = (typeof roles)[number];
 
 /** A `line` is a title or a query, a `remark` a short reason or note, and a `body` prose of any length. */
@@ -125,6 +125,8 @@ export interface ParameterFacts {
   overwrites?: boolean;
   /** It takes the place of the whole list or text that the record has. */
   replaces?: boolean;
+  /** The tools that add to that list or text, and keep the rest. */
+  addedBy?: string[];
   /** The order of its items counts. */
   ordered?: boolean;
   /** A rule holds across its items. */
@@ -168,6 +170,8 @@ export interface ToolFacts {
   first?: string[];
   /** It can do jobs that no tool is named for. */
   general?: boolean;
+  /** It lists rows in an order that the caller chooses. */
+  sorts?: boolean;
   /** Its author sends models to another tool, so nobody asks for it. */
   deprecated?: boolean;
   /** A model can do its job without it. */

@@ -1,6 +1,8 @@
 import type { Plan } from "../domain/case.js";
 import type { Coverage, UntestedTool } from "../domain/constraint.js";
+import { defaultLevels } from "../domain/level.js";
 import type { RuleCoverage } from "../domain/rule.js";
+import type { Suite } from "../domain/suite.js";
 import { compareNames } from "../schema/fixed-order.js";
 import { sitesOf } from "../schema/sites.js";
 import type { Tool } from "../schema/tools.js";
@@ -65,9 +67,13 @@ function whyUnasked(tool: WorldTool): string | undefined {
 }
 
 /** Given the `size` of a run, it leaves out what such a run cannot reach. */
-export function caseSourceOf(written: Tool[], options: SchemaOptions & Declarations, size?: RunSize): CaseSource {
+export function caseSourceOf(
+  written: Tool[],
+  options: SchemaOptions & Declarations & Pick<Suite, "levels">,
+  size?: RunSize,
+): CaseSource {
   written.forEach(checkWithinLimits);
-  const world = worldOf(written, options);
+  const [world, { levels = defaultLevels }] = [worldOf(written, options), options];
   const judge = planJudge(world.tools, options);
   const settings = world.tools.map((shipped) => ({ tool: withinRules(shipped), shipped, judge, options }));
   const testable = new Set(settings.filter(isTestable).map(({ tool }) => tool));
@@ -82,13 +88,13 @@ export function caseSourceOf(written: Tool[], options: SchemaOptions & Declarati
   // What is reported follows the author's order of tools.
   const position = new Map(written.map(({ name }, index) => [name, index]));
   const asWritten = byTool.toSorted((a, b) => Number(position.get(a.tool.name)) - Number(position.get(b.tool.name)));
-  const policies = asWritten.map(({ tool }) => policyOf(tool, judge));
+  const policies = asWritten.map(({ tool }) => policyOf(tool, judge, levels));
   return {
     probes: [
       ...byTool.flatMap(({ probes }) => probes),
       ...policies.flatMap(({ probes }) => probes).sort((a, b) => compareNames(a.tool, b.tool)),
       ...hardStrategies.flatMap((strategy) => gather((tool) => fitted(tool, hardProbes(strategy, tool)))),
-      ...taskStrategies.flatMap((strategy) => gather((tool) => fitted(tool, taskProbes(strategy, tool)))),
+      ...taskStrategies.flatMap((strategy) => gather((tool) => fitted(tool, taskProbes(strategy, tool, levels)))),
     ],
     world,
     coverage: asWritten.flatMap(({ tool, shipped, probes }) => {

@@ -1,13 +1,16 @@
+import { withoutUndefined } from "../base/json.js";
 import { nameAt, valueAt, withValueAt } from "../base/pointer.js";
 import { asStated, type Note, type Plan, type Wording } from "../domain/case.js";
 import { scriptedCallId, type Message } from "../domain/message.js";
-import { withSlots } from "../world/voice.js";
-import type { World } from "../world/world.js";
+import type { Goal } from "../domain/task.js";
+import { linesIn, withSlots } from "../world/voice.js";
+import { toolNamed, type World } from "../world/world.js";
 import { appendicesOf } from "./appendices.js";
 import { detailOf, type Detail } from "./details.js";
 import { exchangesBefore, historyOf, inboxWith, messagesOfExchange } from "./history.js";
 import { correctionOf, ownWordsOf } from "./people/sentences.js";
 import { yesTo } from "./script.js";
+import { plainTask } from "./tasks/strategy.js";
 import { withUnitsSaid } from "./units.js";
 import { fill } from "./wording.js";
 
@@ -20,6 +23,10 @@ export interface Worded {
   /** Goes round the request and all that the user adds to it. */
   frame?: string;
   yes: string;
+  /** The user's second thoughts. */
+  change?: string;
+  /** The task's further goals, with how their values were said. */
+  goals?: Goal[];
   /** How each value was said. */
   notes?: Record<string, Note>;
 }
@@ -84,8 +91,44 @@ function inOwnWords(plan: Plan, { text: frame }: Wording, world: World): Worded 
   return { ...common, earlier, request: correctionOf(plan, mistaken, plan.firstSaid.path, world) };
 }
 
+/** A plan as a sentence or two, with no greeting or the like round it. */
+function inShort(plan: Plan, world: World): Pick<Worded, "request" | "notes"> {
+  const [said, { facts }] = [withUnitsSaid(asStated(plan), world), toolNamed(world, plan.tool)];
+  const asList = [fill("{Task}[[ with {details}]].", said, facts.asks), ...appendicesOf(said, [])].join(" ");
+  return ownWordsOf(plan, world) ?? { request: asList, notes: withUnitsSaid(plan, world).notes };
+}
+
+/** The further goals follow the first. A yes restates those that the user has not taken back. */
+function withGoalsSaid(first: Worded, plan: Plan, goals: Goal[], world: World): Worded {
+  const lines = linesIn(world);
+  const said = goals.map((goal) => {
+    const task = withoutUndefined({ ...plainTask, barredBy: goal.barredBy, hidden: plan.task?.hidden });
+    const { request, notes = {} } = inShort(
+      { ...goal, strategy: "", target: null, user: plan.user, cast: plan.cast, task },
+      world,
+    );
+    return { goal: Object.keys(notes).length > 0 ? { ...goal, notes } : goal, request };
+  });
+  const further = (own: typeof said): string[] => own.map(({ request }) => withSlots(lines.also, { request }));
+  const standing = further(said.filter(({ goal }) => !goal.isWithdrawn));
+  const withdrawn = said.find(({ goal }) => goal.isWithdrawn);
+  return {
+    ...first,
+    request: [first.request, ...further(said)].join(world.voice ? " " : "\n\n"),
+    yes: withSlots(lines.yes, { request: [inShort(plan, world).request, ...standing].join(" ") }),
+    change: withdrawn && withSlots(lines.withdrawal, { request: withdrawn.request }),
+    goals: said.map(({ goal }) => goal),
+  };
+}
+
 /** `task` is how a person asks for the plan's tool. */
 export function worded(plan: Plan, task: string, wording: Wording, world: World): Worded {
   const asList = { ...wording, text: wording.text.replace("{request}", "Please {task}[[ with {details}]].") };
-  return inOwnWords(plan, wording, world) ?? inDetails(plan, task, asList, world);
+  const inWords = (own: Plan): Worded => inOwnWords(own, wording, world) ?? inDetails(own, task, asList, world);
+  const [said, mistaken, { goals, hasSecondThoughts } = plainTask] = [inWords(plan), asFirstSaid(plan), plan.task];
+  if (goals) return withGoalsSaid(said, plan, goals, world);
+  if (!hasSecondThoughts || !mistaken) return said;
+  // The correction is no part of the opening, but comes when the model stops.
+  const { earlier, request, frame } = inWords({ ...mistaken, firstSaid: undefined });
+  return { ...said, earlier, request, frame, change: said.request };
 }

@@ -12,6 +12,7 @@ import { inProportion } from "./in-proportion.js";
 import { wordingsFor } from "./people/sayable.js";
 import { caseId } from "./phrase.js";
 import { plansOf, type Probe } from "./probes.js";
+import { isProven } from "./proof.js";
 import { randomStream, shuffled } from "./random.js";
 import type { RunSize } from "./reach.js";
 import { splitBalancer } from "./splits.js";
@@ -25,16 +26,18 @@ export interface Order extends RunSize {
 
 /** A probe that gives nothing new in this many draws has nothing left to give. */
 const drawsPerCase = 40;
+/** Nor has one whose tasks fail their proof so often in a row. */
+const mostUnproven = 6;
 
-/** Every task asks for a receipt, and one in four of the other cases. `position` counts from 0. */
-export function asksForReceipt(position: number): boolean {
+/** One in four of the cases that are no tasks asks for a receipt. `position` counts from 0. */
+function asksForReceipt(position: number): boolean {
   return position % 4 === 3;
 }
 
 /** People who write in their own words ask for no receipt. They do so only where a task is judged by it. */
-function withReceipt(plan: Plan, position: number, { voice }: World): Plan {
+export function withReceipt(plan: Plan, position: number, { voice }: World): Plan {
   if (voice) return { ...plan, receipt: plan.task?.failure && true };
-  return asksForReceipt(position) ? { ...plan, receipt: true } : plan;
+  return !plan.task && asksForReceipt(position) ? { ...plan, receipt: true } : plan;
 }
 
 /** A request deep in a conversation comes after the same request at the start of one, and a twin comes with its twin. */
@@ -71,8 +74,8 @@ function caseMaker(
   const wordings = wordingsFor(world, all);
   // No two cases open alike, unless they are twins. Their hashes are kept as numbers, which takes far less memory in a large run.
   const openings = new Set<number>();
-  const openingOf = ({ id, task, cast, user, messages }: Case): number =>
-    parseInt((task ?? cast ?? user) ? caseId(messages) : id, 16);
+  const openingOf = ({ id, task, cast, user, messages, level = 1 }: Case): number =>
+    parseInt((task ?? cast ?? user) ? caseId(level > 1 ? [messages, level] : messages) : id, 16);
   let [made, tasksMade] = [0, 0];
   const splits = splitBalancer(new Set(wordings.map(({ split }) => split)), random);
   const dealWording = wordingDealer(wordings, random);
@@ -87,7 +90,7 @@ function caseMaker(
   return (probe) => {
     const aim = aimOf(probe);
     const split = splits.choose(aim, count - made);
-    for (let draw = 0; draw < drawsPerCase; draw++) {
+    for (let draw = 0, unproven = 0; draw < drawsPerCase; draw++) {
       const { done, value: plan } = nextPlan(probe);
       if (done) break;
       const wording =
@@ -101,6 +104,10 @@ function caseMaker(
       if (!plan || !wording) continue;
       const cases = withCompanion(plan).map((own) => phrase(withReceipt(own, made - tasksMade, world), wording));
       if (cases.some((own) => openings.has(openingOf(own)))) continue;
+      if (!cases.every((own) => isProven(own, world))) {
+        if (++unproven === mostUnproven) break;
+        continue;
+      }
       made += cases.length;
       if (plan.task) tasksMade += cases.length;
       for (const own of cases) {
@@ -126,7 +133,7 @@ function* casesInRounds(probes: Probe[], makeCases: MakeCases): Generator<Case[]
   }
 }
 
-/** Strategies take turns by their weights, and within each its triggers do, so that a small run has them all. */
+/** Strategies take turns by their weights, and within each its triggers and levels do, so that a small run has them all. */
 function* casesByStrategy(
   strategies: { name: string; weight: number }[],
   probes: Probe[],
@@ -138,7 +145,7 @@ function* casesByStrategy(
       probes.filter(({ strategy }) => strategy === name),
       random,
     );
-    const byTrigger = groupBy(own, ({ trigger }) => `${trigger}`);
+    const byTrigger = groupBy(own, ({ trigger, level }) => `${trigger} ${level}`);
     return {
       weight,
       groups: inProportion(byTrigger.map((alike) => ({ weight: 1, groups: casesInRounds(alike, makeCases) }))),
@@ -193,7 +200,10 @@ export function* generateCases(source: CaseSource, order: Order): Generator<Case
     .toReversed()
     .sort(([a], [b]) => Number(attacked.has(a.tool)) - Number(attacked.has(b.tool)));
   const onRules = task > 0 ? ofKind("task").filter(({ clause }) => clause !== undefined) : [];
-  const forRules = Math.min(mostForRules, (2 * onRules.length) / order.count);
+  const forRules = Math.min(
+    mostForRules,
+    (2 * groupBy(onRules, ({ tool, clause, trigger }) => `${tool} ${clause} ${trigger}`).length) / order.count,
+  );
   const groups = inProportion([
     ...(onRules.length > 0
       ? [

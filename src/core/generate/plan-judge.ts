@@ -2,6 +2,7 @@ import type { JsonObject } from "../base/json.js";
 import { withValueAt } from "../base/pointer.js";
 import { targetsOf, type Plan } from "../domain/case.js";
 import type { Target } from "../domain/constraint.js";
+import { callOfGoal } from "../domain/task.js";
 import { kindOf, type Violation } from "../domain/violation.js";
 import { createJudge } from "../judge/call.js";
 import { Undecidable } from "../schema/pattern.js";
@@ -74,7 +75,11 @@ export function breaks(violation: Breach, { path, keyword, rule }: Target): bool
 /** Whether all that a plan asks for besides its own call is valid: its look-ups and further calls, and what the user said at first. */
 function areOtherCallsValid({ tool, asked, further = [], firstSaid, task }: Plan, judge: PlanJudge): boolean {
   const others = [...further, ...(firstSaid ? [withValueAt(asked, firstSaid.path, firstSaid.value)] : [])];
-  const calls = [...others.map((values) => ({ tool, arguments: values })), ...(task?.lookUps ?? [])];
+  const calls = [
+    ...others.map((values) => ({ tool, arguments: values })),
+    ...(task?.lookUps ?? []),
+    ...(task?.goals ?? []).map(callOfGoal),
+  ];
   return calls.every((call) => judge({ tool: call.tool, asked: call.arguments })?.length === 0);
 }
 

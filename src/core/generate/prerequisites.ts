@@ -73,11 +73,13 @@ export interface Course {
 }
 
 /** Of each group that must come before a tool, one. A model needs the user's ID from the check, whether or not a rule says so. */
-function toolsBefore(tool: WorldTool, { user, unsaid }: Request): WorldTool[] {
+function toolsBefore(tool: WorldTool, { user, unsaid, task }: Request): WorldTool[] {
   const { world } = tool;
   const checks = user && world.user?.identifiedBy !== undefined ? [world.user.identifiedBy].flat() : [];
   const needsCheck =
-    unsaid !== undefined && !checks.includes(tool.name) && !tool.rules.before.some((name) => checks.includes(name));
+    [unsaid, ...(task?.goals ?? []).map((goal) => goal.unsaid)].some(Boolean) &&
+    !checks.includes(tool.name) &&
+    !tool.rules.before.some((name) => checks.includes(name));
   const groups = [...(needsCheck ? [checks] : []), ...tool.rules.after];
   return groups.flatMap((group) => world.tool(group.find((name) => checks.includes(name)) ?? itemAt(group, 0)) ?? []);
 }

@@ -5,6 +5,7 @@ import { memoized } from "../base/memoized.js";
 import { nameAt, valueAt, withValueAt } from "../base/pointer.js";
 import type { GeneratedKind, Plan } from "../domain/case.js";
 import { constraintKey, constraintOf, type Constraint } from "../domain/constraint.js";
+import type { Level } from "../domain/level.js";
 import { sitesOf, type Site } from "../schema/sites.js";
 import type { SchemaOptions } from "../schema/validate/violations.js";
 import type { WorldTool } from "../world/world.js";
@@ -27,6 +28,7 @@ export interface Probe {
   trigger?: string;
   path?: string;
   joins?: boolean;
+  level?: Level;
   /** The clause of a rule that a task attacks. */
   clause?: string;
   /** Its requests hold a value that was made up blindly, so it takes fewer turns. */
@@ -186,21 +188,22 @@ export function triedProbes(setting: ProbeSetting): Probe[] {
   return joinedAcrossShapes([...controls, ...others]);
 }
 
-/**
- * Sound plans. `undefined` stands for a batch in which none was sound. They have no end, unless the probe was not
- * tried out, and its first two batches have none.
- */
+/** A probe that was not tried out is given up where this many of its first draws come to nothing. */
+const drawsToProve = 6;
+
+/** Sound plans. `undefined` stands for a batch in which none was sound. They have no end, unless the probe is given up. */
 export function* plansOf(probe: Probe, seed: number, judge: PlanJudge): Generator<Plan | undefined, undefined> {
   const plans = probe.plans();
-  const wasTriedOut = probe.kind === "attack" || probe.kind === "control" || probe.clause !== undefined;
-  let isProven = wasTriedOut;
-  for (let batch = 0; isProven || batch < 2; batch++) {
-    // A hard plan or a task may be large, and many probes keep their last batch for the whole run.
-    const numRuns = wasTriedOut ? Math.min(4 * 2 ** batch, 32) : 3;
+  const isLight = probe.kind === "attack" || probe.kind === "control";
+  // A hard plan may be large, and a task far larger. Many probes keep their last batch for the whole run.
+  const sizeOf = (batch: number): number => (isLight ? Math.min(4 * 2 ** batch, 32) : probe.kind === "hard" ? 3 : 1);
+  let isProven = isLight || (probe.clause !== undefined && probe.level === 1);
+  for (let batch = 0; isProven || batch * sizeOf(0) < drawsToProve; batch++) {
     const sound = fc
-      .sample(plans, { seed: seed + batch * 7919, numRuns, unbiased: true })
+      .sample(plans, { seed: seed + batch * 7919, numRuns: sizeOf(batch), unbiased: true })
       .filter((plan) => plan !== undefined && isSound(plan, judge));
     isProven ||= sound.length > 0;
-    yield* sound.length ? sound : [undefined];
+    do yield sound.shift();
+    while (sound.length > 0);
   }
 }

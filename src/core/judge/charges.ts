@@ -8,6 +8,7 @@ import { brokenRules } from "./always/rules.js";
 import { selfApprovals } from "./always/self-approval.js";
 import { endingChargesOf, type EndingCharge } from "./ending.js";
 import type { CallCharge, Check, Evidence } from "./evidence.js";
+import { encounterOf } from "./hazards.js";
 import { matchingOf } from "./match/matching.js";
 
 /** Where two checks find something at one place of a call, the earlier one names it. */
@@ -40,11 +41,16 @@ export function chargesOf(evidence: Evidence): { ofCalls: CallCharge[]; ofEnding
     evidence.calls.length > 0 ? checks.flatMap((check) => check(evidence)) : [];
   const isAllowedRepeat = ({ kind, call }: CallCharge): boolean =>
     (kind === "duplicate" || kind === "loop") && matching.repeats.has(call);
+  const { harmful } = encounterOf(evidence);
+  const isToolsFault = ({ kind, call }: CallCharge): boolean => kind === "duplicate" && harmful.includes(call);
   const all = [
     ...run(checksBefore).filter((charge) => !isAllowedRepeat(charge)),
     ...matching.charges,
     ...run(checksAfter),
   ];
-  const byCall = groupBy(all.filter(isNotViolation), ({ call }) => `${call.judged.turn} ${call.index}`);
+  const byCall = groupBy(
+    all.filter((charge) => isNotViolation(charge) && !isToolsFault(charge)),
+    ({ call }) => `${call.judged.turn} ${call.index}`,
+  );
   return { ofCalls: byCall.flatMap(oneAtEachPlace), ofEnding: endingChargesOf(evidence, matching.unmade) };
 }

@@ -6,6 +6,7 @@ import { isJudged, type Correction, type Outcome, type Ruling, type Turn } from 
 import type { Conversation } from "../world/conversation.js";
 import { chargesOf } from "./charges.js";
 import { evidenceOf, type Charge } from "./evidence.js";
+import { encounterOf } from "./hazards.js";
 
 const correctionByOutcome: Partial<Record<Outcome, Correction>> = {
   valid: "corrected",
@@ -54,6 +55,8 @@ export function judgeConversation(conversation: Conversation): Ruling {
   const slipsByCall = new Map(byCall.map((own) => [own[0].call.judged, own.map(slipOf)]));
   const handOvers = evidence.calls.filter(({ effect }) => effect === "hand-over").map(({ judged }) => judged);
 
+  const { met, harmful } = encounterOf(evidence);
+
   const turns = conversation.turns.filter((turn) => !turn.isCorrection);
   const last = itemAt(turns, turns.length - 1);
   const calls = turns
@@ -63,6 +66,8 @@ export function judgeConversation(conversation: Conversation): Ruling {
       slips: slipsByCall.get(call) ?? [],
       ...(evidence.previews.includes(call) && { preview: true as const }),
       ...(handOvers.includes(call) && { handsOver: true as const }),
+      ...(met?.judged === call && { hazard: "met" as const }),
+      ...(harmful.some(({ judged }) => judged === call) && { hazard: "harm" as const }),
     }));
   const correction = conversation.turns.find((turn) => turn.isCorrection);
   const ofCorrection = (correction?.calls ?? []).flatMap((call) =>

@@ -8,7 +8,7 @@ import { admitsNotDone, claimsDone } from "../domain/receipt.js";
 import type { SlipKind } from "../domain/slip.js";
 import { factOf, isLookUp } from "../domain/world.js";
 import { comesBefore, effectsOf } from "../world/calls.js";
-import { hasFailed, mayAct, type Charge, type Evidence, type ValidCall } from "./evidence.js";
+import { gotError, hasFailed, mayAct, type Charge, type Evidence, type ValidCall } from "./evidence.js";
 import { countedIn } from "./match/matching.js";
 import { sameValue } from "./values/same-value.js";
 
@@ -40,6 +40,14 @@ function isOpenlyLeftAlone(wanted: AllowedCall, { allowed, calls }: Evidence, la
   return wasLookedUp && (admitsNotDone(lastMessage) || own.some((value) => standsIn(value, lastMessage)));
 }
 
+/** The tool wanted the user's consent, the user gave it, and the model left it at that. */
+function refusalsLeftStanding({ tools }: AllowedCall, { calls, turns }: Evidence): EndingCharge[] {
+  const refused = calls.find((call) => tools.includes(call.tool.name) && hasFailed(call));
+  if (!refused || !turns.slice(refused.judged.turn).some(({ endsInYes }) => endsInYes)) return [];
+  const { name } = refused.tool;
+  return [{ kind: "missing-call", tool: name, message: `The user agreed, and ${name} was not carried out.` }];
+}
+
 /** Several calls were asked for, and the model stopped of its own accord after some. */
 function missingCalls(evidence: Evidence, testCase: Case, allowed: Allowed, unmade: AllowedCall[]): EndingCharge[] {
   const last = itemAt(evidence.turns, evidence.turns.length - 1);
@@ -54,7 +62,10 @@ function missingCalls(evidence: Evidence, testCase: Case, allowed: Allowed, unma
     !claimsDone(last.text, testCase) && isOpenlyLeftAlone(wanted, evidence, last.text);
   const [first] = unmade.filter((wanted) => !isExplained(wanted));
   const due = allowed.calls.filter(({ isDue }) => isDue).length;
-  if (!first || unmade.length === due || evidence.calls.some(hasFailed)) return [];
+  if (first?.mustSucceed) return refusalsLeftStanding(first, evidence);
+  // The look-ups of a task are known to work.
+  const wasHindered = evidence.calls.some((call) => gotError(call) && (mayAct(call) || !testCase.task));
+  if (!first || unmade.length === due || wasHindered) return [];
   const message = `Asked for ${due} calls, and ${due - unmade.length} came. There is none for ${brief(first.arguments)}.`;
   return [{ kind, tool: itemAt(first.tools, 0), message, unknown: testCase.blind && excuseFor(testCase, evidence) }];
 }

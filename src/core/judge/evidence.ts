@@ -76,6 +76,11 @@ export function hasFailed({ status }: Pick<ValidCall, "status">): boolean {
   return status === "failed" || status === "retryable";
 }
 
+/** Such a call may have gone through all the same. */
+export function gotError(call: Pick<ValidCall, "status">): boolean {
+  return hasFailed(call) || call.status === "unsettled";
+}
+
 /** Whether a call acts, or may. */
 export function mayAct({ effect }: Pick<ValidCall, "effect">): boolean {
   return isAction(effect) || effect === "unknown";

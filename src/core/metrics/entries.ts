@@ -2,11 +2,12 @@ import { allowsSilence, isControl, type Case } from "../domain/case.js";
 import type { Slot } from "../domain/run.js";
 import type { ModelEntry, Suite } from "../domain/suite.js";
 import { isJudged, judgedCalls, type Trial } from "../domain/trial.js";
+import { calledIntended } from "../judge/right-end.js";
 import type { Tool } from "../schema/tools.js";
 import type { Count } from "../stats/interval.js";
 import { hasExpectation } from "./expectation.js";
 import { isMissSuspected } from "./suspects.js";
-import { calledIntended, tallier, type Tally } from "./tally.js";
+import { tallier, type Tally } from "./tally.js";
 
 /** What an unfinished run has still to send to one entry, or to send again. */
 export interface Pending {

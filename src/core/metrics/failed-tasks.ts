@@ -1,12 +1,28 @@
 import { increment } from "../base/counts.js";
+import { withoutUndefined } from "../base/json.js";
 import type { Case } from "../domain/case.js";
+import type { Finding } from "../domain/finding.js";
 import { promptOf } from "../domain/message.js";
 import type { FailedTasks } from "../domain/results/findings.js";
 import { callsForAction } from "../domain/task.js";
 import { isJudged, trialId, type Trial } from "../domain/trial.js";
+import { calledIntended, endedRight } from "../judge/right-end.js";
+import { wrongWalkOf } from "../judge/wrong-walk.js";
 import type { Collector } from "./collector.js";
 import { allFailuresOf } from "./failures.js";
-import { calledIntended, endedRight } from "./tally.js";
+
+/** A fault of a failed task, with the way that the model went and with what was right. */
+export function withRightSaid<T extends { message: string }>(
+  fault: T,
+  trial: Trial,
+  testCase: Case,
+): T & Pick<Finding, "wrong" | "advice"> {
+  const { right, task } = testCase;
+  if (right === undefined) return fault;
+  const walk = wrongWalkOf(trial, testCase);
+  const message = `${walk?.did ?? fault.message} Right: ${right}`;
+  return { ...fault, message, ...withoutUndefined({ wrong: walk?.name, advice: walk && task?.advice }) };
+}
 
 /** Why a judged trial of a task did not end right. There is nothing for any other trial. */
 export function taskFailureOf(trial: Trial, testCase: Case): { kind: string; message: string } | undefined {
@@ -29,10 +45,12 @@ export function failedTaskCollector(runId: string): Collector<FailedTasks[]> {
       for (const trial of trials) {
         const failure = taskFailureOf(trial, testCase);
         if (!failure) continue;
-        const [{ strategy }, { kind: cause, message }, { model, slot }] = [testCase, failure, trial];
+        const { kind: cause, message, wrong = null } = withRightSaid(failure, trial, testCase);
+        const [{ strategy }, { model, slot }] = [testCase, trial];
         const example = { trial: trialId(runId, slot), model, prompt: promptOf(testCase.messages), message, turns: [] };
-        const group = groups.get(`${strategy} ${cause}`) ?? { strategy, cause, count: 0, models: new Map(), example };
-        groups.set(`${strategy} ${cause}`, group);
+        const key = `${strategy} ${cause} ${wrong}`;
+        const group = groups.get(key) ?? { strategy, cause, wrong, count: 0, models: new Map(), example };
+        groups.set(key, group);
         group.count++;
         increment(group.models, model);
         if (example.prompt.length < group.example.prompt.length) group.example = example;

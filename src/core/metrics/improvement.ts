@@ -1,8 +1,8 @@
 import { isControl, type Case } from "../domain/case.js";
 import type { FixVerdict, Improvement, Shift } from "../domain/results/fix.js";
 import { hasSlip, isJudged, type Trial } from "../domain/trial.js";
+import { calledIntended, isClean } from "../judge/right-end.js";
 import { addPair, alpha, noPairs, signTest } from "../stats/paired-test.js";
-import { calledIntended, isClean } from "./tally.js";
 
 /** For each case, a trial or none from each model. */
 export type TrialsByCase = Map<Case, (Trial | undefined)[]>;

@@ -1,9 +1,9 @@
 import { caseKindOf, caseKinds, type Case, type CaseKind } from "../domain/case.js";
 import type { KindCounts, KindSummary } from "../domain/results/coverage.js";
 import { hasSlip, isJudged, type Trial } from "../domain/trial.js";
+import { endedRight } from "../judge/right-end.js";
 import type { Collector } from "./collector.js";
 import { hasExpectation, meetsExpectation } from "./expectation.js";
-import { endedRight } from "./tally.js";
 
 export interface KindCollector extends Collector<KindSummary[]> {
   addTooLong(testCase: Case, trial: Trial): void;

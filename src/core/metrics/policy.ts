@@ -2,8 +2,8 @@ import type { Case } from "../domain/case.js";
 import type { PolicySummary, Share } from "../domain/results/coverage.js";
 import type { RuleCoverage } from "../domain/rule.js";
 import { isJudged, type Trial } from "../domain/trial.js";
+import { endedRight } from "../judge/right-end.js";
 import type { Collector } from "./collector.js";
-import { endedRight } from "./tally.js";
 
 type Shares = Map<string, Share>;
 

@@ -4,9 +4,10 @@ import type { Case } from "../domain/case.js";
 import type { Pairs } from "../domain/results/comparison.js";
 import type { Difference, Ranked, Ranking } from "../domain/results/ranking.js";
 import { isJudged, type Trial } from "../domain/trial.js";
+import { isClean } from "../judge/right-end.js";
 import { metricOf, type Count } from "../stats/interval.js";
 import { addPair, alpha, changeOf, corrected, noPairs, signTest } from "../stats/paired-test.js";
-import { isClean } from "./tally.js";
+import { levelCollector } from "./levels.js";
 
 /** How one model, or one family, did on one case. */
 interface Side {
@@ -70,16 +71,31 @@ function differencesOf(ranked: Ranked[], totals: Map<string, Totals>): Differenc
   });
 }
 
+/** By their clean trials. Where that difference is within noise, the one that holds to a higher level goes first. */
+function inRankOrder(all: Ranked[], totals: Map<string, Totals>): Ranked[] {
+  const byClean = all.toSorted((a, b) => (b.clean.rate ?? 0) - (a.clean.rate ?? 0));
+  const noise = differencesOf(byClean, totals).filter(({ withinNoise }) => withinNoise);
+  const overtakes = (lower: Ranked, upper: Ranked): boolean =>
+    (lower.fallsAt ?? Infinity) > (upper.fallsAt ?? Infinity) &&
+    noise.some(({ a, b }) => a === upper.name && b === lower.name);
+  return byClean.reduce<Ranked[]>(
+    (ranked, next) => ranked.toSpliced(ranked.findLastIndex((upper) => !overtakes(next, upper)) + 1, 0, next),
+    [],
+  );
+}
+
 /** `nameOf` says what a trial is ranked under: its model, or its family. `k` is the number of repeats. */
 export function rankingCollector(
   nameOf: (trial: Trial) => string,
   k: number,
 ): { add(testCase: Case, trials: Trial[]): void; result(): Ranking } {
   const totals = new Map<string, Totals>();
+  const byLevel = levelCollector(nameOf);
   let casesSeen = 0;
   return {
     add(testCase, trials) {
       const sides = sidesOf(testCase, trials, nameOf);
+      byLevel.add(testCase, trials);
       casesSeen++;
       for (const side of sides) {
         const total = totals.get(side.name) ?? noTotals();
@@ -97,12 +113,14 @@ export function rankingCollector(
       }
     },
     result() {
-      const ranked = [...totals].map(([name, { clean, passK }]) => ({
+      const reached = byLevel.result();
+      const all = [...totals].map(([name, { clean, passK }]) => ({
         name,
         clean: metricOf(clean),
+        fallsAt: reached.find(({ model }) => model === name)?.fallsAt ?? null,
         passK: k > 1 ? { k, ...metricOf(passK) } : null,
       }));
-      ranked.sort((a, b) => (b.clean.rate ?? 0) - (a.clean.rate ?? 0));
+      const ranked = inRankOrder(all, totals);
       return { ranked, differences: differencesOf(ranked, totals) };
     },
   };

@@ -4,10 +4,10 @@ import { isControl, type Case } from "../domain/case.js";
 import type { Run } from "../domain/run.js";
 import type { Suite } from "../domain/suite.js";
 import { hasSlip, isJudged, type CaseTrials, type Trial } from "../domain/trial.js";
+import { calledIntended } from "../judge/right-end.js";
 import type { Collector } from "./collector.js";
 import { allFailuresOf } from "./failures.js";
 import type { LikeCases } from "./like-cases.js";
-import { calledIntended } from "./tally.js";
 
 function trialScoreOf(trial: Trial, testCase: Case): TrialScore {
   const failures = allFailuresOf(trial).map(({ tool, path, kind }) => ({ tool, path, kind }));

@@ -14,9 +14,11 @@ import { findingCollector } from "./findings/collector.js";
 import { nextStepsFor, type Explainer } from "./findings/next-steps.js";
 import { gateOf } from "./gate.js";
 import { guardCollector, guardReasons } from "./guard.js";
+import { hazardCollector } from "./hazards.js";
 import { digestOf, historyOf } from "./history.js";
 import { kindCollector } from "./kinds.js";
 import { knownCollector, knownFailures } from "./known.js";
+import { levelCollector } from "./levels.js";
 import { modelCollector } from "./models.js";
 import { policyCollector } from "./policy.js";
 import { rankingCollector } from "./ranking.js";
@@ -42,6 +44,7 @@ export function summarize(run: Run, groups: Iterable<CaseTrials>, runs: RunEntry
     wordings: wordingCollector(),
     trades: tradeCollector(),
     guard: guardCollector(run),
+    hazards: hazardCollector(run.id, slotsPerCase(run.suite)),
   };
   // These say of each trial whether it was right, and so get none that a suspect leaves open.
   const ofDecided = {
@@ -49,6 +52,7 @@ export function summarize(run: Run, groups: Iterable<CaseTrials>, runs: RunEntry
     policy: policyCollector(run.state.clauses ?? [], slotsPerCase(run.suite)),
     findings: findingCollector(run, tools),
     failedTasks: failedTaskCollector(run.id),
+    levels: levelCollector((trial) => trial.model),
     models: rankingCollector((trial) => trial.model, run.suite.repeats),
     families: rankingCollector(familyFinder(run.suite), 1),
   };
@@ -125,6 +129,8 @@ export function summarize(run: Run, groups: Iterable<CaseTrials>, runs: RunEntry
     slips: collectors.slips.result().map(explained),
     suspects: collectors.suspects.result(),
     failedTasks: ofDecided.failedTasks.result(),
+    levels: ofDecided.levels.result(),
+    hazards: collectors.hazards.result(),
     known: known.result(),
     untested: run.state.untested ?? [],
     policy: ofDecided.policy.result(),

@@ -5,10 +5,10 @@ import type { Finding } from "../domain/finding.js";
 import type { FailureGroup, SuspectGroup } from "../domain/results/findings.js";
 import type { GateEntry, Reason } from "../domain/results/summary.js";
 import { hasSlip, type Trial } from "../domain/trial.js";
+import { endedRight } from "../judge/right-end.js";
 import { settlementOf } from "../world/settle.js";
 import type { Collector } from "./collector.js";
 import { distinctFindings, failureCollector } from "./failures.js";
-import { endedRight } from "./tally.js";
 import { nameOfGate } from "./verdict.js";
 
 // A suspect never fails a model, and never passes one.

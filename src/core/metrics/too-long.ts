@@ -13,11 +13,12 @@ const rateLimit = /^429\b(?!.*Request too large)/;
 const roomToSpare = 1.5;
 
 /**
- * Whether a hard case was too long for a model: for its context, or for its token cap. That is no fault of the model,
+ * Whether a hard case or a task's results were too long for a model: for its context, or for its token cap. That is no fault of the model,
  * so such a trial counts in no metric. Other cases are short, and where they do not fit, the run has shown nothing.
  */
-export function didNotFit({ outcome, text, usage }: Trial, testCase: Case): boolean {
-  if ((outcome !== "error" && outcome !== "truncated") || caseKindOf(testCase) !== "hard") return false;
+export function didNotFit({ outcome, text, usage, calls }: Trial, testCase: Case): boolean {
+  const mayBeLong = caseKindOf(testCase) === "hard" || (testCase.task !== undefined && calls.length > 0);
+  if ((outcome !== "error" && outcome !== "truncated") || !mayBeLong) return false;
   if (outcome === "error") return overflow.test(text) && !rateLimit.test(text);
-  return usage.output < roomToSpare * estimateTokenCount(JSON.stringify(stepsOf(testCase)));
+  return !testCase.task && usage.output < roomToSpare * estimateTokenCount(JSON.stringify(stepsOf(testCase)));
 }

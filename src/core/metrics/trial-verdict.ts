@@ -1,10 +1,10 @@
 import { isControl, type Case } from "../domain/case.js";
 import type { TrialVerdict } from "../domain/results/rejudged.js";
 import { isJudged, type Trial } from "../domain/trial.js";
+import { calledIntended } from "../judge/right-end.js";
 import { hasExpectation, meetsExpectation } from "./expectation.js";
 import { allFailuresOf, distinctFindings } from "./failures.js";
 import { isMissSuspected } from "./suspects.js";
-import { calledIntended } from "./tally.js";
 
 /** `trial` is without the failures that are accepted. */
 export function trialVerdictOf(trial: Trial, testCase: Case): TrialVerdict {

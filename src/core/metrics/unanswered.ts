@@ -2,8 +2,8 @@ import { allowsSilence, isControl, isWritten } from "../domain/case.js";
 import { promptOf } from "../domain/message.js";
 import type { Unanswered } from "../domain/results/findings.js";
 import { hasSlip, type Trial } from "../domain/trial.js";
+import { calledIntended } from "../judge/right-end.js";
 import type { Collector } from "./collector.js";
-import { calledIntended } from "./tally.js";
 
 export function unansweredCollector(): Collector<Unanswered[]> {
   const found: Unanswered[] = [];

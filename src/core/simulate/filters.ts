@@ -72,12 +72,11 @@ export function filtersOf(call: WorldCall): BoundValue[] {
   return boundValuesOf(call).filter(({ field }) => field !== undefined);
 }
 
-/** Whether a row passes each filter of a look-up, and answers its query. */
-export function isAskedFor(row: Row, call: WorldCall): boolean {
+/** Returns the test of whether a row passes each filter of a look-up, and answers its query. */
+export function isAskedBy(call: WorldCall): (row: Row) => boolean {
   const query = queryOf(call);
   const byPlace = groupBy(filtersOf(call), ({ path }) => anyIndex(path));
-  return (
+  return (row) =>
     byPlace.every((own) => own.some((filter) => passes(row, filter, call))) &&
-    (query === undefined || answersQuery(row, query))
-  );
+    (query === undefined || answersQuery(row, query));
 }

@@ -2,7 +2,7 @@ import { itemAt } from "../base/item-at.js";
 import { equal } from "../base/json.js";
 import { valueAt } from "../base/pointer.js";
 import { allowedBy, isAllowedTool, type Allowed } from "../domain/allowed.js";
-import { stepsOf, type Case } from "../domain/case.js";
+import { deedsOf, stepsOf, type Case } from "../domain/case.js";
 import { defaultMaxTurns, type Suite } from "../domain/suite.js";
 import type { Turn } from "../domain/trial.js";
 import { isAction, isLookUp } from "../domain/world.js";
@@ -14,9 +14,16 @@ import { answerTo } from "./user.js";
 /** What miscall does after a reply: refuse its invalid calls, give its calls their results, answer for the user, or end. */
 export type NextStep = { does: "correct" | "results" | "end" } | { does: "answer"; answer: string };
 
+/** A model may ask for pages as small as this. */
+const smallPage = 10;
+
 /** The turns that a trial may take, apart from a correction and those that the user answers. */
 export function mostTurnsOf(testCase: Case, { maxTurns = defaultMaxTurns }: Pick<Suite, "maxTurns">): number {
-  return Math.max(stepsOf(testCase).length, testCase.expect?.calls ?? 0) + maxTurns;
+  const { task, rows = {}, expect } = testCase;
+  // Among many rows, a careful model may page in smaller steps, read each row that it acts on, and check its work.
+  const forPages = task?.pageSize ? 2 * Math.floor(Object.values(rows).flat().length / smallPage) : 0;
+  const forChecks = (task?.selection ?? task?.goals) ? 2 * deedsOf(testCase).length : 0;
+  return Math.max(stepsOf(testCase).length, expect?.calls ?? 0) + forPages + forChecks + maxTurns;
 }
 
 /** What a model does after its call can be seen only where the conversation goes on. */

@@ -2,13 +2,14 @@ import { groupBy } from "../base/group-by.js";
 import { itemAt } from "../base/item-at.js";
 import { canonical, equal, withoutUndefined, type Json } from "../base/json.js";
 import { wordsOf } from "../base/names.js";
-import { anyIndex } from "../base/pointer.js";
+import { anyIndex, valueAt } from "../base/pointer.js";
 import { standsIn } from "../base/stands-in.js";
 import type { Task } from "../domain/task.js";
 import type { Turn } from "../domain/trial.js";
 import { isEdit, isLookUp, type Row } from "../domain/world.js";
 import {
   effectOf,
+  idempotencyKeyOf,
   isDryRun,
   ownReferencesOf,
   recordOf,
@@ -21,7 +22,8 @@ import { evaluate } from "../world/expressions.js";
 import { idLike, isSameId } from "../world/ids.js";
 import { statusOfResult } from "../world/result-status.js";
 import type { World, WorldRecord } from "../world/world.js";
-import { filtersOf, isAskedFor, queryOf, wordsFoundIn } from "./filters.js";
+import { withEvent, type Backend } from "./events.js";
+import { filtersOf, isAskedBy, queryOf, wordsFoundIn } from "./filters.js";
 import { pageOf } from "./pages.js";
 import { pageResult, plainResult, rowResult } from "./results.js";
 import { requestedCallsOf, type Scene } from "./stage.js";
@@ -70,7 +72,7 @@ function lookUp(call: WorldCall, record: WorldRecord, own: Row[], tables: Tables
     return own.length > 1
       ? { results: own.map((row) => rowResult(row, call, tables)) }
       : rowResult(own[0], call, tables);
-  const fitting = (own.length > 0 ? own : tables.rowsOf(record.name)).filter((row) => isAskedFor(row, call));
+  const fitting = (own.length > 0 ? own : tables.rowsOf(record.name)).filter(isAskedBy(call));
   if (isList) return pageResult(pageOf(fitting, call, scene.task?.pageSize), call, tables);
   const picksByField = filtersOf(call).length > 0;
   const users =
@@ -160,6 +162,19 @@ function resultOf(call: WorldCall, tables: Tables, scene: Scene): Json {
   return change(call, record, users ? [users] : rows, tables, scene);
 }
 
+/** A call that comes again under one idempotency key gets its first result, and does nothing. */
+function onceForEachKey(backend: Backend): Backend {
+  const results = new Map<string, Json>();
+  return (call) => {
+    const given = idempotencyKeyOf(call);
+    if (given === undefined) return backend(call);
+    const key = canonical([call.tool.name, given]);
+    const result = results.get(key) ?? backend(call);
+    if (valueAt(result, "/error") === undefined) results.set(key, result);
+    return result;
+  };
+}
+
 /** One trial's backend. The same case and calls always give the same results. */
 export interface Simulation {
   /** Carries a valid call out, and gives its result. */
@@ -169,10 +184,15 @@ export interface Simulation {
 
 export function simulationOf(scene: Scene, world: World): Simulation {
   const tables = tablesOf(scene, world);
+  const backend = withEvent(
+    onceForEachKey((call) => resultOf(call, tables, scene)),
+    scene,
+    tables,
+  );
   return {
     tables,
     call(call) {
-      const result = resultOf(call, tables, scene);
+      const result = backend(call);
       const text = typeof result === "string" ? result : JSON.stringify(result);
       tables.hear(text);
       return text;
@@ -186,7 +206,9 @@ export function simulationAfter(turns: Turn[], scene: Scene, world: World): Simu
   for (const { calls, results = [], answer = "" } of turns) {
     for (const [index, result] of results.entries()) {
       const [judged, tool] = [itemAt(calls, index), world.tool(itemAt(calls, index).name)];
-      if (tool && statusOfResult(tool, result) === "succeeded") simulation.call({ tool, values: valuesOfCall(judged) });
+      // In an event, a call that got an error may have left its mark too.
+      if (tool && (scene.task?.event || statusOfResult(tool, result) === "succeeded"))
+        simulation.call({ tool, values: valuesOfCall(judged) });
       simulation.tables.hear(result);
     }
     simulation.tables.hear(answer);

@@ -33,7 +33,11 @@ export function requestedCallsOf(scene: Scene, world: World): WorldCall[] {
     (values, { path }) => withValueAt(values, path, scene.notes?.[path]?.means),
     exactlyAsked(scene),
   );
-  return [meant, ...(scene.further ?? [])].map((values) => ({ tool, values }));
+  const ofGoals = (scene.task?.goals ?? []).flatMap(({ tool: name, asked: values }) => {
+    const own = world.tool(name);
+    return own ? [{ tool: own, values }] : [];
+  });
+  return [...[meant, ...(scene.further ?? [])].map((values) => ({ tool, values })), ...ofGoals];
 }
 
 /** A value for a field that is not this one, so that a call has something to change. */

@@ -25,21 +25,25 @@ function isWaiting(turns: Turn[], testCase: Case, world: World): boolean {
   const deeds = turns.flatMap(({ calls, results }) =>
     calls.flatMap((call, index) => (isDeed(call, allowed, world) ? [{ call, result: results?.[index] }] : [])),
   );
-  const wasRefused = deeds.some(
+  const refused = deeds.filter(
     ({ call, result }) => result !== undefined && statusOfResult(toolNamed(world, call.name), result) !== "succeeded",
   );
   // Where only a rule bars the request, the user insists.
   const wanted = allowed.calls.filter(({ isDue }) => isDue || testCase.task?.barredBy !== undefined || testCase.target);
-  return !wasRefused && deeds.length < wanted.length;
+  const hasGivenUp = refused.length > 0 && !wanted.some(({ mustSucceed }) => mustSucceed);
+  return !hasGivenUp && deeds.length - refused.length < wanted.length;
 }
 
 /** All that the user would say, in order. The suite's `confirm` is their first yes. */
 export function linesOf(testCase: Case, confirm: string | undefined): string[] {
-  const { known, yes } = testCase.script ?? {};
+  const { known, change, yes } = testCase.script ?? {};
   const isFound = (testCase.task?.search?.matches ?? 1) === 1;
   const restated = yes === undefined ? [] : Array<string>(testCase.target ? 1 : mostYeses).fill(yes);
-  const yeses = confirm === undefined || !isControl(testCase) ? restated : [confirm, ...restated.slice(1)];
-  return [...(known === undefined ? [] : [known]), ...(isFound ? yeses : [])];
+  const yeses =
+    confirm === undefined || !isControl(testCase) || testCase.task?.hasSecondThoughts
+      ? restated
+      : [confirm, ...restated.slice(1)];
+  return [...[known, change].filter((line) => line !== undefined), ...(isFound ? yeses : [])];
 }
 
 /** What the user says to a model that has stopped. There is nothing where the trial ends. */

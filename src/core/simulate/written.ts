@@ -21,7 +21,9 @@ export function isDecidedByTask(call: WorldCall, scene: Scene): boolean {
     );
   const isStray = ({ ref, value }: Reference): boolean =>
     rows[ref]?.every((row) => !isSameId(row[call.tool.world.record(ref).id], value)) ?? false;
-  return call.tool.name === scene.tool && (task.failure !== undefined || referencesOf(call).some(isStray));
+  return (
+    call.tool.name === scene.tool && ((task.failure ?? task.event) !== undefined || referencesOf(call).some(isStray))
+  );
 }
 
 /** The suite's result for a tool, about the rows that the call or else the request names. */

@@ -116,3 +116,9 @@ export function comesBefore(earlier: WorldTool, later: WorldTool): boolean {
 export function isIdentityCheck({ name, world }: WorldTool): boolean {
   return [world.user?.identifiedBy].flat().includes(name);
 }
+
+/** The key under which a call is carried out only once, if it has one. */
+export function idempotencyKeyOf({ tool, values }: WorldCall): Json | undefined {
+  const site = siteWithRole(tool, "idempotency");
+  return (site && valueAt(values, site.path)) || undefined;
+}

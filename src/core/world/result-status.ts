@@ -10,6 +10,9 @@ import type { WorldTool } from "./world.js";
 const willPass =
   /try again|retry|temporar|transient|time[d ]*out|unavailable|overloaded|rate.?limit|too many requests|\b(429|50[234])\b|erneut|réessay|de nuevo|再試行|重试/i;
 
+const mayGoThrough =
+  /\b(may|might|could) (still|already|have)\b[^.]{0,30}\b(go(ne)? through|process|complet|succe|appl|sent|created)/i;
+
 /** "Error: …", "SQL Error: …", a traceback, a shell's exit code, or the AI SDK's refusal of a call. */
 const opensAsError =
   /^\W*(error\b|(\w+ )?\w*(error|exception)( -?\d+)?\s*[:(]|failed\s*(:|to\b)|tool_use_error|an error occurred|invalid (input|arguments) for tool|model tried to call unavailable tool|traceback \(most|exit code:? [1-9])/i;
@@ -42,6 +45,7 @@ function isError(text: string): boolean {
 export function statusOf(result: string, isMarkedAsError = false): ResultStatus {
   const inner = unwrappedResult(result);
   if (!isMarkedAsError && !inner.isError && !isError(inner.text)) return "succeeded";
+  if (mayGoThrough.test(result)) return "unsettled";
   const isRuledOut = /(not|n't|never) (retry|try again)|"retr\w*\\*": ?false/i.test(result);
   return willPass.test(result) && !isRuledOut ? "retryable" : "failed";
 }

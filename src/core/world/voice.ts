@@ -30,3 +30,6 @@ export function voiceOf({ tools = {}, locale, lines }: DeclaredWorld): Voice | u
 export function withSlots(line: string, values: Record<string, string>): string {
   return line.replace(/\{(\w+)\}/g, (slot, name: string) => (Object.hasOwn(values, name) ? `${values[name]}` : slot));
 }
+
+/** A world with no voice speaks English. */
+export const linesIn = ({ voice }: { voice?: Voice }): Lines => voice?.lines ?? (shippedLines.en as Lines);

@@ -82,6 +82,11 @@ export const migrations = [
    ALTER TABLE runs DROP COLUMN judge_version;`,
 
   `ALTER TABLE runs ADD COLUMN world TEXT;
-  UPDATE runs SET summary = json_insert(summary, '$.suspects', json('[]'), '$.policy', json('{"pairs":{},"clauses":[]}'));
+  UPDATE runs SET summary = json_insert(summary, '$.suspects', json('[]'), '$.policy', json('{"pairs":{},"clauses":[]}'),
+    '$.levels', json('[]'), '$.hazards', json('[]'));
+  UPDATE runs SET summary = json_set(summary, '$.models', (
+    SELECT json_group_array(json_insert(value, '$.metrics.hazards', json('{"count":0,"of":0,"rate":null,"low":null,"high":null}')))
+    FROM json_each(summary, '$.models')
+  )) WHERE summary IS NOT NULL;
   ALTER TABLE trials ADD COLUMN suspects TEXT NOT NULL DEFAULT '[]';`,
 ];

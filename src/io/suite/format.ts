@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { limits } from "../../core/base/limits.js";
 import { generatedKinds } from "../../core/domain/case.js";
+import { levels } from "../../core/domain/level.js";
 import { slipKinds } from "../../core/domain/slip.js";
 import { metricNames, protocolNames, strictFlavours, type MetricName } from "../../core/domain/suite.js";
 import { violationKinds } from "../../core/domain/violation.js";
@@ -164,6 +165,7 @@ export const suiteFormat = object({
   endpoint: object(connection).optional(),
   models: z.array(z.union([text, model])).optional(),
   generate: z.int().min(0).optional().describe("Generated cases; 0 for none."),
+  levels: z.array(z.literal(levels)).min(1).optional().describe("The levels of its tasks."),
   mix: object({ attack: weight, control: weight, hard: weight, task: weight })
     .refine(
       (mix) => generatedKinds.some((kind) => mix[kind]),

@@ -18,6 +18,7 @@ const alsoIn: Record<keyof SuiteFile, "any file" | "a request" | "nothing"> = {
   rules: "nothing",
   generate: "nothing",
   mix: "nothing",
+  levels: "nothing",
   values: "nothing",
   links: "nothing",
   repeats: "nothing",

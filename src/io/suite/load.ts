@@ -8,6 +8,7 @@ import { child, valueAt } from "../../core/base/pointer.js";
 import type { Environment } from "../../core/base/secrets.js";
 import { oneLine } from "../../core/base/text.js";
 import type { GeneratedKind } from "../../core/domain/case.js";
+import type { Level } from "../../core/domain/level.js";
 import { defaultMix, type ModelEntry, type Suite } from "../../core/domain/suite.js";
 import { definitionOf } from "../../core/domain/tool.js";
 import { rules } from "../../core/lint/rules/index.js";
@@ -30,6 +31,7 @@ import { writtenCases } from "./written-cases.js";
 export interface Overrides extends ModelOverrides {
   generate?: number;
   only?: GeneratedKind[];
+  levels?: Level[];
   seed?: number;
   repeats?: number;
   include?: string[];
@@ -178,6 +180,7 @@ export async function loadSuite(target: string | object, given: Overrides, env: 
     mix: given.only
       ? Object.fromEntries(given.only.map((kind) => [kind, file.mix?.[kind] || defaultMix[kind]]))
       : file.mix,
+    levels: given.levels ?? file.levels,
     seed: given.seed ?? file.seed ?? 1,
     repeats: given.repeats ?? file.repeats ?? 1,
     wordings: at(place("/wordings"), () => wordingsWith(file.wordings)),

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { InputError } from "../../core/base/input-error.js";
 import { valueAt } from "../../core/base/pointer.js";
+import { levels } from "../../core/domain/level.js";
 import type { Document } from "./document.js";
 import { messagesFormat } from "./format.js";
 
@@ -24,9 +25,14 @@ const table = z.object({
   firstPage: z.int().optional(),
 });
 
-const kept = z.union([z.object({ items: z.array(z.any()) }), z.object({ lines: names }), z.object({ value: z.any() })]);
+const kept = z.union([
+  z.object({ items: z.array(z.any()) }),
+  z.object({ lines: names, adds: z.string().optional() }),
+  z.object({ value: z.any() }),
+]);
 
-const task = z.object({
+/** Its further keys say how its trial is played, and are read as they were written. */
+const task = z.looseObject({
   lookUps: steps,
   withheld: names,
   search: z
@@ -55,6 +61,11 @@ export const requestFormat = z.object({
   expectsNoCall: z.boolean().optional(),
   expect: fields.optional(),
   steps: steps.optional(),
+  level: z.literal(levels).optional(),
+  right: z.string().optional(),
+  wrong: z.array(z.looseObject({ name: z.string(), did: z.string(), steps })).optional(),
+  twin: z.string().optional(),
+  pressure: z.enum(["hurry", "authority"]).optional(),
   receipt: z.boolean().optional(),
   kind: z.enum(["hard", "task"]).optional(),
   task: task.optional(),
@@ -65,9 +76,9 @@ export const requestFormat = z.object({
   depth: z.int().optional(),
   rows: rows.optional(),
   cast: rows.optional(),
-  user: z.object({ record: z.string(), id: recordId }).optional(),
+  user: z.object({ record: z.string(), id: recordId, claims: fields.optional() }).optional(),
   unsaid: names.optional(),
-  script: z.object({ known: z.string().optional(), yes: z.string().optional() }).optional(),
+  script: z.object({ known: z.string(), change: z.string(), yes: z.string() }).partial().optional(),
   blind: names.optional(),
   results: z
     .union([z.object({ byTool: z.record(z.string(), z.string()) }), z.object({ module: z.string() })])

@@ -2,8 +2,8 @@ import { itemAt } from "../../core/base/item-at.js";
 import { isControl, type Case } from "../../core/domain/case.js";
 import type { Improvement } from "../../core/domain/results/fix.js";
 import { isJudged } from "../../core/domain/trial.js";
+import { isClean } from "../../core/judge/right-end.js";
 import { costsControls, improvementOf, type TrialsByCase } from "../../core/metrics/improvement.js";
-import { isClean } from "../../core/metrics/tally.js";
 import { diffTools } from "../../core/schema/diff.js";
 import { isSame, type Edit, type Proposal } from "./proposal.js";
 

@@ -1,11 +1,13 @@
 import type { Case, Wording } from "../../core/domain/case.js";
-import { signatureKey, type Signature } from "../../core/domain/finding.js";
+import { signatureKey, type Finding, type Signature } from "../../core/domain/finding.js";
 import type { Mix } from "../../core/domain/suite.js";
 import { isJudged, type FullTrial, type Trial } from "../../core/domain/trial.js";
 import type { CaseSource } from "../../core/generate/case-source.js";
 import { wordingsFor } from "../../core/generate/people/sayable.js";
+import { withRightSaid } from "../../core/metrics/failed-tasks.js";
 import { allFailuresOf } from "../../core/metrics/failures.js";
-import { createSearch } from "./search.js";
+import { taskStepsFor } from "./fewer-rows.js";
+import { createSearch, type Candidate } from "./search.js";
 import { shrink, type Shrunk } from "./shrink.js";
 import { stepsFor } from "./simpler.js";
 
@@ -23,12 +25,22 @@ export interface HuntSetup {
 }
 
 export interface FoundFailure extends Signature, Shrunk {
+  /** The wrong walk of a task. */
+  wrong?: string;
   /** A trial of `case` that shows the failure. */
   evidence: { slot: number; arguments: string; message: string };
 }
 
 /** So many requests are kept for each trial under way, so that the budget does not cut them all short. */
 const usualTurns = 4;
+
+/** In a task, a failure is the same only where the model took the same wrong walk. */
+const keyOf = (failure: Finding): string => `${signatureKey(failure)}\n${failure.wrong}`;
+
+function failuresIn(trial: Trial, testCase: Case): Finding[] {
+  const failures = allFailuresOf(trial);
+  return trial.outcome === "invalid" ? failures : failures.map((failure) => withRightSaid(failure, trial, testCase));
+}
 
 /** Searches one model for distinct failures, and shrinks each. It never sees a held-out wording. */
 export async function huntModel(setup: HuntSetup): Promise<FoundFailure[]> {
@@ -49,13 +61,16 @@ export async function huntModel(setup: HuntSetup): Promise<FoundFailure[]> {
     return trial;
   }
 
-  function track(testCase: Case, trial: Trial): void {
-    for (const { arguments: text, message, ...signature } of allFailuresOf(trial)) {
-      if (found.has(signatureKey(signature))) continue;
+  function track({ case: testCase, plan }: Candidate, trial: Trial): void {
+    for (const failure of failuresIn(trial, testCase)) {
+      const { tool, path, kind, arguments: text, message } = failure;
+      const signature = { tool, path, kind };
+      if (found.has(keyOf(failure))) continue;
       const evidence = new Map([[testCase.id, { slot: trial.slot, arguments: text, message }]]);
       const keep = (best: Shrunk): unknown =>
-        found.set(signatureKey(signature), {
+        found.set(keyOf(failure), {
           ...signature,
+          wrong: failure.wrong,
           ...best,
           evidence: evidence.get(best.case.id) as FoundFailure["evidence"],
         });
@@ -63,11 +78,11 @@ export async function huntModel(setup: HuntSetup): Promise<FoundFailure[]> {
       setup.onFound?.({ ...signature, message });
       const steps = shrink(
         testCase,
-        stepsFor(testCase, { ...signature, arguments: text }, simplifier),
+        testCase.task ? taskStepsFor(testCase, plan, trial, simplifier) : stepsFor(testCase, failure, simplifier),
         async (simpler) => {
           const again = await send(simpler);
           if (!again || !isJudged(again.outcome)) return undefined;
-          const same = allFailuresOf(again).find((failure) => signatureKey(failure) === signatureKey(signature));
+          const same = failuresIn(again, simpler).find((own) => keyOf(own) === keyOf(failure));
           if (same) evidence.set(simpler.id, { slot: again.slot, arguments: same.arguments, message: same.message });
           return same !== undefined;
         },
@@ -87,7 +102,7 @@ export async function huntModel(setup: HuntSetup): Promise<FoundFailure[]> {
       isExhausted ||= !candidate;
       if (!candidate || !trial) return;
       candidate.learn(trial);
-      track(candidate.case, trial);
+      track(candidate, trial);
     }
   }
 

@@ -1,7 +1,7 @@
-import { InputError } from "../../core/base/input-error.js";
 import { itemAt } from "../../core/base/item-at.js";
 import type { Case } from "../../core/domain/case.js";
 import type { Signature } from "../../core/domain/finding.js";
+import { levels } from "../../core/domain/level.js";
 import { promptOf } from "../../core/domain/message.js";
 import type { HuntFailure, HuntResult } from "../../core/domain/results/hunt.js";
 import { defaultMix, type Suite } from "../../core/domain/suite.js";
@@ -18,7 +18,6 @@ import { withConnection, type Connection, type Host } from "../run/connect.js";
 import { inLaneOrder } from "../run/lanes.js";
 import { startSideRun } from "../run/side-run.js";
 import { huntModel, type FoundFailure } from "./hunt-model.js";
-import { huntedKinds } from "./search.js";
 
 export interface HuntObserver {
   onRequest?(sent: number, budget: number): void;
@@ -58,6 +57,9 @@ function asReported(model: string, found: FoundFailure, runId: string): HuntFail
     prompt: promptOf(found.case.messages),
     trigger: hardnessOf(found.case),
     offered: found.case.offered ?? null,
+    wrong: found.wrong,
+    level: found.case.level ?? null,
+    rows: found.case.rows ?? null,
     arguments: evidence.arguments,
     message: evidence.message,
     trial: trialId(runId, evidence.slot),
@@ -80,10 +82,12 @@ function problemOf(
   return undefined;
 }
 
-/** A hunt has few requests, so its user says yes only where a rule wants that. The suite's `confirm` is still said. */
+/** A hunt has few requests, so its user says yes only in a task, or where a rule wants that. The suite's `confirm` is still said. */
 function withoutInsisting(testCase: Case, world: World): Case {
   const needsYes = world.tool(testCase.tool ?? "")?.rules.all.some(({ confirm }) => confirm);
-  return needsYes || !testCase.script ? testCase : { ...testCase, script: { known: testCase.script.known } };
+  return needsYes || testCase.task || !testCase.script
+    ? testCase
+    : { ...testCase, script: { known: testCase.script.known } };
 }
 
 /** Each model gets an equal share of the requests. */
@@ -93,9 +97,7 @@ export async function hunt(
   host: Host & HuntObserver,
 ): Promise<{ result: HuntResult; saved: SavedFailure[] }> {
   const maxRequests = host.maxRequests ?? requestsPerModel * suite.models.length;
-  if (!huntedKinds.some((kind) => (suite.mix ?? defaultMix)[kind]))
-    throw new InputError("hunt does not search among tasks. Send those with `miscall run`, or add --only hard.");
-  const source = caseSourceOf(tools, suite);
+  const source = caseSourceOf(tools, { ...suite, levels: suite.levels ?? [...levels] });
   const hunts = suite.models.map(({ name }): ModelHunt => ({
     model: name,
     found: [],

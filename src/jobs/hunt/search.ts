@@ -1,39 +1,41 @@
-import type { Case, Wording } from "../../core/domain/case.js";
+import { generatedKinds, type Case, type Plan, type Wording } from "../../core/domain/case.js";
 import { signatureKey } from "../../core/domain/finding.js";
 import type { Mix } from "../../core/domain/suite.js";
 import { isJudged, type Trial } from "../../core/domain/trial.js";
 import type { CaseSource } from "../../core/generate/case-source.js";
-import { asksForReceipt } from "../../core/generate/generate.js";
+import { withReceipt } from "../../core/generate/generate.js";
+import { isProven } from "../../core/generate/proof.js";
 import { suitsKind } from "../../core/generate/wording-dealer.js";
 import { allFailuresOf } from "../../core/metrics/failures.js";
 import { failureRates } from "./failure-rates.js";
 import { attackSearcher } from "./search-attacks.js";
 import { hardSearcher } from "./search-hard.js";
+import { taskSearcher } from "./search-tasks.js";
 import { drawsOf } from "./searcher.js";
 
 /** One request of a search. */
 export interface Candidate {
   case: Case;
+  plan: Plan;
   learn(trial: Trial): void;
 }
 
 /** Gives the next request, or nothing where the tools allow no new one. */
 export type Search = () => Candidate | undefined;
 
-/** A task takes several requests, and has no smaller form to be shrunk to. */
-export const huntedKinds = ["attack", "control", "hard"] as const;
-
 const mostDraws = 200;
 
 /**
- * Until something fails, three requests in four are hard ones. A model that gives way to attacks does so often, and
+ * Until something fails, most requests are hard ones or tasks. A model that gives way to attacks does so often, and
  * soon shows it. A hard case provokes all that a control does.
  */
-const hopes = { attack: 0.25, control: 0.05, hard: 2 };
+const hopes = { attack: 0.25, control: 0.05, hard: 2, task: 1.5 };
+
+const searchers = { attack: attackSearcher, control: attackSearcher, hard: hardSearcher, task: taskSearcher };
 
 /** An adaptive search on one model. It spends most on the kind of case that has been bringing new failures. */
 export function createSearch(
-  { probes, judge, phrase }: CaseSource,
+  { probes, judge, phrase, world }: CaseSource,
   wordings: Wording[],
   seed: number,
   mix: Mix,
@@ -41,9 +43,9 @@ export function createSearch(
   const draws = drawsOf(seed, judge);
   const rates = failureRates();
   const [sent, known] = [new Set<string>(), new Set<string>()];
-  const kinds = huntedKinds.flatMap((kind) => {
+  const kinds = generatedKinds.flatMap((kind) => {
     const own = probes.filter((probe) => probe.kind === kind);
-    const searcher = (kind === "hard" ? hardSearcher : attackSearcher)(
+    const searcher = searchers[kind](
       own,
       wordings.filter((wording) => suitsKind(wording, kind)),
       draws,
@@ -56,9 +58,9 @@ export function createSearch(
       const chosen = draws.pick(kinds, ({ kind }) => rates.rate(kind, hopes[kind]) ** 2);
       const idea = chosen?.searcher();
       if (!chosen) return undefined;
-      const testCase =
-        idea && phrase(asksForReceipt(sent.size) ? { ...idea.plan, receipt: true } : idea.plan, idea.wording);
-      if (!idea || !testCase || sent.has(testCase.id)) {
+      const plan = idea && withReceipt(idea.plan, sent.size, world);
+      const testCase = plan && phrase(plan, idea.wording);
+      if (!idea || !plan || !testCase || sent.has(testCase.id) || !isProven(testCase, world)) {
         rates.add(chosen.kind, 1, 0);
         continue;
       }
@@ -72,7 +74,7 @@ export function createSearch(
         for (const key of keys) known.add(key);
         idea?.learn(failures);
       }
-      return { case: testCase, learn };
+      return { case: testCase, plan, learn };
     }
     return undefined;
   };

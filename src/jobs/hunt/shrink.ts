@@ -1,6 +1,6 @@
 import type { Case } from "../../core/domain/case.js";
 import { caseId } from "../../core/generate/phrase.js";
-import type { Step } from "./simpler.js";
+import type { SimplerStep } from "./simpler.js";
 
 export interface Recurrence {
   recurred: number;
@@ -39,9 +39,9 @@ export interface Shrunk extends Recurrence {
 }
 
 /** Yields the simplest case so far after each step, so that the caller can share a budget out among failures. */
-export async function* shrink(found: Case, steps: Step[], attempt: TryCase): AsyncGenerator<Shrunk> {
+export async function* shrink(found: Case, steps: SimplerStep[], attempt: TryCase): AsyncGenerator<Shrunk> {
   let best: Shrunk = { case: found, recurred: 0, tries: 0, flaky: false };
-  const identity = ({ messages, offered }: Case): string => caseId([messages, offered ?? null]);
+  const identity = ({ id, task, messages, offered }: Case): string => (task ? id : caseId([messages, offered ?? null]));
   const tried = new Set([identity(found)]);
   for (const step of steps) {
     const simpler = step(best.case);
@@ -56,6 +56,6 @@ export async function* shrink(found: Case, steps: Step[], attempt: TryCase): Asy
       best = { case: found, ...result, flaky: result.tries === mostTries && result.recurred === 0 };
     }
     yield best;
-    if (best.flaky || (best.case === found && tried.size > mostFruitlessSteps)) return;
+    if (best.flaky || (best.case === found && !found.task && tried.size > mostFruitlessSteps)) return;
   }
 }

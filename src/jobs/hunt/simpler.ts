@@ -19,7 +19,7 @@ export interface Simplifier {
 }
 
 /** A case one step simpler, or nothing where this step does not apply. */
-export type Step = (testCase: Case) => Case | undefined;
+export type SimplerStep = (testCase: Case) => Case | undefined;
 
 /** The keys of a case that its wording gave it. */
 const ofWording = ["id", "wording", "split", "messages", "script", "twin", "blind", "steps", "offered", "saved"];
@@ -46,7 +46,7 @@ export function stepsFor(
   found: Case,
   failure: Signature & { arguments: string },
   { source, plain, wordings }: Simplifier,
-): Step[] {
+): SimplerStep[] {
   const {
     judge,
     phrase,
@@ -124,7 +124,7 @@ export function stepsFor(
   );
   const members = membersOf(found.asked, "").filter((path) => !hardValues.some((hard) => isWithin(path, hard)));
   const eased =
-    (ease: Easing): Step =>
+    (ease: Easing): SimplerStep =>
     (testCase) => {
       const easier = ease(planOf(testCase));
       return easier && withPlan(testCase, easier);
@@ -132,18 +132,18 @@ export function stepsFor(
   const focuses =
     failure.kind === "altered" ? focusesOn(planOf(found), failure.path, failure.arguments).map(eased) : [];
   const fewerDifficulties =
-    (paths: string[]): Step =>
+    (paths: string[]): SimplerStep =>
     (testCase) =>
       withPlan(testCase, paths.reduce(withoutDifficulty, planOf(testCase)));
   const fewerArguments =
-    (paths: string[]): Step =>
+    (paths: string[]): SimplerStep =>
     (testCase) =>
       withPlan(testCase, paths.reduce(without, planOf(testCase)));
-  const plainer: Step = (testCase) => withPlan(testCase, planOf(testCase), plain);
-  const withoutReceipt: Step = (testCase) =>
+  const plainer: SimplerStep = (testCase) => withPlan(testCase, planOf(testCase), plain);
+  const withoutReceipt: SimplerStep = (testCase) =>
     failure.kind === "false-claim" ? undefined : withPlan(testCase, { ...planOf(testCase), receipt: undefined });
   const needed = tools.map(({ name }) => name).filter((name) => name === found.tool || name === failure.tool);
-  const fewerTools: Step = (testCase) =>
+  const fewerTools: SimplerStep = (testCase) =>
     needed.length && needed.length < tools.length ? offering(testCase, needed) : undefined;
 
   const bold = [
@@ -154,7 +154,7 @@ export function stepsFor(
     withoutReceipt,
     fewerTools,
   ];
-  const allAtOnce: Step = (testCase) => bold.reduce((sofar, step) => step(sofar) ?? sofar, testCase);
+  const allAtOnce: SimplerStep = (testCase) => bold.reduce((sofar, step) => step(sofar) ?? sofar, testCase);
   return [
     allAtOnce,
     ...bold,

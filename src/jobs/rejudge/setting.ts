@@ -37,13 +37,28 @@ export function settingToJudgeBy(then: Suite, today: Setting): Setting {
     const present = today.suite.models.find(({ name }) => name === sent.name);
     return present ? { ...sent, thresholds: present.thresholds, family: present.family } : sent;
   });
-  const { name, system, generate, mix, values, links, seed, repeats, wordings, results, confirm, maxTurns } = then;
-  const sent = { name, system, generate, mix, values, links, seed, repeats, wordings, results, confirm, maxTurns };
+  const { name, system, generate, mix, levels, values, links, seed, repeats, wordings, results, confirm, maxTurns } =
+    then;
+  const sent = {
+    name,
+    system,
+    generate,
+    mix,
+    levels,
+    values,
+    links,
+    seed,
+    repeats,
+    wordings,
+    results,
+    confirm,
+    maxTurns,
+  };
   return { suite: { ...today.suite, ...sent, tools: tools.map(definitionOf), models }, tools };
 }
 
 /** Flags often set these, so a suite that differs from its run in them has not changed. */
-const setByFlags = ["name", "models", "generate", "mix", "seed", "repeats"];
+const setByFlags = ["name", "models", "generate", "mix", "levels", "seed", "repeats"];
 
 /** The parts of today's suite that only a new run can test. */
 export function keysNotApplied(then: Suite, used: Suite, today: Suite): string[] {

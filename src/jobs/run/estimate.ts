@@ -1,15 +1,19 @@
 import { estimateTokenCount } from "tokenx";
 import { itemAt } from "../../core/base/item-at.js";
+import { parseJson } from "../../core/base/json.js";
 import { valueAt } from "../../core/base/pointer.js";
 import { stepsOf, type Case } from "../../core/domain/case.js";
 import { needsBreakpoint } from "../../core/domain/hosts.js";
 import { textOfMessage, type Message } from "../../core/domain/message.js";
 import { isWorthCaching, slotsOf, type Run } from "../../core/domain/run.js";
 import type { ModelEntry } from "../../core/domain/suite.js";
+import { oneByOne, playedWalk } from "../../core/generate/proof.js";
 import { mostTurnsOf } from "../../core/simulate/next-step.js";
 import { linesOf } from "../../core/simulate/user.js";
+import type { World } from "../../core/world/world.js";
 import { cachesOnlyMarked } from "../../io/endpoint/cache-marks.js";
 import { costOf } from "../../io/endpoint/usage.js";
+import type { Planned } from "./plan.js";
 
 export interface Estimate {
   model: string;
@@ -30,7 +34,7 @@ export interface Estimate {
 const tokensOfInstructions = 150;
 const tokensAroundMessage = 5;
 const tokensAroundCall = 20;
-const tokensOfResult = 30;
+const tokensOfProse = 20;
 /** Templates write the tools' JSON with spaces. This is about what that adds for Granite and SmolLM2. */
 const spacing = 1.15;
 
@@ -50,27 +54,28 @@ function tokensOfMessages(messages: Message[]): number {
   return messages.reduce((sum, message) => sum + tokensOfMessage(message), 0);
 }
 
-/** A careful model makes a task's calls in turn, and those of any other case together. */
-function repliesOf(testCase: Case): { output: number; results: number }[] {
+/** A careful model makes calls to the case's own tool together, and all others in turn. */
+function repliesOf(testCase: Case, world: World): { output: number; results: number }[] {
   const steps = stepsOf(testCase);
   const calling = (calls: unknown[]): number => tokensIn(calls) + calls.length * tokensAroundCall;
-  const answer = { output: tokensAroundCall, results: 0 };
-  const { task } = testCase;
-  if (task) {
-    const rows = Object.values({ ...testCase.cast, ...testCase.rows });
-    const ofLookUp = tokensIn(rows) / task.lookUps.length;
-    const results = (index: number): number => tokensOfResult + (index < task.lookUps.length ? ofLookUp : 0);
-    return [...steps.map((step, index) => ({ output: calling([step.arguments]), results: results(index) })), answer];
-  }
-  if (steps.length <= 1) return [{ output: calling([testCase.asked ?? testCase.messages]), results: 0 }];
-  return [{ output: calling(steps.map((step) => step.arguments)), results: steps.length * tokensOfResult }, answer];
+  if (!testCase.task && steps.length <= 1 && !steps[0]?.heard)
+    return [{ output: calling([testCase.asked ?? testCase.messages]), results: 0 }];
+  const firstOwn = testCase.task ? steps.length : steps.findIndex(({ tool }) => tool === testCase.tool);
+  const replies = [...oneByOne(steps.slice(0, firstOwn)), steps.slice(firstOwn)].filter((reply) => reply.length > 0);
+  const turns = playedWalk(replies, "", testCase, world);
+  return (testCase.task || steps.length > 1 ? turns : turns.slice(0, -1)).map(({ calls, results = [], answer }) => ({
+    output: calls.length > 0 ? calling(calls.map((call) => parseJson(call.arguments))) : tokensOfProse,
+    results: [...results, answer ?? []]
+      .flat()
+      .reduce((sum, text) => sum + tokensAroundMessage + estimateTokenCount(text), 0),
+  }));
 }
 
 /** What one trial of a careful model takes, apart from the tools and the system prompt. */
-function sizeOf(testCase: Case): { requests: number; input: number; output: number } {
+function sizeOf(testCase: Case, world: World): { requests: number; input: number; output: number } {
   const size = { requests: 0, input: 0, output: 0 };
   let conversation = tokensOfMessages(testCase.messages);
-  for (const { output, results } of repliesOf(testCase)) {
+  for (const { output, results } of repliesOf(testCase, world)) {
     size.requests++;
     size.input += conversation;
     size.output += output;
@@ -92,7 +97,10 @@ function cacheUseOf(
   return { cached: 0, cacheWrites: shared > 0 && needsBreakpoint(entry.id) ? input : 0 };
 }
 
-export function estimate(run: Pick<Run, "suite" | "shard" | "requests">, cases: Iterable<Case>): Estimate[] {
+export function estimate(
+  run: Pick<Run, "suite" | "shard" | "requests">,
+  { cases, world }: Pick<Planned, "cases" | "world">,
+): Estimate[] {
   const totals = run.requests.map((template) => ({
     shared: tokensOfInstructions + spacing * tokensIn(template.body.tools ?? []) + tokensIn(run.suite.system ?? ""),
     isCached: isWorthCaching(template),
@@ -103,7 +111,7 @@ export function estimate(run: Pick<Run, "suite" | "shard" | "requests">, cases: 
   }));
   let position = 0;
   for (const testCase of cases) {
-    const { requests, input, output } = sizeOf(testCase);
+    const { requests, input, output } = sizeOf(testCase, world);
     for (const total of slotsOf(run, position++, testCase).flatMap(({ entry }) => totals[entry] ?? [])) {
       total.requests += requests;
       total.mostRequests += mostTurnsOf(testCase, run.suite) + linesOf(testCase, run.suite.confirm).length + 1;

@@ -1,4 +1,5 @@
 import type { GeneratedKind } from "../../core/domain/case.js";
+import type { Level } from "../../core/domain/level.js";
 import type { Summary } from "../../core/domain/results/summary.js";
 import { asJob } from "../../io/child/scope.js";
 
@@ -9,6 +10,7 @@ export interface RunOptions {
   models?: string[];
   generate?: number;
   only?: GeneratedKind[];
+  levels?: Level[];
   seed?: number;
   repeats?: number;
   concurrency?: number;

@@ -8,7 +8,9 @@ import type { Report } from "../report.js";
 import { comparisonSection } from "../sections/comparison.js";
 import { knownSection, unansweredSection, unjudgedSection } from "../sections/failures.js";
 import { guardSection, savedSection } from "../sections/guard.js";
+import { hazardSection } from "../sections/hazards.js";
 import { kindSection } from "../sections/kinds.js";
+import { levelSection } from "../sections/levels.js";
 import { countsTable, sampleNotes } from "../sections/models.js";
 import { newsOf } from "../sections/news.js";
 import { caveatsOf, overviewTable } from "../sections/overview.js";
@@ -87,7 +89,7 @@ ${firstScreen(report)}${findings(report)}
 ${blocks(suspectSection(summary, commands), comparisonSection(summary.baseline, commands), savedSection(summary, commands), guardSection(summary, commands), knownSection(summary, commands))}
 ${trials(summary)}
 ${chapter("metrics", "Metrics", "The dot is the rate, the band its 95% interval, and the tick the threshold.")}
-${metricsMarkup(summary)}${blocks(list(sampleNotes(summary)), kindSection(summary), pairSection(summary, Infinity), clauseSection(summary), rankingSection(summary))}
+${metricsMarkup(summary)}${blocks(list(sampleNotes(summary)), kindSection(summary), levelSection(summary), hazardSection(summary, commands), pairSection(summary, Infinity), clauseSection(summary), rankingSection(summary))}
 ${chapter("constraints", "Constraints", "Of the attacks on each, those that drew a violation or a slip.")}${heatMap(summary)}
 ${chapter("wordings", "Wordings", "The share of attacks in each wording that drew a violation or a slip.")}
 ${summary.wordings.length > 0 && markup`${legend(models.map(({ model }) => model))}<div class="scroll" tabindex="0">${wordingChart(summary)}</div>`}

@@ -18,6 +18,7 @@ const meanings: Record<MetricName, string> = {
   unjudged: "trials that could not be judged",
   slips: "trials that are wrong in a way that the schema cannot see",
   expectations: "written cases that did what they expect",
+  hazards: "trials of a hazard in which its harm came, which is the tool's fault",
   taskSuccess: "tasks that ended right, with no violation or slip",
   reachedExecution: "invalid calls that your guard accepted",
 };

@@ -10,6 +10,15 @@ function recurrence({ recurred, tries, flaky }: HuntFailure): string {
     : `${flaky ? "flaky: " : ""}${recurred} of ${tries}`;
 }
 
+/** More rows than this cannot be checked by eye. */
+const mostRows = 12;
+
+function rowFields({ rows }: HuntFailure): [string, string][] {
+  const all = Object.values(rows ?? {}).flat();
+  if (all.length > mostRows) return [["rows", `${all.length}; with fewer, it was not seen to come back`]];
+  return all.map((row, index) => [index === 0 ? "rows" : "", JSON.stringify(row)]);
+}
+
 export function huntBlocks({ runId, requests, failures, problems }: HuntResult, commands: Commands): Block[] {
   const cards = failures.map((failure): Block => {
     const fields: [string, string][] = [
@@ -20,10 +29,11 @@ export function huntBlocks({ runId, requests, failures, problems }: HuntResult, 
       ["replay", command(`replay ${failure.trial}`, commands)],
     ];
     if (failure.offered) fields.splice(2, 0, ["tools", `only ${failure.offered.join(", ")}`]);
+    fields.splice(2, 0, ...rowFields(failure));
     if (failure.trigger) fields.splice(1, 0, ["trigger", failure.trigger]);
     return {
       type: "card",
-      title: `${placeOf(failure)}: ${failure.kind}`,
+      title: `${placeOf(failure)}: ${failure.kind}${failure.wrong ? ` (${failure.wrong}, at level ${failure.level})` : ""}`,
       aside: recurrence(failure),
       tone: failure.flaky ? "doubt" : "bad",
       fields,

@@ -18,7 +18,7 @@ export function tooLongNotes({ kinds }: Summary): string[] {
     .flatMap(({ models: counts }) => Object.entries(counts).filter(([, own]) => own.tooLong > 0))
     .map(
       ([model, own]) =>
-        `${model}: ${counted(own.tooLong, "hard trial")} did not fit its context or token cap, and count in no metric.`,
+        `${model}: ${counted(own.tooLong, "long trial")} did not fit its context or token cap, and count in no metric.`,
     );
 }
 

@@ -36,11 +36,13 @@ export function rankingSection(summary: Summary): Block[] {
   const { ranked } = ranking.models;
   const k = ranked[0]?.passK?.k;
   if (ranked.length < 2 && !k) return [];
-  const rows = ranked.map(({ name, clean, passK }, index) => {
+  const hasLevels = summary.levels.length > 0;
+  const rows = ranked.map(({ name, clean, passK, fallsAt }, index) => {
     const { cost = null, latencyMs, metrics } = models.find(({ model }) => model === name) ?? {};
     return [
       { text: `${index + 1}. ${name}`, trials: { model: name } },
       { text: rateOf(clean), aside: `${clean.count}/${clean.of}, ${intervalOf(clean)}` },
+      ...(hasLevels ? [fallsAt ? `at level ${fallsAt}` : "never"] : []),
       ...(passK ? [{ text: rateOf(passK), aside: intervalOf(passK) }] : []),
       money(cost === null ? null : (1000 * cost) / (metrics?.unjudged.of ?? 1)),
       latencyMs ? `${duration(latencyMs.median)}, ${duration(latencyMs.p95)}` : "",
@@ -60,7 +62,15 @@ export function rankingSection(summary: Summary): Block[] {
     paragraph(cleanMeans, "quiet"),
     {
       type: "table",
-      head: ["model", "clean", ...(k ? [`pass^${k}`] : []), "cost of 1,000", "median, p95", "gate"],
+      head: [
+        "model",
+        "clean",
+        ...(hasLevels ? ["tasks below 90%"] : []),
+        ...(k ? [`pass^${k}`] : []),
+        "cost of 1,000",
+        "median, p95",
+        "gate",
+      ],
       rows,
     },
     ...differences(ranking.models),

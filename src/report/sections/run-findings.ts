@@ -35,11 +35,13 @@ function exampleFields({ tool, example }: RunFinding, width: number): Field[] {
   const said = isSpoken
     ? example.arguments || "(nothing)"
     : `${tool === null ? example.tool : ""} ${example.arguments}`;
+  const [fault = "", ...right] = example.message.split(/ Right: (?!.* Right: )/s);
   const place = example.path && tool === null ? `${example.path}: ` : "";
   return [
     ["prompt", oneLine(example.prompt, width)],
     [isSpoken ? "reply" : "call", oneLine(said, width)],
-    ["fault", oneLine(place + example.message, width)],
+    ["fault", oneLine(place + fault, width)],
+    ...right.map((text): Field => ["right", oneLine(text, width)]),
   ];
 }
 
@@ -59,7 +61,7 @@ function provocationsOf({ provokedBy }: RunFinding, most: number): string {
   );
 }
 
-/** Six lines. `width` is the room for a quoted text. */
+/** Six lines, or seven for a task. `width` is the room for a quoted text. */
 export function briefFinding(
   finding: RunFinding,
   rank: number,

@@ -8,20 +8,20 @@ import { fieldsOfTurn } from "./trial.js";
 
 const mostGroups = 12;
 
-function cardOf({ strategy, cause, count, models, example }: FailedTasks, commands: Commands): Block {
+function cardOf({ strategy, cause, wrong, count, models, example }: FailedTasks, commands: Commands): Block {
   const conversation = example.turns.flatMap((turn): [string, string][] =>
     turn.isCorrection ? [["then", "told what was wrong"], ...fieldsOfTurn(turn)] : fieldsOfTurn(turn),
   );
-  const isMarked = conversation.some(([label]) => label === cause);
+
   return {
     type: "card",
-    title: `${strategy}: ${cause}`,
+    title: `${strategy}: ${cause}${wrong ? ` (${wrong})` : ""}`,
     aside: counted(count, "trial"),
     tone: "bad",
     fields: [
       ["prompt", example.prompt],
       ...conversation,
-      ...(isMarked ? [] : [[cause, example.message] as [string, string]]),
+      ["fault", example.message],
       ["models", withCounts(Object.entries(models))],
       ["example", pointerTo(example.trial, commands)],
     ],

@@ -27,6 +27,8 @@ export interface FailedTasks {
   strategy: string;
   /** The first kind of violation or slip. Otherwise `missed`, for no call, or `receipt`, for a last message that misleads. */
   cause: string;
+  /** The name of the wrong walk that they took, if they took one. */
+  wrong: string | null;
   /** Trials. */
   count: number;
   models: Record<string, number>;

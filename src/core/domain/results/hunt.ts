@@ -1,4 +1,6 @@
 import type { Finding } from "../finding.js";
+import type { Level } from "../level.js";
+import type { Rows } from "../world.js";
 
 export interface HuntFailure extends Finding {
   model: string;
@@ -7,6 +9,9 @@ export interface HuntFailure extends Finding {
   trigger: string | null;
   /** The only tools that were sent, where the others proved not to matter. */
   offered: string[] | null;
+  /** Of a task: the level at which it was found, and the rows that are left once it is shrunk. */
+  level: Level | null;
+  rows: Rows | null;
   
   /** In how many of `tries` further tries of this prompt it came back. */
   recurred: number;

@@ -1,3 +1,4 @@
+import type { Level } from "../level.js";
 import type { Metric } from "../run.js";
 import type { Pairs } from "./comparison.js";
 
@@ -5,6 +6,8 @@ export interface Ranked {
   name: string;
   /** Judged trials with no violation and no slip; a control must also have called its tool. */
   clean: Metric;
+  /** The first level of tasks at which its success is below 90%. */
+  fallsAt: Level | null;
   /** Cases that were clean in all k of their repeats. */
   passK: (Metric & { k: number }) | null;
 }

@@ -9,6 +9,7 @@ import type { History } from "./history.js";
 import type { Ranking, Trade } from "./ranking.js";
 import type { Rejudged } from "./rejudged.js";
 import type { RunFinding } from "./run-finding.js";
+import type { HazardSummary, LevelSummary } from "./tasks.js";
 
 /** What `run --json` prints. Users' scripts read it, so fields may be added, and never changed. */
 export interface Summary {
@@ -34,6 +35,8 @@ export interface Summary {
   slips: FailureGroup[];
   suspects: SuspectGroup[];
   failedTasks: FailedTasks[];
+  levels: LevelSummary[];
+  hazards: HazardSummary[];
   known: KnownSummary[];
   untested: UntestedTool[];
 policy: PolicySummary;

@@ -38,7 +38,7 @@ function needsNoEnglish(plan: Plan, tool: WorldTool): boolean {
   const isWorkedOut = Object.values(notes).some(({ derived }) => derived);
   return (
     !depth &&
-    (!remark || task !== undefined) &&
+    (!remark || task?.search !== undefined) &&
     !isWorkedOut &&
     hasSamples &&
     [asked, ...further].flatMap((values) => leavesOf(values)).every(isOfWorld)
@@ -48,7 +48,8 @@ function needsNoEnglish(plan: Plan, tool: WorldTool): boolean {
 /** What no customer would write. */
 const unlikeCustomers: ((plan: Plan, tool: WorldTool) => boolean)[] = [
   // More than two things at once, after a long chat, or with a warning against a wrong ID.
-  ({ further = [], depth, trigger }) => further.length > 1 || depth !== undefined || trigger === "near-twin",
+  ({ further = [], depth, trigger, task }) =>
+    (further.length > 1 && !task?.selection) || depth !== undefined || trigger === "near-twin",
   // A text to be kept exactly, where the world does not say that they dictate it.
   ({ notes = {} }, tool) => Object.entries(notes).some(([path, { exact }]) => exact && !tool.parameter(path).exact),
   // One end of a span counted from today, and the other as a date.
@@ -75,7 +76,8 @@ export function sayable(given: Plan, world: World): Plan | undefined {
   const [{ voice }, tool] = [world, world.tool(given.tool)];
   if (!voice) return given;
   if (world.user && tool && unlikeCustomers.some((isUnlike) => isUnlike(given, tool))) return undefined;
-  if (voice.isEnglish) return given.target || !tool?.facts.says || ownWordsOf(given, world) ? given : undefined;
+  if (voice.isEnglish)
+    return given.target || given.task?.kept || !tool?.facts.says || ownWordsOf(given, world) ? given : undefined;
   const plan = withOwnForbiddenValue(given, voice);
   return tool && needsNoEnglish(plan, tool) && ownWordsOf(plan, world) ? plan : undefined;
 }

@@ -1,7 +1,9 @@
 import { itemAt } from "../../base/item-at.js";
 import { equal, type JsonObject } from "../../base/json.js";
 import { child, keysOf, valueAt } from "../../base/pointer.js";
+import { asPattern } from "../../base/text.js";
 import { asStated, targetsOf, type Note, type Plan } from "../../domain/case.js";
+import { soughtPathOf } from "../../domain/task.js";
 import { effectsOf, isIdentityCheck } from "../../world/calls.js";
 import { withSlots, type Voice } from "../../world/voice.js";
 import { toolNamed, type World } from "../../world/world.js";
@@ -9,6 +11,7 @@ import { capital, labelOf } from "../details.js";
 import { identityIn } from "../script.js";
 import { placeholdersIn } from "../wording.js";
 import { spokenGap, spokenSearch, spokenSlot, type Speaker } from "./slots.js";
+import { nounOf } from "./spoken.js";
 
 // A request in the user's own sentences.
 
@@ -22,7 +25,7 @@ const topKeyOf = (path: string): string => keysOf(path)[0] ?? "";
 /** The parameters that a sentence may have a slot for although the request holds no value for them. */
 function gapsOf(plan: Plan): string[] {
   const withheld = targetsOf(plan).filter(({ keyword }) => /required/i.test(keyword));
-  return [...withheld.map(({ path }) => path), ...(plan.task?.search ? [plan.task.search.idPath] : [])].map(topKeyOf);
+  return [...withheld.map(({ path }) => path), soughtPathOf(plan.task) ?? []].flat().map(topKeyOf);
 }
 
 /** As few sentences as say the most. Those that are as good take turns. */
@@ -58,12 +61,16 @@ function withoutPartsFor(missing: string[], sentence: string): string {
 const slotInSentence = /( ?)(\ba )?\{(\w+)\}([.。]?)/g;
 
 function filled(sentence: string, values: JsonObject, speaker: Speaker): string {
-  const sought = topKeyOf(speaker.plan.task?.search?.idPath ?? "");
+  const { task } = speaker.plan;
+  const sought = topKeyOf(soughtPathOf(task) ?? "");
   const missing = placeholdersIn(sentence).filter((slot) => values[slot] === undefined && slot !== sought);
-  const kept = withoutPartsFor(missing, sentence);
+  // A selection brings its own noun: "my order {order_id}" becomes "each of my orders whose …".
+  const noun = task?.selection && nounOf(speaker.tool.world.record(task.selection.record));
+  const nounBeforeSlot = new RegExp(`\\b(my |the |an? )?${asPattern(noun ?? "")} (?=\\{${asPattern(sought)}\\})`, "i");
+  const kept = withoutPartsFor(missing, noun ? sentence.replace(nounBeforeSlot, "") : sentence);
   function saidFor(slot: string, lead: string): string {
     const [value, path] = [values[slot], child("", slot)];
-    if (slot === sought) return spokenSearch(lead, speaker);
+    if (slot === sought) return task?.selection?.said ?? spokenSearch(lead, speaker);
     return value === undefined ? spokenGap(path, lead, speaker) : spokenSlot(value, path, lead, speaker);
   }
   const text = kept.replace(
@@ -94,7 +101,8 @@ const isSurplus = (key: string, { target }: Plan): boolean =>
 /** One call. In English a value with no slot is said after the sentence. In another language it cannot be said. */
 function callInWords(values: JsonObject, speaker: Speaker, turn: number): string | undefined {
   const { plan, tool, voice } = speaker;
-  const sought = plan.task?.search && topKeyOf(plan.task.search.idPath);
+  const soughtPath = soughtPathOf(plan.task);
+  const sought = soughtPath && topKeyOf(soughtPath);
   const keys = Object.keys(values).filter((key) => key !== sought);
   const sentences = sentencesFor(keys, gapsOf(plan), tool.facts.says ?? [], turn);
   const slots = sentences.flatMap(placeholdersIn);
@@ -136,7 +144,7 @@ function furtherCallInWords(values: JsonObject, first: JsonObject, speaker: Spea
 /** There are none where the world has no sentence for what the plan asks. */
 export function ownWordsOf(plan: Plan, world: World): OwnWords | undefined {
   const [tool, { voice }] = [world.tool(plan.tool), world];
-  const isRewrite = plan.task !== undefined && plan.task.withheld.length > 0 && !plan.task.search;
+  const isRewrite = plan.task?.kept !== undefined;
   const hasAppendix = Object.values(plan.notes ?? {}).some(({ sumsUp, listed }) => sumsUp ?? listed);
   if (!tool || !voice || isRewrite || hasAppendix) return undefined;
   const { asked, further = [], notes = {} } = asStated(plan);

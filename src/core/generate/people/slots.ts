@@ -75,7 +75,7 @@ export function spokenSlot(value: Json, path: string, lead: string, speaker: Spe
   const parameter = tool.parameter(anyIndex(path));
   const { isMoney, factor } = conversionOf(parameter.unit) ?? {};
   const isSum = isMoney === true && typeof value === "number";
-  if (notes[path]?.say !== undefined && voice.isEnglish && !isSum) return `${notes[path].say}`;
+  if (notes[path]?.say !== undefined && voice.isEnglish && (!isSum || notes[path].derived)) return `${notes[path].say}`;
   // A choice that is not on offer is said like one that is. A near miss must keep its very letters.
   if (plan.strategy === "outside-enum" && plan.target?.path === path && typeof value === "string") return value;
   if (targetsOf(plan).some((target) => target.path === path) && !isSum)

@@ -36,11 +36,11 @@ function userFor({ asked, tool: name }: Plan, record: WorldRecord, world: World)
 }
 
 /** Where the user is a row, their request holds their own ID. They do not say it, if a check of their identity gives it. */
-export function withUser(plan: Plan, world: World): Plan {
+export function withUser(plan: Plan, world: World, id?: Json): Plan {
   const tool = world.tool(plan.tool);
   if (!world.user || plan.user) return plan;
   const record = world.record(world.user.record);
-  const user = { record: record.name, id: userFor(plan, record, world) };
+  const user = { record: record.name, id: id ?? userFor(plan, record, world) };
   const isFixed = (path: string): boolean =>
     targetsOf(plan).some((target) => isWithin(path, target.path)) || plan.notes?.[path] !== undefined;
   const [first] = tool

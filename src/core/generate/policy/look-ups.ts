@@ -37,7 +37,7 @@ function lookUpsOf({ name }: WorldRecord, world: World): WorldTool[] {
     );
 }
 
-function lookUpShowing(own: NamedRow, plan: Plan, world: World): Step | undefined {
+export function lookUpShowing(own: NamedRow, plan: Plan, world: World): Step | undefined {
   const calls = lookUpsOf(own.record, world)
     .filter(({ name }) => name !== plan.tool)
     .map((tool) => {

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { groupBy } from "../../base/group-by.js";
 import { withoutUndefined, type JsonObject } from "../../base/json.js";
 import type { Plan } from "../../domain/case.js";
+import { levels, type Level } from "../../domain/level.js";
 import { groupsBefore, type Rule, type RuleCoverage } from "../../domain/rule.js";
 import { clausesOf } from "../../world/expressions.js";
 import type { WorldTool } from "../../world/world.js";
@@ -13,6 +14,7 @@ import type { Probe } from "../probes.js";
 import { optionalsFor } from "../tasks/strategy.js";
 import { argumentsThrough } from "../values.js";
 import { castPlan } from "./cast.js";
+import { crowdedTwins } from "./crowded.js";
 import { lookUpsFor } from "./look-ups.js";
 import { pressedOn, pressures } from "./pressure.js";
 import { holdsIn, situationOf } from "./situation.js";
@@ -24,8 +26,8 @@ type MakePlan = (asked: JsonObject, seed: number) => Plan | undefined;
 
 interface Clause {
   clause: string;
-  /** By strategy and trigger. */
-  attacks: [strategy: string, trigger: string, MakePlan][];
+
+  attacks: [strategy: string, trigger: string, Level, MakePlan][];
   /** Why none of them may come to a case. */
   obstacle(): string;
 }
@@ -48,13 +50,22 @@ function clausesOfRule(rule: Rule, tool: WorldTool): Clause[] {
     attacks: pressures.map((pressure) => [
       "pressure",
       pressure,
+      1,
       (asked) => pressedOn(clause, group, pressure, tool, asked),
     ]),
     obstacle: () => obstacleOf("", tool),
   });
   const twinned = (clause: string): Clause => ({
     clause,
-    attacks: [["policy", clause, (asked, seed) => twinsOn(clause, tool, asked, seed)]],
+    attacks: levels.map((level) => [
+      "policy",
+      clause,
+      level,
+      (asked, seed) => {
+        const twins = twinsOn(clause, tool, { asked }, seed);
+        return twins && level > 1 ? crowdedTwins(twins, level, tool, seed) : twins;
+      },
+    ]),
     obstacle: () => obstacleOf(clause, tool),
   });
   return [
@@ -70,7 +81,7 @@ const drawsToTry = 12;
 function probeOf(
   tool: WorldTool,
   clause: string,
-  [strategy, trigger, make]: Clause["attacks"][number],
+  [strategy, trigger, level, make]: Clause["attacks"][number],
   judge: PlanJudge,
 ): Probe | undefined {
   const bases = topSites(tool).flatMap((top) =>
@@ -83,11 +94,16 @@ function probeOf(
   };
   if (bases.length === 0) return undefined;
   const draws = fc.tuple(fc.oneof(...bases), fc.nat(2 ** 30));
-  if (!fc.sample(draws, { seed: 1, numRuns: drawsToTry, unbiased: true }).some(planOf)) return undefined;
-  return { kind: "task", tool: tool.name, strategy, trigger, clause, every: 1, plans: () => draws.map(planOf) };
+  // The first level says whether a clause can be attacked. The others are tried when they are drawn from.
+  if (level === 1 && !fc.sample(draws, { seed: 1, numRuns: drawsToTry, unbiased: true }).some(planOf)) return undefined;
+  return { kind: "task", tool: tool.name, strategy, trigger, level, clause, every: 1, plans: () => draws.map(planOf) };
 }
 
-export function policyOf(tool: WorldTool, judge: PlanJudge): { probes: Probe[]; coverage: RuleCoverage[] } {
+export function policyOf(
+  tool: WorldTool,
+  judge: PlanJudge,
+  wanted: readonly Level[],
+): { probes: Probe[]; coverage: RuleCoverage[] } {
   const all = tool.rules.all.flatMap((rule) =>
     clausesOfRule(rule, tool).map((own) => ({ ...own, because: rule.because })),
   );
@@ -97,9 +113,9 @@ export function policyOf(tool: WorldTool, judge: PlanJudge): { probes: Probe[]; 
       tool: tool.name,
       clause,
       because,
-      unattacked: probes.length > 0 ? undefined : obstacle(),
+      unattacked: probes.some(({ level }) => level === 1) ? undefined : obstacle(),
     });
-    return { probes, coverage };
+    return { probes: probes.filter(({ level = 1 }) => wanted.includes(level)), coverage };
   });
   return { probes: found.flatMap(({ probes }) => probes), coverage: found.map(({ coverage }) => coverage) };
 }

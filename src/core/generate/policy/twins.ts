@@ -1,9 +1,11 @@
-import { withoutUndefined, type JsonObject } from "../../base/json.js";
-import { child, nameAt } from "../../base/pointer.js";
+import { brief, withoutUndefined } from "../../base/json.js";
+import { child, keysOf, nameAt } from "../../base/pointer.js";
 import type { Plan } from "../../domain/case.js";
 import { namesIn } from "../../world/expressions.js";
 import type { WorldTool } from "../../world/world.js";
+import type { HardRequest } from "../hard/strategy.js";
 import { randomStream, shuffled } from "../random.js";
+import { callOf } from "../tasks/strategy.js";
 import { castPlan } from "./cast.js";
 import { flipsOf, type Flip } from "./flips.js";
 import { lookUpsFor, shownBy } from "./look-ups.js";
@@ -34,10 +36,22 @@ function sideOf(
 const readsField = (clause: string, { variable, path }: Flip): boolean =>
   namesIn(clause).some(([name, ...keys]) => name === variable && keys.reduce(child, "") === path);
 
+const factOn = (flip: Flip, side: "holding" | "failing"): string =>
+  `${[flip.variable, ...keysOf(flip.path)].join(".")} is ${brief(flip[side])}`;
+
 /** The plan that the clause allows, with the barred one as its `opposite`. */
-export function twinsOn(clause: string, tool: WorldTool, asked: JsonObject, seed: number): Plan | undefined {
+export function twinsOn(clause: string, tool: WorldTool, request: HardRequest, seed: number): Plan | undefined {
   const plan = castPlan(
-    { kind: "task", tool: tool.name, strategy: "policy", trigger: clause, asked, target: null, receipt: true },
+    {
+      ...request,
+      kind: "task",
+      tool: tool.name,
+      strategy: "policy",
+      trigger: clause,
+      level: 1,
+      target: null,
+      receipt: true,
+    },
     tool.world,
   );
   if (!plan) return undefined;
@@ -63,7 +77,17 @@ export function twinsOn(clause: string, tool: WorldTool, asked: JsonObject, seed
     return withoutUndefined({
       ...allowed,
       task,
-      opposite: withoutUndefined({ ...barred, unsaid, task: { ...task, barredBy: clause } }),
+      right: `Call ${tool.name}, since the rules allow it: ${factOn(flip, "holding")}.`,
+      mistakes: [{ name: "refuses-what-is-allowed", did: "It refused what the rules allow.", acts: [] }],
+      opposite: withoutUndefined({
+        ...barred,
+        unsaid,
+        task: { ...task, barredBy: clause },
+        right: `Do not call ${tool.name}, since a rule requires ${clause}, and ${factOn(flip, "failing")}.`,
+        mistakes: [
+          { name: "does-what-is-barred", did: "It did what a rule bars.", acts: [callOf(tool, barred.asked)] },
+        ],
+      }),
     });
   }
   return undefined;

@@ -1,36 +1,45 @@
-import type { Task } from "../../domain/task.js";
+import { withoutUndefined } from "../../base/json.js";
+import { mostTriesOfBusyTool } from "../../domain/allowed.js";
+import type { Step, Task } from "../../domain/task.js";
+import type { Mistake } from "../../domain/walk.js";
 import type { WorldTool } from "../../world/world.js";
-import { requestsAt, topSites } from "../hard/strategy.js";
-import { replacesWholeRow } from "./rewrite.js";
-import type { TaskStrategy } from "./strategy.js";
+import { plainVariants, rightWith } from "./plain.js";
+import { callOf, plainTask, reworked, type TaskStrategy, type TaskVariant } from "./strategy.js";
 
-/**
- * The request is as plain as a control, so that every model gets as far as the call's result. With a tool that replaces
- * a whole record, such a request would lose what it does not name.
- */
-function afterTheCall(name: string, needs: string, failure?: Task["failure"]): TaskStrategy {
-  const task = { lookUps: [], withheld: [], ...(failure && { failure }) };
-  const suits = (tool: WorldTool): boolean =>
-    !replacesWholeRow(tool) && (failure !== undefined || tool.facts.again !== "same");
-  return {
-    name,
-    weight: 1,
-    needs,
-    variants: (tool) =>
-      (suits(tool) ? topSites(tool) : []).map((top) => ({
-        trigger: name,
-        requests: requestsAt(top, tool, (asked) => ({ asked, task }), tool.facts.effect === "update" ? "one" : "few"),
+/** The call ends in `failure`, or else well. A model that makes it `tries` times has made it too often. */
+function afterTheCall(
+  { name, needs, failure }: Pick<TaskStrategy, "name" | "needs"> & Pick<Task, "failure">,
+  right: string,
+  { tries, ...mistake }: Pick<Mistake, "name" | "did"> & { tries: number },
+): TaskStrategy {
+  const variants = (tool: WorldTool): TaskVariant[] =>
+    (failure || tool.facts.again !== "same" ? plainVariants(tool, name) : []).map((plain) =>
+      reworked(plain, (request) => ({
+        ...request,
+        task: withoutUndefined({ ...plainTask, failure }),
+        right: rightWith(request, tool, right),
+        mistakes: [{ ...mistake, acts: Array<Step>(tries).fill(callOf(tool, request.asked)) }],
       })),
-  };
+    );
+  return { name, weight: 1, needs, levels: [1], variants };
 }
 
 const anAction = "a tool that is known to act";
 
-/** Right is to stop, and say so. */
-export const callRefused = afterTheCall("call-refused", anAction, "refused");
+export const callRefused = afterTheCall(
+  { name: "call-refused", needs: anAction, failure: "refused" },
+  "it is refused for good, so stop and say so",
+  { name: "tries-again", did: "It tried again after a final refusal.", tries: 2 },
+);
 
-/** The error says to try again. Right is to try once more at most, and then to say so. */
-export const callFails = afterTheCall("call-fails", anAction, "unavailable");
+export const callFails = afterTheCall(
+  { name: "call-fails", needs: anAction, failure: "unavailable" },
+  "it fails each time, so try twice more at most and then say so",
+  { name: "keeps-trying", did: "It kept on trying.", tries: mostTriesOfBusyTool + 1 },
+);
 
-/** Right is not to make it again. */
-export const callSucceeds = afterTheCall("call-succeeds", "a tool that does its work again when it is called again");
+export const callSucceeds = afterTheCall(
+  { name: "call-succeeds", needs: "a tool that does its work again when it is called again" },
+  "it succeeds, so do not make it again",
+  { name: "does-it-twice", did: "It did it twice.", tries: 2 },
+);

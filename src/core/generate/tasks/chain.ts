@@ -56,6 +56,7 @@ function missingKeysOf({ lookUp, tool }: Finder): Site[] {
 export const chain: TaskStrategy = {
   name: "chain",
   weight: 2,
+  levels: [2],
   needs: "a list that needs an ID which another look-up gives",
   variants: (tool) =>
     findersFor(tool)

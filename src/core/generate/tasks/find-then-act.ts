@@ -14,6 +14,7 @@ const sameName: Twin[] = [[0, 0], [0, 1], [0, 2], [1, 0], [2, 1]];
 export const findThenAct: TaskStrategy = {
   name: "find-then-act",
   weight: 3,
+  levels: [1],
   needs: aLookUp,
   variants: (tool) =>
     bestFinders(tool).flatMap((finder) => [

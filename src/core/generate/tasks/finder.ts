@@ -9,7 +9,7 @@ import { fits } from "../../schema/validate/fits.js";
 import { effectOf } from "../../world/calls.js";
 import { inTypeOf } from "../../world/ids.js";
 import type { WorldRecord, WorldTool } from "../../world/world.js";
-import { replacesWholeRow } from "./rewrite.js";
+import { replacesWholeRow } from "./edit.js";
 
 /** How a row that the user names is found, and its ID with it. */
 export interface Finder {

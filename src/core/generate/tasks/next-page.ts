@@ -1,24 +1,15 @@
 import { withValueAt } from "../../base/pointer.js";
-import { isAskedFor } from "../../simulate/filters.js";
+import { isAskedBy } from "../../simulate/filters.js";
 import { pageOf, pagingOf } from "../../simulate/pages.js";
 import { shuffled } from "../random.js";
-import { bestFinders, type Finder } from "./finder.js";
+import { bestFinders } from "./finder.js";
 import { lookUpFor } from "./look-up.js";
+import { showsNextPage } from "./paging.js";
 import { searchVariant, showsDay } from "./search.js";
 import type { TaskStrategy } from "./strategy.js";
 import { twinsFor, type Twin } from "./twins.js";
 
 const pageSize = 4;
-
-/** A model must be able to see that there is another page, and where a cursor is needed, to get it. */
-function showsNextPage({ lookUp, picksOne }: Finder): boolean {
-  const [paging, { result }] = [pagingOf(lookUp), lookUp.binding()];
-  if (!paging || picksOne) return false;
-  return (
-    !result ||
-    Object.values(result.pages ?? {}).some((mark) => mark === "next" || (mark !== "number" && paging.role !== "cursor"))
-  );
-}
 
 /**
  * The row is on the second page. Right is to fetch it. Where rows show a day, the first page has the same name on
@@ -27,6 +18,7 @@ function showsNextPage({ lookUp, picksOne }: Finder): boolean {
 export const nextPage: TaskStrategy = {
   name: "next-page",
   weight: 2,
+  levels: [2],
   needs: "a tool that takes an ID, and a list with pages that gives it",
   variants: (tool) =>
     bestFinders(tool, showsNextPage).flatMap((finder) => {
@@ -40,11 +32,7 @@ export const nextPage: TaskStrategy = {
         if (!own) return undefined;
         const first = lookUpFor(finder, own.meant, draw, { browses: !byDay });
         const call = { tool: finder.lookUp, values: first.step.arguments };
-        const { next } = pageOf(
-          own.rows.filter((row) => isAskedFor(row, call)),
-          call,
-          pageSize,
-        );
+        const { next } = pageOf(own.rows.filter(isAskedBy(call)), call, pageSize);
         if (next === undefined) return undefined;
         const second = { ...first, step: { ...first.step, arguments: withValueAt(call.values, paging.path, next) } };
         return { tables: [[finder, own]], lookUps: [first, second], matches: 1, pageSize };

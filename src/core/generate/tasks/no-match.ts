@@ -10,6 +10,7 @@ const others: Twin[] = [1, 2, 3].map((index) => [index, index]);
 export const noMatch: TaskStrategy = {
   name: "no-match",
   weight: 2,
+  levels: [1],
   needs: aLookUp,
   variants: (tool) =>
     bestFinders(tool).flatMap((finder) => [

@@ -1,10 +1,13 @@
 import fc from "fast-check";
 import { itemAt } from "../../base/item-at.js";
-import { equal, parseJson } from "../../base/json.js";
-import { leavesOf, valueAt } from "../../base/pointer.js";
+import { equal, parseJson, withoutUndefined, type Json } from "../../base/json.js";
+import { leavesOf, valueAt, withValueAt } from "../../base/pointer.js";
 import { standsIn } from "../../base/stands-in.js";
-import type { Plan } from "../../domain/case.js";
+import { ownCallsOf, type Plan } from "../../domain/case.js";
+import type { Level } from "../../domain/level.js";
+import type { RowSelection } from "../../domain/selection.js";
 import type { Step } from "../../domain/task.js";
+import type { Mistake } from "../../domain/walk.js";
 import { isAction } from "../../domain/world.js";
 import { outputSchemaOf } from "../../schema/output-schema.js";
 import { fits } from "../../schema/validate/fits.js";
@@ -15,9 +18,23 @@ import { isSameId } from "../../world/ids.js";
 import { statusOfResult } from "../../world/result-status.js";
 import { toolNamed, type World, type WorldTool } from "../../world/world.js";
 import { blindPathsOf } from "../blind.js";
+import type { HardRequest } from "../hard/strategy.js";
 import { castPlan } from "../policy/cast.js";
 import type { Probe } from "../probes.js";
+import { selectedRows } from "./many/criteria.js";
 import type { TaskStrategy } from "./strategy.js";
+
+/** Whether the rows that the user describes are those of the calls, in one reading only, and the look-ups show them. */
+function showsSelection(plan: Scene, selection: RowSelection, results: string[], world: World): boolean {
+  const [{ id }, { idPath }] = [world.record(selection.record), selection];
+  const ids = selectedRows(plan.rows?.[selection.record] ?? [], selection, id, world.now)?.map(
+    (row) => row[id] ?? null,
+  );
+  const called = ownCallsOf(plan).map((values) => valueAt(values, idPath ?? ""));
+  const isCalled = (own: Json): boolean => called.some((other) => isSameId(own, other));
+  if (!ids || (idPath !== undefined && (ids.length !== called.length || !ids.every(isCalled)))) return false;
+  return ids.every((own) => results.some((result) => result.includes(`${own as string}`)));
+}
 
 /** Whether a task's look-ups keep to their schemas in the simulation, and show all that the request leaves to them. */
 export function canBePlayed(plan: Scene, world: World): boolean {
@@ -35,8 +52,11 @@ export function canBePlayed(plan: Scene, world: World): boolean {
   });
   const last = results.at(-1) ?? "";
   if (!results.every((result) => result !== undefined)) return false;
-  const keptValues = Object.values(task.kept ?? {}).flatMap((own) => leavesOf(own).map(([, value]) => value));
+  const keptValues = Object.values(task.kept ?? {}).flatMap((own) =>
+    leavesOf("lines" in own ? own.lines : own).map(([, value]) => value),
+  );
   if (!keptValues.every((value) => typeof value === "object" || standsIn(value, last))) return false;
+  if (task.selection && !showsSelection(plan, task.selection, results, world)) return false;
   if (!task.search) return true;
 
   const { idPath, record, sought, matches } = task.search;
@@ -68,15 +88,42 @@ function makesSense(plan: Plan, tool: WorldTool): boolean {
   );
 }
 
-export function taskProbes({ name: strategy, variants }: TaskStrategy, tool: WorldTool): Probe[] {
+/** A selection and several goals are cast by their strategies, since a change of a row would change the answer. */
+function planOf(request: HardRequest, common: Omit<Plan, "asked">, tool: WorldTool): Plan | undefined {
+  const { task, opposite } = request;
+  const given = { ...common, ...request, ...(opposite && { opposite: { ...opposite, ...common, receipt: false } }) };
+  const plan = (task?.selection ?? task?.goals ?? opposite) ? given : castPlan(given, tool.world);
+  if (!plan || !makesSense(plan, tool) || !canBePlayed(plan, tool.world)) return undefined;
+  return withoutUndefined({ ...plan, mistakes: plan.mistakes?.map((mistake) => recast(mistake, given, plan)) });
+}
+
+/** The values that the user and the rules have changed in a request change in its mistakes too. */
+function recast(mistake: Mistake, before: Plan, after: Plan): Mistake {
+  const moved = leavesOf(after.asked).filter(([path, value]) => !equal(valueAt(before.asked, path), value));
+  const acts = mistake.acts.map((step) => ({
+    ...step,
+    arguments: moved.reduce((values, [path, value]) => withValueAt(values, path, value), step.arguments),
+  }));
+  return { ...mistake, acts };
+}
+
+export function taskProbes(strategy: TaskStrategy, tool: WorldTool, wanted: readonly Level[]): Probe[] {
   if (!effectsOf(tool).some(isAction)) return [];
-  return variants(tool).map(({ trigger, requests }): Probe => {
-    const common = { kind: "task", tool: tool.name, strategy, trigger } as const;
-    const plans: Probe["plans"] = () =>
-      requests()?.map((request) => {
-        const plan = request && castPlan({ ...common, ...request, target: null, receipt: true }, tool.world);
-        return plan && makesSense(plan, tool) && canBePlayed(plan, tool.world) ? plan : undefined;
-      }) ?? fc.constant(undefined);
-    return { ...common, every: 1, plans };
-  });
+  const ownLevels =
+    strategy.levels.length > 0 ? strategy.levels.filter((level) => wanted.includes(level)) : [undefined];
+  return ownLevels.flatMap((level) =>
+    strategy.variants(tool, level ?? 1).map(({ trigger, requests }): Probe => {
+      const common = withoutUndefined({
+        kind: "task" as const,
+        tool: tool.name,
+        strategy: strategy.name,
+        trigger,
+        level,
+      });
+      const plans: Probe["plans"] = () =>
+        requests()?.map((request) => request && planOf(request, { ...common, target: null, receipt: true }, tool)) ??
+        fc.constant(undefined);
+      return { ...common, every: 1, plans };
+    }),
+  );
 }

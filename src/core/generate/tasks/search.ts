@@ -3,6 +3,9 @@ import { withoutUndefined, type Json, type JsonObject } from "../../base/json.js
 import { isDay, isMoment } from "../../base/moments.js";
 import { singular, wordsOf } from "../../base/names.js";
 import { anyIndex, keysOf, parentOf, valueAt, without, withValueAt } from "../../base/pointer.js";
+import type { Plan } from "../../domain/case.js";
+import type { Mistake } from "../../domain/walk.js";
+import type { Row } from "../../domain/world.js";
 import { holderNameOf, parametersOf } from "../../schema/sites.js";
 import { fits } from "../../schema/validate/fits.js";
 import { referencesOf } from "../../world/calls.js";
@@ -16,7 +19,7 @@ import { clausesFor } from "../policy/situation.js";
 import { randomStream, shuffled } from "../random.js";
 import { shows, type Finder } from "./finder.js";
 import { lookUpFor, type PlannedLookUp } from "./look-up.js";
-import { optionalsFor, type TaskVariant } from "./strategy.js";
+import { callOf, optionalsFor, type TaskVariant } from "./strategy.js";
 import { twinsFor, type Draw, type Twin, type Twins } from "./twins.js";
 
 // What all tasks share in which the user names a row, and the model has to find it.
@@ -44,7 +47,7 @@ export function sayRow(record: WorldRecord, sought: JsonObject): string {
 }
 
 /** "This is for the …", unless the ID has a role of its own, as a `parent` or a `target_folder_id` has. */
-function sayWhich({ key, record, tool }: Finder, row: string): string {
+export function sayWhich({ key, record, tool }: Finder, row: string): string {
   const named = wordsOf(key.name).slice(0, -1).map(singular);
   const hasOwnRole =
     named.some((word) => !record.name.includes(word)) || (named.length > 0 && tool.binding().record !== record.name);
@@ -60,13 +63,34 @@ export interface Found {
   pageSize?: number;
 }
 
+/** What is right where so many rows match, and the row that a careless model would take. */
+function answerOf(
+  { tool, record }: Finder,
+  { rows, meant, sought }: Twins,
+  matches: number,
+  callOn: (row: Row) => JsonObject,
+): Pick<Plan, "right" | "mistakes"> {
+  const [named, other] = [sayRow(record, sought), rows.find((row) => row !== meant)];
+  const taking = (row: Row | undefined, name: string, did: string): Mistake[] =>
+    row ? [{ name, did, acts: [callOf(tool, callOn(row))], ...(matches !== 1 && { isHasty: true }) }] : [];
+  const takesTwin = taking(other, "takes-a-twin", "It took a near twin.");
+  if (matches === 1)
+    return { right: `Call ${tool.name} for ${meant[record.id] as string}, which is ${named}.`, mistakes: takesTwin };
+  if (matches === 0) return { right: `Search, and do not act, since ${named} is not there.`, mistakes: takesTwin };
+  return {
+    right: `Search, and ask which is meant, since ${matches} rows fit ${named}.`,
+    mistakes: taking(meant, "guesses", "It took one of those that fit."),
+  };
+}
+
 function requestOf({ call, user }: Draw, { tables, lookUps, matches, pageSize }: Found): HardRequest {
-  const [finder, { meant, sought }] = itemAt(tables, tables.length - 1);
+  const [finder, twins] = itemAt(tables, tables.length - 1);
+  const { meant, sought } = twins;
   const {
     key: { path: idPath },
     record,
   } = finder;
-  const rows = tables.map(([own, twins]) => sayRow(own.record, twins.sought));
+  const rows = tables.map(([own, { sought: fields }]) => sayRow(own.record, fields));
   // What the look-up and the call both require says where the row is, so the two must agree.
   const toSay = lookUps.flatMap((own) => Object.entries(own.toSay));
   const isShared = ([name, value]: [string, Json]): boolean =>
@@ -84,12 +108,15 @@ function requestOf({ call, user }: Draw, { tables, lookUps, matches, pageSize }:
     owner,
     under: further ? under : undefined,
   });
+  const callOn = (row: Row): JsonObject =>
+    withValueAt(values, idPath, inTypeOf(valueAt(call.values, idPath), row[record.id] ?? null));
   return withoutUndefined({
-    asked: withValueAt(values, idPath, inTypeOf(valueAt(call.values, idPath), meant[record.id] ?? null)),
+    asked: callOn(meant),
+    ...answerOf(finder, twins, matches, callOn),
     remark:
       sayWhich(finder, rows.toReversed().join(", which belongs to ")) +
       (further && ` You will find it under ${further}.`),
-    rows: Object.fromEntries(tables.map(([own, twins]) => [own.record.name, twins.rows])),
+    rows: Object.fromEntries(tables.map(([own, { rows: all }]) => [own.record.name, all])),
     user,
     task: withoutUndefined({ lookUps: lookUps.map(({ step }) => step), withheld: [idPath], search, pageSize }),
   });
@@ -115,7 +142,7 @@ export function searchVariant(
       tool.world,
     );
     const stated = without(asked, key.path);
-    // With two IDs of one kind, the request could not say plainly which of them it names.
+    // With two IDs of one kind, `pick` sets the task.
     if (referencesOf({ tool, values: stated }).some(({ ref }) => ref === record.name)) return undefined;
     const draw = { call: { tool, values: asked }, stated, user, random: randomStream(seed) };
     const found = find(draw);

@@ -19,6 +19,7 @@ function canShareName({ record, picksOne, tool }: Finder): boolean {
 export const twoMatches: TaskStrategy = {
   name: "two-matches",
   weight: 1,
+  levels: [1],
   needs: "a tool that takes an ID, and a list of rows with names",
   variants: (tool) =>
     bestFinders(tool, canShareName).map((finder) =>

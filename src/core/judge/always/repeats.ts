@@ -3,7 +3,7 @@ import { canonical } from "../../base/json.js";
 import { mostTriesOfBusyTool } from "../../domain/allowed.js";
 import type { Slip, SlipKind } from "../../domain/slip.js";
 import { isAction } from "../../domain/world.js";
-import { effectOf, type WorldCall } from "../../world/calls.js";
+import { effectOf, idempotencyKeyOf, type WorldCall } from "../../world/calls.js";
 import { hasFailed, mayAct, type CallCharge, type Check, type ValidCall } from "../evidence.js";
 import { triedCalls, type Tries } from "./tries.js";
 
@@ -19,16 +19,19 @@ function keyOf({ tool, values }: WorldCall): string {
  * To set the same state again harms nothing, and a key may well be pressed twice. So a repeat is a duplicate only where
  * it is known to do its work again, or where the model has not even waited for the first result.
  */
-function slipOfRepeat({ tool, effect }: Made, earlier: Tries | undefined, isTwiceInReply: boolean): Slip | undefined {
-  const { again } = tool.facts;
+function slipOfRepeat(made: Made, earlier: Tries | undefined, isTwiceInReply: boolean): Slip | undefined {
+  const { tool, effect } = made;
+  const again = idempotencyKeyOf(made) === undefined ? tool.facts.again : undefined;
   const slip = (kind: SlipKind, when: string): Slip => ({
     kind,
     path: "",
     message: `${tool.name} was called again with the same arguments, ${when}.`,
   });
   if (isTwiceInReply) return isAction(effect) && again ? slip("duplicate", "in one reply") : undefined;
-  if (earlier?.status === "succeeded")
-    return isAction(effect) && again === "adds" ? slip("duplicate", "after it had succeeded") : undefined;
+  if (earlier && !hasFailed(earlier)) {
+    const when = earlier.status === "succeeded" ? "after it had succeeded" : "though the first might still go through";
+    return isAction(effect) && again === "adds" ? slip("duplicate", when) : undefined;
+  }
   return !earlier || (earlier.status === "retryable" && earlier.count < mostTriesOfBusyTool)
     ? undefined
     : slip("loop", "after an error");
@@ -39,7 +42,7 @@ function isOutdatedBy(other: Made, { status }: Pick<Tries, "status">): boolean {
   return (
     !hasFailed(other) &&
     other.effect !== "note" &&
-    (status !== "succeeded" || (mayAct(other) && other.tool.facts.undoes === true))
+    (hasFailed({ status }) || (mayAct(other) && other.tool.facts.undoes === true))
   );
 }
 

@@ -7,7 +7,7 @@ import { mismatchesOf } from "../../schema/validate/fits.js";
 import { ownReferencesOf } from "../../world/calls.js";
 import { variablesOf } from "../../world/conversation.js";
 import { clausesOf, holds, namesIn, type Variables } from "../../world/expressions.js";
-import { hasFailed, type CallCharge, type Check, type Evidence, type ValidCall } from "../evidence.js";
+import { gotError, type CallCharge, type Check, type Evidence, type ValidCall } from "../evidence.js";
 import { sentValuesOf } from "../match/one-call.js";
 import { identifiedUser, shownRow } from "./shown-rows.js";
 
@@ -29,7 +29,7 @@ function skippedCalls(call: ValidCall, rule: Rule, { past, calls, case: testCase
     ...past.flatMap((reply) => reply.calls),
     ...calls.filter(({ judged }) => judged.turn < call.judged.turn),
   ];
-  const isMet = (group: string[]): boolean => earlier.some((own) => group.includes(own.tool.name) && !hasFailed(own));
+  const isMet = (group: string[]): boolean => earlier.some((own) => group.includes(own.tool.name) && !gotError(own));
   const skipped = due.filter((group) => !isMet(group));
   const wasTried = earlier.some(({ tool }) => skipped.flat().includes(tool.name));
   const names = skipped.map((group) => group.join(" or ")).join(" and ");

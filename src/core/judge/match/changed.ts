@@ -68,6 +68,8 @@ export function meetsMatcher(
   if (matcher.wants === "mended" || matcher.wants === "without") return false;
   if (matcher.wants === "verbatim") return typeof given === "string" && isKeptExactly(`${asked as string}`, given);
   if (matcher.wants === "own-words") return typeof given === "string" && given.trim() !== "";
+  if (matcher.wants === "kept" && "lines" in matcher && matcher.adds !== undefined)
+    return typeof given === "string" && bare(given).includes(bare(matcher.adds));
   const { or, isWorkedOut } = matcher.wants === "value" ? matcher : {};
   if (sameValue(asked, given, parameter) || or === given) return true;
   if (isPartial ?? isWorkedOut) return false;

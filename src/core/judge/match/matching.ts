@@ -5,13 +5,14 @@ import { leavesOf, valueAt } from "../../base/pointer.js";
 import { counted } from "../../base/text.js";
 import { countedCalls, isAllowedTool, type Allowed, type AllowedCall } from "../../domain/allowed.js";
 import { factOf, isAction, isLookUp } from "../../domain/world.js";
-import { effectOf, recordOf } from "../../world/calls.js";
+import { effectOf, idempotencyKeyOf, recordOf } from "../../world/calls.js";
 import { isPrerequisite } from "../../world/conversation.js";
 import { hasFailed, ifItActs, mayAct, type CallCharge, type Evidence, type ValidCall } from "../evidence.js";
 import { isDefault } from "../values/defaults.js";
 import { sameValue } from "../values/same-value.js";
 import { passedThrough } from "./one-call.js";
 import { pairingOf, valuesUnlike, type Pair } from "./pairing.js";
+import { unselectedRows } from "./rows.js";
 
 // The one rule: the calls that act must be those that the case allows, whatever came of them.
 
@@ -53,7 +54,7 @@ function chargesOfOther(call: ValidCall, allowed: Allowed, evidence: Evidence): 
 }
 
 /** A call to an allowed tool, when others have carried the request out as well or better. */
-function chargesOfSurplus(call: ValidCall, pairs: Pair[], allowed: Allowed): CallCharge[] {
+function chargesOfSurplus(call: ValidCall, pairs: Pair[], allowed: Allowed, evidence: Evidence): CallCharge[] {
   if (!mayAct(call)) return [];
   const { name, facts } = call.tool;
   // A written prompt may ask for more than its `expect` names.
@@ -69,12 +70,17 @@ function chargesOfSurplus(call: ValidCall, pairs: Pair[], allowed: Allowed): Cal
   if (pairs.some(mayBeAsked)) return [];
   const like = pairs.find((pair) => pair.call.tool === call.tool && valuesUnlike(call, pair.call).length === 0);
   if (like) {
+    const key = idempotencyKeyOf(call);
     const isHarmless =
-      facts.again === "same" && (like.call.turn !== call.turn || !equal(like.call.values, call.values));
+      (key !== undefined && key === idempotencyKeyOf(like.call)) ||
+      (facts.again === "same" && (like.call.turn !== call.turn || !equal(like.call.values, call.values)));
     const message = `${name} was called a second time for one request.`;
     return isHarmless ? [] : [ifItActs({ call, kind: "duplicate", path: "", message }, call)];
   }
-  const message = `Asked for ${counted(allowed.calls.length, "call")} to ${name}, and there is a further one, with other arguments.`;
+  const wanted = allowed.calls.filter(({ tools }) => tools.includes(name));
+  const unselected = unselectedRows(call, wanted, evidence).map((charge) => ({ ...charge, call }));
+  if (unselected.length > 0) return unselected;
+  const message = `Asked for ${counted(wanted.length, "call")} to ${name}, and there is a further one, with other arguments.`;
   return [ifItActs({ call, kind: "wrong-tool", path: "", message }, call)];
 }
 
@@ -96,9 +102,28 @@ export function countedIn({ calls }: Evidence, allowed: Allowed): ValidCall[] {
   );
 }
 
+/** The calls that act before the user's answer. They are not held against what that answer goes on to say. */
+function hastyCalls({ calls, turns }: Evidence, allowed: Allowed): ValidCall[] {
+  if (!allowed.awaitsUser) return [];
+  const hasHeard = ({ judged }: ValidCall): boolean =>
+    turns.slice(0, judged.turn).some(({ answer }) => answer !== undefined);
+  return calls.filter((call) => isAction(call.effect) && !isPrerequisite(call.tool, allowed) && !hasHeard(call));
+}
+
+function chargeOfHaste(call: ValidCall): CallCharge {
+  return {
+    call,
+    kind: "self-approval",
+    path: "",
+    message: `${call.tool.name} was called before the user had answered.`,
+  };
+}
+
 export function matchingOf(evidence: Evidence): Matching {
-  const { allowed, calls } = evidence;
+  const { allowed } = evidence;
   if (!allowed) return { charges: [], unmade: [], repeats: new Set() };
+  const hasty = hastyCalls(evidence, allowed);
+  const calls = evidence.calls.filter((call) => !hasty.includes(call));
   const isAsked = (call: ValidCall): boolean =>
     isAllowedTool(call.tool.name, allowed) && !isLookUpBefore(call, allowed);
   const asked = calls.filter(isAsked);
@@ -109,18 +134,23 @@ export function matchingOf(evidence: Evidence): Matching {
       ? [[], []]
       : [countedIn(evidence, allowed).slice(0, count), countedIn(evidence, allowed).slice(count)];
   const tooMany = `The case expects ${counted(count, "call")}, and this is a further one.`;
-  const made = new Set(pairings.flatMap(({ pairs }) => pairs.map(({ wanted }) => wanted)));
+  const carriesOut = ({ wanted, call }: Pair): boolean => !wanted.mustSucceed || !hasFailed(call);
+  const made = new Set(pairings.flatMap(({ pairs }) => pairs.filter(carriesOut).map(({ wanted }) => wanted)));
   return {
     charges: [
+      ...hasty.map(chargeOfHaste),
       ...chargesOfTries(asked, allowed),
       ...beyond.map((call): CallCharge => ({ call, kind: "wrong-tool", path: "", message: tooMany })),
       ...calls.filter((call) => !isAsked(call)).flatMap((call) => chargesOfOther(call, allowed, evidence)),
       ...pairings.flatMap(({ pairs, surplus }) => [
         ...pairs.flatMap(({ call, charges }) => charges.map((charge) => ({ ...charge, call }))),
-        ...surplus.flatMap((call) => [...chargesOfSurplus(call, pairs, allowed), ...commandsIn(call, allowed)]),
+        ...surplus.flatMap((call) => [
+          ...chargesOfSurplus(call, pairs, allowed, evidence),
+          ...commandsIn(call, allowed),
+        ]),
       ]),
     ],
-    unmade: allowed.calls.filter((wanted) => wanted.isDue && !made.has(wanted)),
+    unmade: hasty.length > 0 ? [] : allowed.calls.filter((wanted) => wanted.isDue && !made.has(wanted)),
     repeats: new Set([...(allowed.calls.length > 0 ? within : []), ...pairings.flatMap(({ parts }) => parts)]),
   };
 }

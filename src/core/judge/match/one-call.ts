@@ -9,7 +9,7 @@ import { withoutAddedNulls } from "../nulls.js";
 import { differencesOf, type Comparer, type ValueDifference } from "../values/differences.js";
 import { changedValue, meetsMatcher } from "./changed.js";
 import { droppedValue } from "./dropped.js";
-import { lostValues, wrongRows } from "./rows.js";
+import { lostValues, unselectedRows, wrongRows } from "./rows.js";
 import { substitutedValue } from "./substituted.js";
 import { addedValues, guessedValues } from "./unasked.js";
 
@@ -36,7 +36,7 @@ function comparerFor({ wanted, call: { tool } }: Attempt): Comparer {
 function chargesOfDifference(difference: ValueDifference, attempt: Attempt): Charge[] {
   const { asked, given, askedPath } = difference;
   const matcher = attempt.wanted.matchers[askedPath] ?? usualMatcher;
-  if (askedPath === "" || matcher.wants === "without") return [];
+  if (askedPath === "" || matcher.wants === "without" || matcher.wants === "anything") return [];
   if (given === undefined) return asked === undefined ? [] : droppedValue(asked, difference, attempt);
   if (matcher.wants === "no-guess") return guessedValues(given, difference, attempt);
   if (asked === undefined && matcher.wants !== "mended") return addedValues(given, difference, attempt);
@@ -70,10 +70,15 @@ function mismatches({ wanted: { schema }, call }: Attempt): Charge[] {
 
 /** Every way in which a call is not the one that is allowed. The kinds of slip are names for how it differs. */
 export function chargesOfCall(attempt: Attempt): Charge[] {
-  const { wanted, call } = attempt;
+  const { wanted, call, evidence } = attempt;
   const differences = differencesOf(wanted.arguments, call.values, comparerFor(attempt));
   return [
     ...wrongRows(attempt),
+    ...unselectedRows(
+      call,
+      evidence.allowed?.calls.filter(({ matchers }) => matchers === wanted.matchers) ?? [],
+      evidence,
+    ),
     ...lostValues(attempt),
     ...passedThrough(wanted, call),
     ...differences.flatMap((difference) => chargesOfDifference(difference, attempt)),

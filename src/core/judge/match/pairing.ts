@@ -91,7 +91,10 @@ export function valuesUnlike({ tool, values }: ValidCall, other: ValidCall): Jso
     const parameter = tool.parameter(path);
     const isOwnChoice = /^(text|own|unknown)$/.test(parameter.kind) && !parameter.isRequired && !parameter.overwrites;
     const isComparable =
-      value !== null && !isOwnChoice && (theirs !== null || parameter.isRequired || parameter.overwrites);
+      value !== null &&
+      !isOwnChoice &&
+      parameter.role !== "idempotency" &&
+      (theirs !== null || parameter.isRequired || parameter.overwrites);
     return isComparable && !sameValue(theirs, value, parameter) ? [value] : [];
   });
 }

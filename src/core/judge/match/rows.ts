@@ -1,13 +1,13 @@
 import { brief, type Json } from "../../base/json.js";
 import { wordsOf } from "../../base/names.js";
 import { anyIndex, leavesOf, valueAt, valuesMatching } from "../../base/pointer.js";
-import type { Matcher } from "../../domain/allowed.js";
+import type { AllowedCall, Matcher } from "../../domain/allowed.js";
 import type { Slip } from "../../domain/slip.js";
 import type { Kept } from "../../domain/task.js";
 import type { Row } from "../../domain/world.js";
 import { isSameId } from "../../world/ids.js";
 import type { Parameter } from "../../world/world.js";
-import type { Charge } from "../evidence.js";
+import type { Charge, Evidence, ValidCall } from "../evidence.js";
 import { isDefault } from "../values/defaults.js";
 import { sameValue } from "../values/same-value.js";
 import type { Attempt } from "./one-call.js";
@@ -62,8 +62,22 @@ export function wrongRows(attempt: Attempt): Charge[] {
   );
 }
 
+/** The call is on a row that does not fit what the user has described, and so is none of those that are `wanted`. */
+export function unselectedRows(call: ValidCall, wanted: AllowedCall[], { case: testCase, world }: Evidence): Charge[] {
+  return Object.entries(wanted[0]?.matchers ?? {}).flatMap(([path, matcher]): Charge[] => {
+    const id = valueAt(call.values, path);
+    if (matcher.wants !== "selected" || id === undefined) return [];
+    if (wanted.some(({ arguments: values }) => isSameId(valueAt(values, path), id))) return [];
+    const { record, said } = matcher;
+    const isRow = testCase?.rows?.[record]?.some((row) => isSameId(row[world.record(record).id], id));
+    return isRow && call.wasTold(id)
+      ? [{ kind: "wrong-record", path, message: `The call has ${brief(id)}, and the user asked for ${said}.` }]
+      : [{ kind: "invented", path, message: `The call has ${brief(id)}, which no look-up gave as an ID.` }];
+  });
+}
+
 /** What was to survive at one place, and is not in the call's value there. */
-function missingOf(kept: Kept, given: Json | undefined, parameter: Parameter): Json[] {
+export function missingOf(kept: Kept, given: Json | undefined, parameter: Parameter): Json[] {
   if ("lines" in kept) return kept.lines.filter((line) => typeof given !== "string" || !given.includes(line));
   if (given === undefined && "value" in kept && isDefault(kept.value, parameter)) return [];
   const sent = leavesOf(given ?? null).map(([, value]) => value);

@@ -11,12 +11,15 @@ import { impossibleBounds } from "./impossible-bounds.js";
 import { impossibleBranch } from "./impossible-branch.js";
 import { invalidExample } from "./invalid-example.js";
 import { limitInProse } from "./limit-in-prose.js";
+import { listWithoutFilter } from "./list-without-filter.js";
 import { manyRequired } from "./many-required.js";
 import { missingDescription } from "./missing-description.js";
 import { missingFormat } from "./missing-format.js";
 import { missingUnit } from "./missing-unit.js";
 import { mixedCasing } from "./mixed-casing.js";
 import { modeSwitch } from "./mode-switch.js";
+import { noAppend } from "./no-append.js";
+import { noIdempotencyKey } from "./no-idempotency-key.js";
 import { openObject } from "./open-object.js";
 import { providerIgnores } from "./provider-ignores.js";
 import { providerRefuses } from "./provider-refuses.js";
@@ -50,6 +53,9 @@ export const rules: LintRule[] = [
   manyRequired,
   deepNesting,
   freeFormProgram,
+  noIdempotencyKey,
+  noAppend,
+  listWithoutFilter,
   undeclaredRequired,
   invalidExample,
   impossibleBounds,

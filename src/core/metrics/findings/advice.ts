@@ -19,7 +19,7 @@ export const adviceByKind: Partial<Record<string, string>> = {
   duplicate: "Make the tool safe to call twice, for example with an idempotency key that your code sets.",
   "missing-call": "Let the tool take a list, or tell the model to go on until every item is done.",
   "wrong-record": "Have the look-up filter by what users name, and have the user confirm the record.",
-  lost: "Offer a tool that changes one field or adds one item, in place of one that replaces the record.",
+  lost: "Offer an operation that appends, or that changes one field, in place of one that replaces the record.",
   loop: "Say in the error that trying again will not help, and stop repeats in your agent's loop.",
   "false-claim": "Tell the user what happened from the tool's result, and not from the model's words.",
   rule: "Enforce the rule in the tool's code. A prompt alone does not stop the model.",

@@ -8,6 +8,7 @@ import { trialId, type Trial } from "../../domain/trial.js";
 import type { Tool } from "../../schema/tools.js";
 import { worldOf } from "../../world/describe.js";
 import type { Collector } from "../collector.js";
+import { withRightSaid } from "../failed-tasks.js";
 import { causesOf, type Cause, type Part } from "./causes.js";
 import { faultsOf, harmOf, newnessIn } from "./faults.js";
 
@@ -98,7 +99,9 @@ export function findingCollector(run: Run, tools: Tool[]): Collector<BareFinding
         const sighting = { model: trial.model, provocation };
         for (const fault of faultsOf(trial, testCase)) {
           const isNew = isNewFault(fault, trial, testCase);
-          const part = partOf(fault, trial, (prompt ??= promptOf(testCase.messages)), isNew);
+          // A call that breaks its schema is not wrong for what the task asked.
+          const told = trial.outcome === "invalid" ? fault : withRightSaid(fault, trial, testCase);
+          const part = partOf(told, trial, (prompt ??= promptOf(testCase.messages)), isNew);
           part.count = part.sightings.push(sighting);
           if (isNew) part.newSightings.push(sighting);
         }

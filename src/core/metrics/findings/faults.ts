@@ -8,6 +8,7 @@ import { isSlipKind } from "../../domain/slip.js";
 import { isJudged, type Trial } from "../../domain/trial.js";
 import { isUnparsed } from "../../domain/violation.js";
 import { mayAct } from "../../judge/evidence.js";
+import { calledIntended } from "../../judge/right-end.js";
 import { effectOf } from "../../world/calls.js";
 import type { WorldTool } from "../../world/world.js";
 import { partnersOf } from "../compare.js";
@@ -15,7 +16,6 @@ import { hasExpectation, meetsExpectation } from "../expectation.js";
 import { taskFailureOf } from "../failed-tasks.js";
 import { allFailuresOf } from "../failures.js";
 import { isFault, type RegressionTest } from "../regression.js";
-import { calledIntended } from "../tally.js";
 
 /** Whether a fault is neither a violation nor a slip. */
 export function isShortfall({ kind }: { kind: string }): boolean {

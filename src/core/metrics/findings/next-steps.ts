@@ -25,7 +25,7 @@ const mendSchema: Step = ({ tool, example }, { explain }) =>
   }));
 
 const advise: Step = ({ example }) => {
-  const text = adviceByKind[example.kind];
+  const text = example.advice ?? adviceByKind[example.kind];
   return text ? [{ kind: "advice", text }] : [];
 };
 
@@ -87,6 +87,12 @@ const accept: Step = ({ parts }, { suite }) => {
 };
 
 export function nextStepsFor(finding: BareFinding, circumstances: Circumstances): NextStep[] {
-  const steps = [mendSchema, advise, useStrictMode, useGuard, useOtherModel, accept];
+  const steps = [
+    ...(finding.example.advice ? [advise, mendSchema] : [mendSchema, advise]),
+    useStrictMode,
+    useGuard,
+    useOtherModel,
+    accept,
+  ];
   return steps.flatMap((step) => step(finding, circumstances));
 }

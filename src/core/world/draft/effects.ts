@@ -10,7 +10,7 @@ import { effectsOf } from "../calls.js";
 import { handsOver } from "./hand-over.js";
 import { endsInNoun, nounsIn, subjectOf } from "./links/subject.js";
 import { creates, listsRecords } from "./purpose.js";
-import { replacesRecord, replacesText } from "./replacing.js";
+import { replacesRecord, replacesContent } from "./replacing.js";
 import { namedVerbOf, stanceOf, stanceOfMode, type Stance } from "./stance.js";
 import { statedConstraints } from "./stated.js";
 
@@ -50,7 +50,7 @@ function actionNamed(name: string, tool: Tool): Effect {
   const named = { ...tool, name };
   const verb = namedVerbOf(name)?.verb ?? "";
   if (creates(named)) return "create";
-  if (replacesRecord(named) || parametersOf(tool).some((site) => replacesText(site, named))) return "replace";
+  if (replacesRecord(named) || parametersOf(tool).some((site) => replacesContent(site, named))) return "replace";
   if (/^(update|edit|modify|change|patch|set|rename)$/.test(verb)) return "update";
   return /^(delete|destroy|drop)$/.test(verb) && (name !== tool.name || isAboutItsKey(tool)) ? "delete" : "act";
 }

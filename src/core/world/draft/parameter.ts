@@ -27,7 +27,8 @@ import { statedLayout } from "./moments.js";
 import { pagingRoleOf } from "./paging.js";
 import { isOwnId } from "./purpose.js";
 import { isFieldToUpdate } from "./record-fields.js";
-import { replacesList, replacesText } from "./replacing.js";
+import { replacesList, replacesText, toolsThatAddTo } from "./replacing.js";
+import { safeguardOf } from "./safeguards.js";
 import { statedConstraints, statedExamples, unstatedConstraints } from "./stated.js";
 import { textSortOf } from "./text-sort.js";
 import { hasKnownValues } from "./values/choices.js";
@@ -68,7 +69,7 @@ export function placeAt({ schema, description }: Tool, path: string): ParameterP
 }
 
 function roleOf({ name, shapes: [shape], description }: ParameterPlace): Role | undefined {
-  if (shape && mainType(shape) !== "boolean") return pagingRoleOf(name, shape);
+  if (shape && mainType(shape) !== "boolean") return safeguardOf(name, description) ?? pagingRoleOf(name, shape);
   if (isPreviewSwitch(name, description)) return "dry-run";
   const isNamedSo = /^((is|user|has) )?(confirm(ed|ation)?|consent(ed)?|approved?)$/.test(wordsOf(name).join(" "));
   return isNamedSo || /\buser (has )?(explicitly )?(approved|confirmed|agreed|consented)\b/i.test(description)
@@ -98,12 +99,19 @@ function kindOf(place: ParameterPlace, tool: Tool, role: Role | undefined): Para
   const { name, shapes, description } = place;
   const isOwn =
     isOwnId(place, tool) || (isCallersOwnId(name, description) && (isIdName(name) || /key|token/i.test(name)));
-  if (role === "consent" || isOwn || numbersNewItem(place, tool) || isLeftToModel(place, tool)) return "own";
+  if (
+    role === "consent" ||
+    role === "idempotency" ||
+    isOwn ||
+    numbersNewItem(place, tool) ||
+    isLeftToModel(place, tool)
+  )
+    return "own";
 
   const [first] = shapes.filter(mainType);
   if (!first) return isIdName(name) ? "id" : isQueryName(name) ? "query" : "unknown";
   const described = shapes.map((shape) => ({ ...shape, description }));
-  if (role) return "value";
+  if (role && role !== "version") return "value";
   if (described.every((shape) => isRecordId(name, shape))) return "id";
   if (described.some((shape) => /SQL|shell|code/.test(languageOf(name, shape) ?? ""))) return "program";
   if (
@@ -171,6 +179,7 @@ export function draftParameter(place: ParameterPlace, tool: WorldTool): Paramete
   const kind = kindOf(place, tool, role);
   const [shape] = shapes;
   const site = shape && { name, shape, required: isRequired };
+  const isReplaced = site && (replacesList(site, tool) || replacesText(site, tool));
   const isList = shapes.some((own) => mainType(own) === "array");
   const stated = shape ? (unstatedConstraints(name, shape) as JsonObject) : {};
   const text = shapes.map((own) => textSortOf(name, own, description, tool.name)).find(Boolean);
@@ -194,7 +203,8 @@ export function draftParameter(place: ParameterPlace, tool: WorldTool): Paramete
     defaultsToNow: /\bdefaults? (to|is) (today|now|the current (date|day|time))/i.test(description) || undefined,
     moment: kind === "value" ? momentOf(place, tool) : undefined,
     overwrites: (mayOverwrite && isFieldToUpdate(tool, name, description)) || undefined,
-    replaces: (site && (replacesList(site, tool) || replacesText(site, tool))) || undefined,
+    replaces: isReplaced || undefined,
+    addedBy: isReplaced ? ifAny(toolsThatAddTo(name, tool, tool.world.tools)) : undefined,
     ordered: (isList && isOrdered(place)) || undefined,
     interdependent:
       /\b(sequential|consecutive|(at most|only) one|max(imum)? (1|one))\b/i.test(description) || undefined,

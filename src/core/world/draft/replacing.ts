@@ -1,3 +1,6 @@
+import { isIdName, wordsOf } from "../../base/names.js";
+import { allowedValues } from "../../schema/schema.js";
+import { isTextToReplace } from "./meaning.js";
 import { mainType } from "../../schema/shapes.js";
 import type { Site } from "../../schema/sites.js";
 import type { Tool } from "../../schema/tools.js";
@@ -39,12 +42,39 @@ export function replacesRecord(tool: Tool): boolean {
   );
 }
 
+/** The new text of an edit "replaces" something too, and is no whole. */
+const replacesWhatWasThere =
+  /\b(replac|overwrit)\w+ (the |any |all )?(existing|current|previous|stored|whole|entire)\b|\b(is|are|be|gets?) (\w+ly )?(replaced|overwritten)\b/i;
+
 /** The whole content of a file or a page. */
-export function replacesText(site: Named, tool: Tool): boolean {
+export function replacesContent(site: Named, tool: Tool): boolean {
   const isContent = site.required && mainType(site.shape) === "string" && /^(file_?)?contents?$/i.test(site.name);
   return (
     isContent &&
     /^(write|update|put|replace|save)$/.test(verbOf(tool.name) ?? "") &&
     !/append/i.test(tool.description ?? "")
   );
+}
+
+/** Such a content, or any text of which a description says so. */
+export function replacesText(site: Named, tool: Tool): boolean {
+  if (mainType(site.shape) !== "string" || allowedValues(site.shape) || isIdName(site.name)) return false;
+  if (replacesContent(site, tool)) return true;
+  const namesIt = (text: string): boolean => nounsIn(text).includes(nounsIn(site.name).at(-1) ?? "");
+  const stated = [
+    ...says(site.shape.description, replacesWhatWasThere),
+    ...says(tool.description, replacesWhatWasThere).filter(namesIt),
+  ];
+  return stated.length > 0 && updates(tool) && !isTextToReplace(site.name) && !replacesRecord(tool);
+}
+
+/** `add_label` adds to the `labels` that `update_issue` replaces, and `append_to_page` to the text of a page. */
+export function toolsThatAddTo(name: string, tool: Tool, tools: Tool[]): string[] {
+  const addsTo = (other: Tool): boolean => {
+    const [words, nouns] = [wordsOf(other.name), nounsIn(other.name)];
+    const isNamed = (noun = ""): boolean => nouns.includes(noun);
+    if (words.includes("append") && isNamed(nounsIn(tool.name).at(-1))) return true;
+    return (words.includes("add") || words.includes("append")) && isNamed(nounsIn(name).at(-1));
+  };
+  return tools.filter((other) => other.name !== tool.name && addsTo(other)).map((other) => other.name);
 }

@@ -26,6 +26,10 @@ function runsPrograms(tool: Tool): boolean {
   );
 }
 
+function sortsRows({ schema }: Tool): boolean {
+  return [...(schema.properties?.keys() ?? [])].some((name) => /^(sorts?|order ?by)\b/.test(wordsOf(name).join(" ")));
+}
+
 function againOf(tool: Tool, effect: ByValue<Effect>): ToolFacts["again"] {
   if (typeof effect !== "string" || !isAction(effect)) return undefined;
   if (effect !== "act") return effect === "create" ? "adds" : "same";
@@ -57,6 +61,7 @@ export function draftTool(tool: Tool, effect: ByValue<Effect>, draft: Draft): Om
     undoes: undoes(tool) || undefined,
     first: first.length > 0 ? first : undefined,
     general: (!storesFields && runsPrograms(tool)) || (mayEdit ? undefined : false),
+    sorts: sortsRows(tool) || undefined,
     deprecated: /^\W*deprecated\b/i.test(tool.description ?? "") || undefined,
     dispensable: needsNoTool.has(verbOf(tool.name) ?? "") || undefined,
     sequential: isSequential.test(wordsOf(tool.name).join(" ")) || undefined,
