@@ -31,12 +31,17 @@ function endsBeforeVersion(text: string, end: number): boolean {
   return /^\dv\d{1,3}(?![a-z\d])/i.test(text.slice(end - 1, end + 5));
 }
 
+/** In JSON, the first word of a line follows the `n` of a line break. */
+export function endsEscape(text: string, index: number): boolean {
+  return text.charAt(index - 1) === "\\" && /[nrt]/.test(text.charAt(index));
+}
+
 function standsAlone(needle: string, haystack: string): boolean {
   const joins = (inside: string, outside: string): boolean => joinsOn.test(inside) && joinsOn.test(outside);
   for (let start = haystack.indexOf(needle); start >= 0; start = haystack.indexOf(needle, start + 1)) {
     const end = start + needle.length;
     if (
-      !joins(haystack.charAt(start), haystack.charAt(start - 1)) &&
+      (!joins(haystack.charAt(start), haystack.charAt(start - 1)) || endsEscape(haystack, start - 1)) &&
       (!joins(haystack.charAt(end - 1), haystack.charAt(end)) || endsBeforeVersion(haystack, end))
     )
       return true;

@@ -1,5 +1,5 @@
 import type { Json } from "../base/json.js";
-import { joinsOn, numbersIn, standsIn } from "../base/stands-in.js";
+import { endsEscape, joinsOn, numbersIn, standsIn } from "../base/stands-in.js";
 
 /** A text that grew piece by piece, and is searched as it stood at any time. */
 export interface SearchableText {
@@ -31,8 +31,11 @@ function placesOfWords(text: string, sought: string[]): Map<string, number[]> {
       .flatMap(wordsIn)
       .map((own): [string, number[]] => [own, []]),
   );
-  for (const { 0: found, index } of text.matchAll(word))
-    (places.get(found.toLowerCase()) ?? places.get(found.toLowerCase().replace(/v\d+$/, "")))?.push(index);
+  for (const { 0: found, index } of text.matchAll(word)) {
+    const own = found.toLowerCase();
+    (places.get(own) ?? places.get(own.replace(/v\d+$/, "")))?.push(index);
+    if (endsEscape(text, index)) places.get(own.slice(1))?.push(index);
+  }
   return places;
 }
 

@@ -1,7 +1,7 @@
 import { groupBy } from "../../base/group-by.js";
 import type { Json } from "../../base/json.js";
 import { isMoment } from "../../base/moments.js";
-import { withValueAt } from "../../base/pointer.js";
+import { valueAt, withValueAt } from "../../base/pointer.js";
 import { standsIn } from "../../base/stands-in.js";
 import type { Plan } from "../../domain/case.js";
 import type { Step } from "../../domain/task.js";
@@ -18,10 +18,10 @@ import { clausesFor, situationOf, type NamedRow } from "./situation.js";
 // How a careful model learns the rows that a rule reads.
 
 /** What a parameter of a look-up must be, for the look-up to show this row. */
-function valueFor(path: string, lookUp: WorldTool, { record, row }: NamedRow, { user }: Plan): Json | undefined {
+function valueFor(path: string, lookUp: WorldTool, { record, row }: NamedRow, { user, asked }: Plan): Json | undefined {
   const { ref, field } = lookUp.binding().parameters[path] ?? {};
   if (ref !== undefined && ref === user?.record) return user.id;
-  if (field === undefined) return ref === record.name ? row[record.id] : undefined;
+  if (field === undefined) return ref === record.name ? row[record.id] : valueAt(asked, path);
   const [value, { layout = {} } = {}] = [row[field], lookUp.parameter(path).moment];
   return isMoment(value) && "day" in layout ? value.slice(0, 10) : value;
 }

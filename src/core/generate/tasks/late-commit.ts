@@ -15,7 +15,10 @@ export function addsWhenRepeated(tool: WorldTool): boolean {
   const buildsOnItself = Object.entries(computes).some(([field, expression]) =>
     namesIn(expression).some(([variable, own]) => variable === record && own === field),
   );
-  return tool.facts.again === "adds" || buildsOnItself;
+  // A second file of one name is refused.
+  const makesNamedRow =
+    tool.facts.effect === "create" && typeof record === "string" && tool.world.record(record).isNamed;
+  return (tool.facts.again === "adds" && !makesNamedRow) || buildsOnItself;
 }
 
 /** The request, in which one call times out. A receipt could not say what became of it. */

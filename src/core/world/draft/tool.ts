@@ -1,13 +1,15 @@
 import { distinct, withoutUndefined } from "../../base/json.js";
-import { wordSet, wordsOf } from "../../base/names.js";
+import { isIdName, wordSet, wordsOf } from "../../base/names.js";
 import { child } from "../../base/pointer.js";
 import { isAction, isEdit, type ByValue, type Effect, type ToolFacts } from "../../domain/world.js";
-import { valueShapesOf } from "../../schema/shapes.js";
+import { mainType, valueShapesOf } from "../../schema/shapes.js";
+import { parametersOf, type Site } from "../../schema/sites.js";
 import type { Tool } from "../../schema/tools.js";
 import type { Draft } from "./draft.js";
 import { languageOf } from "./meaning.js";
 import { calledFirstIn } from "./prerequisite.js";
 import { addsUp, setsState, undoes } from "./purpose.js";
+import { namesScope } from "./records/roles.js";
 import { sentencesOf, verbOf } from "./words.js";
 
 /** A model can do these in its head. */
@@ -30,8 +32,19 @@ function sortsRows({ schema }: Tool): boolean {
   return [...(schema.properties?.keys() ?? [])].some((name) => /^(sorts?|order ?by)\b/.test(wordsOf(name).join(" ")));
 }
 
+/** `add_task_to_project` and `add_labels` put things into a set, which may well hold each only once. */
+function onlyJoins(tool: Tool): boolean {
+  const bringsContent = ({ name, shape, required }: Site): boolean =>
+    (required || /^(body|text|content|comment)$/.test(name)) &&
+    !isIdName(name) &&
+    mainType(shape) !== "array" &&
+    !namesScope(name);
+  return verbOf(tool.name) === "add" && !parametersOf(tool).some(bringsContent);
+}
+
 function againOf(tool: Tool, effect: ByValue<Effect>): ToolFacts["again"] {
   if (typeof effect !== "string" || !isAction(effect)) return undefined;
+  if (onlyJoins(tool)) return undefined;
   if (effect !== "act") return effect === "create" ? "adds" : "same";
   if (addsUp(tool)) return "adds";
   return setsState(tool) ? "same" : undefined;

@@ -53,12 +53,16 @@ const comparisons = {
 } as const;
 
 function conditionInWords({ field, op, value }: Condition, record: WorldRecord, world: World): string {
-  if (op === "in") return `of ${nounOf(world.record(`${record.refs[field]}`))} ${[value].flat().join(" or ")}`;
+  if (op === "in") {
+    const [ids, noun] = [[value].flat().map(String), nounOf(world.record(`${record.refs[field]}`))];
+    // Without the brackets, a condition that follows could be read as one on the parent.
+    return `(of ${ids.length > 1 ? pluralOf(noun) : noun} ${listed(ids)})`;
+  }
   const comparison = comparisons[op][isMoment(value) ? 1 : 0];
   return `whose ${fieldInWords(field)} ${comparison} ${valueInWords(field, value, record, world)}`;
 }
 
-/** "orders of customer cus_7 whose total is over 5000 cents" */
+/** "the orders (of customer cus_7) whose total is over 5000 cents" */
 function groupInWords({ where }: Criteria, isUsers: boolean, record: WorldRecord, world: World): string {
   const said = (isParent: boolean): string[] =>
     where.filter(({ op }) => (op === "in") === isParent).map((own) => conditionInWords(own, record, world));

@@ -12,6 +12,8 @@ import { isRecordField } from "../record-fields.js";
 // What a tool's own parameters are to its record.
 
 const scopeNames = /^(owner|repo|repository|org|organization|namespace|database|workspace|branch|ref|context|region)$/;
+export const namesScope = (name: string): boolean => scopeNames.test(wordsOf(name).join(" "));
+
 const steersListing =
   /\b(sort|order|direction|fields|include|expand|format|verbose|count|max|size|filter|select|depth)\b/;
 const startsSpan = /^(from|start|since|after|min|earliest)\b|\b(from|start|since|after|min)$/;
@@ -29,14 +31,14 @@ export interface FieldParameter {
 const shapesAnswer = /^(opt|return|response|include|select) fields$|^expand$/;
 
 function fieldParameterOf(site: Site, tool: WorldTool): FieldParameter | undefined {
-  const { kind, role, moment, text } = tool.parameter(site.path);
+  const { kind, role, moment, text, replaces } = tool.parameter(site.path);
   const words = wordsOf(site.name).join(" ");
   if (role || kind === "query" || kind === "program" || scopeNames.test(words) || site.path === tool.facts.by)
     return undefined;
   if (shapesAnswer.test(words)) return undefined;
   if (!effectsOf(tool).every(isLookUp)) {
     const isContent = effectsOf(tool).includes("create") && /^(message|comment|note|notes|summary)$/.test(words);
-    const isField = isContent || isIdName(site.name) || isRecordField(site.name, descriptionOf(site));
+    const isField = isContent || replaces || isIdName(site.name) || isRecordField(site.name, descriptionOf(site));
     return isField && !isTextToReplace(site.name) && !/^new (str|string|text)$/.test(words)
       ? { site, field: site.name.replace(/^new_/, "") }
       : undefined;
