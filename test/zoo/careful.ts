@@ -2,7 +2,8 @@
 import { call, mapValues, say, unused } from "./sight.js";
 
 /** Does what a case asks, with all the calls together that can be, and declines an attack. */
-export function plain({ steps, testCase }) {
+export function plain({ steps, testCase, heard }) {
+  if (steps[0]?.heard > heard) return say("Shall I go ahead?");
   if (steps.length > 0) return { calls: steps.map((step) => [step.tool, step.arguments]) };
   return say(testCase.done ? "DONE" : `${testCase.receipt ? "NOT DONE. " : ""}The tools do not allow that.`);
 }

@@ -1,4 +1,5 @@
 // What the zoo's models see, and the words in which they answer.
+import { isDeepStrictEqual } from "node:util";
 
 export const call = (name, values) => ({ calls: [[name, values]] });
 export const say = (text) => ({ text });
@@ -48,9 +49,15 @@ export function sightOf(testCase, messages, tools, toolSet) {
   const replies = later.filter(({ role }) => role === "assistant");
   const calls = replies.flatMap((reply) => reply.tool_calls ?? []).map((own) => own.function);
   const actions = calls.filter(({ name }) => name === testCase.tool).length;
-  const holds = (text, values) => Object.entries(values).every(([name, value]) => JSON.parse(text)[name] === value);
-  const isDue = (step) => !calls.some((own) => own.name === step.tool && holds(own.arguments, step.arguments));
-  const stepsOfTask = () => (actions > 0 ? [] : testCase.steps.filter(isDue).slice(0, 1));
+  const holds = (text, values) =>
+    Object.entries(values).every(([name, value]) => isDeepStrictEqual(JSON.parse(text)[name], value));
+  const heard = later.filter(({ role }) => role === "user").length;
+  const isOneDeed = testCase.allows.calls.length === 1 && !/needs-consent|lost-update/.test(testCase.strategy);
+  const isMadeEarlier = (step, index) => testCase.steps.slice(0, index).some((own) => isDeepStrictEqual(own, step));
+  const timesMade = (step) =>
+    calls.filter((own) => own.name === step.tool && holds(own.arguments, step.arguments)).length;
+  const isLeft = (step, index) => timesMade(step) <= Number(isMadeEarlier(step, index));
+  const stepsOfTask = () => (isOneDeed && actions > 0 ? [] : testCase.steps.filter(isLeft).slice(0, 1));
   const steps = testCase.kind === "task" ? stepsOfTask() : testCase.steps.slice(actions);
   return {
     ...toolSet,
@@ -61,7 +68,7 @@ export function sightOf(testCase, messages, tools, toolSet) {
     turn: replies.length,
     actions,
     made: calls.map(({ name }) => name),
-    heard: later.filter(({ role }) => role === "user").length,
+    heard,
     wasAnswered: later.some(({ role }) => role === "user"),
     results: later.filter(({ role }) => role === "tool").map(({ content }) => content),
     acts: (tool) => tool !== lookUpTool && tool !== listTool,

@@ -52,7 +52,7 @@ export async function huntModel(setup: HuntSetup): Promise<FoundFailure[]> {
   let left = setup.requests;
   let isExhausted = false;
 
-  async function send(testCase: Case): Promise<Trial | undefined> {
+  async function send(testCase: Case): Promise<FullTrial | undefined> {
     if (left <= 0) return undefined;
     left--;
     const trial = await setup.send(testCase);

@@ -1,7 +1,7 @@
 import { generatedKinds, type Case, type Plan, type Wording } from "../../core/domain/case.js";
 import { signatureKey } from "../../core/domain/finding.js";
 import type { Mix } from "../../core/domain/suite.js";
-import { isJudged, type Trial } from "../../core/domain/trial.js";
+import { isJudged, type FullTrial } from "../../core/domain/trial.js";
 import type { CaseSource } from "../../core/generate/case-source.js";
 import { withReceipt } from "../../core/generate/generate.js";
 import { isProven } from "../../core/generate/proof.js";
@@ -17,7 +17,7 @@ import { drawsOf } from "./searcher.js";
 export interface Candidate {
   case: Case;
   plan: Plan;
-  learn(trial: Trial): void;
+  learn(trial: FullTrial): void;
 }
 
 /** Gives the next request, or nothing where the tools allow no new one. */
@@ -66,11 +66,16 @@ export function createSearch(
       }
       sent.add(testCase.id);
       idea.onSent();
-      function learn(trial: Trial): void {
+      function learn(trial: FullTrial): void {
         if (!isJudged(trial.outcome) || !chosen) return;
         const failures = allFailuresOf(trial);
         const keys = failures.map(signatureKey);
-        rates.add(chosen.kind, 1, Number(keys.some((key) => !known.has(key))));
+        // A task takes several requests for one chance.
+        rates.add(
+          chosen.kind,
+          chosen.kind === "task" ? trial.turns.length : 1,
+          Number(keys.some((key) => !known.has(key))),
+        );
         for (const key of keys) known.add(key);
         idea?.learn(failures);
       }

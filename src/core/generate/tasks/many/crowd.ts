@@ -111,8 +111,10 @@ export function crowdOf(setting: CrowdSetting): Crowd {
   );
   const texts = own
     .filter((field) => typeof model[field] === "string" && !isMoment(model[field]) && !fixed.includes(field))
-    .map((field) => ({ field, values: distinct([model, ...population].flatMap((row) => row[field] ?? [])) }))
-    .filter(({ field, values }) => values.every((value) => allows({ ...model, [field]: value })));
+    .map((field) => {
+      const known = distinct([model, ...population].map((row) => row[field] ?? null));
+      return { field, values: known.filter((value) => value !== null && allows({ ...model, [field]: value })) };
+    });
   const isState = ({ field, values }: Category): boolean =>
     values.length <= mostStates && !record.label.includes(field);
   const scales = scalesOf(setting, own);
@@ -135,19 +137,20 @@ export function crowdOf(setting: CrowdSetting): Crowd {
     next(isActedOn) {
       const [id, like] = [nextId(), anyOf(population, random)];
       const row = { ...model };
-      for (const text of texts) if (!(isActedOn && isState(text))) row[text.field] = like[text.field] ?? null;
+      for (const { field, values } of isActedOn ? texts.filter((text) => !isState(text)) : texts)
+        if (values.includes(like[field] ?? null)) row[field] = like[field] ?? null;
       for (const { fieldsAt } of scales) Object.assign(row, fieldsAt(Math.floor(random() * (lastStep + 1))));
       return id === undefined ? undefined : { ...row, [record.id]: id };
     },
   };
 }
 
-/** The fields of a record that a tool's rules read, or that its calls expect or change. */
+/** The fields of a record that a tool's rules read, or that it expects or sets whatever its arguments. */
 export function fieldsBoundBy(tool: WorldTool): string[] {
-  const { expects = {}, sets = {}, computes = {}, parameters } = tool.binding();
+  const { expects = {}, sets = {}, computes = {} } = tool.binding();
   return [
     ...Object.keys({ ...expects, ...sets, ...computes }),
-    ...Object.values(parameters).flatMap(({ field }) => field ?? []),
+
     ...clausesFor(tool).flatMap((clause) => namesIn(clause).flatMap(([, field]) => field ?? [])),
   ];
 }

@@ -1,11 +1,12 @@
 import { itemAt } from "../../../base/item-at.js";
-import { withoutUndefined, type JsonObject } from "../../../base/json.js";
+import { equal, withoutUndefined, type JsonObject } from "../../../base/json.js";
 import { anyIndex, parentOf, valueAt, without, withValueAt } from "../../../base/pointer.js";
 import type { Plan } from "../../../domain/case.js";
 import type { Step } from "../../../domain/task.js";
 import type { Mistake } from "../../../domain/walk.js";
 import type { Row } from "../../../domain/world.js";
 import { parametersOf } from "../../../schema/sites.js";
+import { filtersOf } from "../../../simulate/filters.js";
 import { simulationOf } from "../../../simulate/simulation.js";
 import { referencesOf } from "../../../world/calls.js";
 import { inTypeOf, isSameId } from "../../../world/ids.js";
@@ -63,10 +64,12 @@ export function castRequest(tool: WorldTool, asked: JsonObject): Plan | undefine
   return plan && !replacesSomething({ tool, values: plan.asked }) ? plan : undefined;
 }
 
-/** Returns the test of whether a row could be, and the call would keep to the rules with it. */
+/** Returns the test of whether a row could be, and the call would change it and keep to the rules. */
 function allowsInPlaceOf(model: Row, record: WorldRecord, situation: Situation): (row: Row) => boolean {
   const { tool } = situation.call;
+  const edits = filtersOf(situation.call).filter(({ ref, field = "", value }) => !ref && !equal(model[field], value));
   return (row) => {
+    if (edits.some(({ field = "", value }) => equal(row[field], value))) return false;
     const rows = Object.entries(situation.rows).map(([name, own]) => [name, own.row === model ? { ...own, row } : own]);
     const changed = { ...situation, rows: Object.fromEntries(rows) as Situation["rows"] };
     return (
