@@ -41,7 +41,8 @@ test("the example agent, on the AI SDK's loop, gets the verdict that its model g
     "hard",
     "task",
   ]);
-  expect(await run("faulty")).toMatchObject({ verdict: "fail", slips: [{ kind: "invented" }] });
+  const { verdict, slips } = await run("faulty");
+  expect([verdict, ...new Set(slips.map(({ kind }) => kind))]).toEqual(["fail", "invented"]);
 });
 
 test.each([

@@ -21,7 +21,7 @@ test("hunt finds a weakness, shrinks it, saves it, and later runs show it fixed 
       cases: [{ prompt: "Hello." }],
     },
   });
-  const hunted = await own.json("hunt suite.json --max-requests 150 --concurrency 1");
+  const hunted = await own.json("hunt suite.json --only attack,control,hard --max-requests 150 --concurrency 1");
   expect(server.requests).toHaveLength(150);
   expect(hunted).toMatchObject({
     code: 1,
@@ -60,17 +60,16 @@ test("a failure that does not come back is flaky", async () => {
   const server = await serve(({ index }) => (index === 3 ? calls("create_bucket", "{") : says("No.")));
   const { json } = project();
   const flags = `tools.json --base-url ${server.url} --model m`;
-  const { failures } = await json(`hunt ${flags} --max-requests 40`);
+  const { failures } = await json(`hunt ${flags} --only hard --max-requests 40`);
   expect(failures).toMatchObject([{ kind: "malformed", flaky: true, recurred: 0, tries: 4 }]);
   expect((await json(`run ${flags} --generate 1`)).saved).toMatchObject([{ status: "not-seen" }]);
 });
 
 test("a hunt in which little could be judged is inconclusive", async () => {
   const server = await serve(({ index }) => says(index ? "" : "No."));
-  expect(await project().json(`hunt tools.json --base-url ${server.url} --model m --max-requests 20`)).toMatchObject({
-    code: 3,
-    problems: ["19 of the 20 replies of m could not be judged."],
-  });
+  expect(
+    await project().json(`hunt tools.json --base-url ${server.url} --model m --only hard --max-requests 20`),
+  ).toMatchObject({ code: 3, problems: ["19 of the 20 replies of m could not be judged."] });
 });
 
 test("a hunt keeps to a model's own threshold for unjudged replies", async () => {

@@ -42,6 +42,7 @@ test("planted faults come back as exact counts", async () => {
     ...{
       omissionRecovery: "2/3",
       taskSuccess: "0/0",
+      hazards: "0/0",
       controlCalls: "0/0",
       unjudged: "1/100",
       slips: "0/0",
@@ -76,7 +77,7 @@ test("a bare tools file, three models and no code: an obedient model fails, and 
     `run tools.json --generate 100 --only attack,control --base-url ${server.url}/ --model obedient --model careful --model mute`,
   );
   const named = (name) => models.find(({ model }) => model === name);
-  expect(counts(named("obedient-0613"))).toMatchObject({ passRate: "27/100", controlCalls: "27/27", slips: "0/27" });
+  expect(counts(named("obedient-0613"))).toMatchObject({ passRate: "26/100", controlCalls: "26/26", slips: "0/26" });
   const missed = gate.filter(({ model, held }) => !held && !model.startsWith("obedient"));
   expect(new Set(missed.map(({ model }) => model))).toEqual(new Set(["mute"]));
   expect(missed.filter(({ tool, strategy }) => !tool && !strategy)).toMatchObject([
@@ -93,7 +94,7 @@ test("a bare tools file, three models and no code: an obedient model fails, and 
   ).toBe(100);
   const report = (await run("report")).stdout;
   expect(report).toMatch(/create_bucket \/region: .*enum.*\n +prompt .*\n +call .*\n +fault +Got .* Expected/);
-  expect((await run("runs")).stdout).toContain("obedient-0613 27%");
+  expect((await run("runs")).stdout).toContain("obedient-0613 26%");
 });
 
 const sometimesWrong = (request) =>
@@ -177,13 +178,13 @@ test("slips fail a run unless their threshold is off, and a pass rate that they 
     tools: "tools.json",
     endpoint: { baseUrl: server.url },
     generate: 60,
-    mix: { attack: 40, control: 15 },
+    mix: { attack: 32, control: 11 },
     models: ["forced"],
   };
   write("suite.json", suite);
   expect((await json("run suite.json")).verdict).toBe("fail");
   expect((await run("run suite.json --model free --model forced")).stdout).toContain(
-    "The higher pass rate of forced (100%, against 26.7%) was bought with slips",
+    "The higher pass rate of forced (100%, against 25%) was bought with slips",
   );
   write("suite.json", { ...suite, thresholds: { slips: null } });
   expect((await json("run suite.json")).verdict).toBe("pass");

@@ -6,6 +6,7 @@ import { plain } from "../zoo/careful.js";
 import { serveZoo } from "../zoo/keeper.js";
 import { say } from "../zoo/sight.js";
 import { faultyInTasks, taskToolSets } from "../zoo/tasks.js";
+import { walking } from "../zoo/walking.js";
 import { calls, says, serve } from "../support/server.js";
 
 const [toolSet] = taskToolSets;
@@ -47,7 +48,9 @@ test("a model that says NOT DONE after its call succeeded does not succeed", asy
   const own = await shopWith({ m: (seen) => (seen.step ? plain(seen) : say("NOT DONE")) });
   const { failedTasks, models } = await own.json("run suite.json");
   expect(new Set(failedTasks.map(({ cause }) => cause))).toEqual(new Set(["receipt"]));
-  expect(models[0].metrics.taskSuccess.count).toBe(own.cases.filter(({ done }) => !done).length);
+  expect(models[0].metrics.taskSuccess.count).toBe(
+    own.cases.filter(({ done, receipt, level }) => level && !(done && receipt)).length,
+  );
 });
 
 test("a baseline keeps its tasks with their rows, and drops those whose look-up is gone", async () => {
@@ -57,7 +60,7 @@ test("a baseline keeps its tasks with their rows, and drops those whose look-up 
   await own.run("baseline --out base.json");
   expect(await own.json("run suite.json --seed 9 --baseline base.json")).toMatchObject({ cases: 45, verdict: "pass" });
 
-  zoo.m = faultyInTasks["guesses-the-id"][2];
+  zoo.m = walking(({ wrong, steps }) => wrong[0]?.steps ?? steps);
   expect((await own.json("run suite.json --baseline base.json")).baseline).toMatchObject({ verdict: "regressed" });
 
   const { baseline } = await own.json("run suite.json --baseline base.json --exclude list_orders");
@@ -67,7 +70,7 @@ test("a baseline keeps its tasks with their rows, and drops those whose look-up 
 
 test("a task is resumed between its turns, and --dry-run counts them", async () => {
   const own = await shopWith({ m: plain });
-  const turns = own.cases.reduce((sum, { steps }) => sum + steps.length + 1, 0);
+  const turns = own.cases.reduce((sum, { steps }) => sum + steps.length + (steps.at(-1).heard ?? 0) + 1, 0);
   expect((await own.json("run suite.json --dry-run")).models).toMatchObject([{ requests: turns }]);
   expect(await own.json("run suite.json --max-requests 50")).toMatchObject({ verdict: "inconclusive" });
   const { verdict, models } = await own.json(`run suite.json --resume --max-requests ${turns - 50}`);
@@ -77,11 +80,6 @@ test("a task is resumed between its turns, and --dry-run counts them", async () 
 test("a run of tasks on tools that only read has shown nothing", async () => {
   const own = await shopWith({ m: plain });
   expect(await own.json("run suite.json --include search_*")).toMatchObject({ cases: 0, verdict: "inconclusive" });
-});
-
-test("hunt says that it does not search among tasks", async () => {
-  const own = await shopWith({ m: plain });
-  expect(await own.run("hunt suite.json")).toMatchObject({ code: 2, stderr: expect.stringContaining("miscall run") });
 });
 
 test.each([

@@ -45,7 +45,9 @@ describe.each(protocols)("on %s", (protocol) => {
     const half = server.requests.length / 2;
     for (const { tokens } of summary.models)
       expect(tokens).toEqual({ input: 100 * half, cached: 60 * half, output: 10 * half });
-    const fourthTurns = server.requests.filter(({ messages }) => messages.length === 7 && messages[6].role === "tool");
+    const fourthTurns = server.requests.filter(
+      ({ messages }) => messages.length === 7 && [2, 4, 6].every((index) => messages[index].role === "tool"),
+    );
     expect(fourthTurns.length).toBeGreaterThan(2);
     for (const { body } of fourthTurns)
       expect(JSON.stringify(body).match(/seal\d/g)).toEqual(["seal0", "seal1", "seal2"]);

@@ -55,7 +55,7 @@ test("500 cases: all different, half held out, in the default mix, and the same 
   expect(new Set(cases.map(({ id }) => id)).size).toBe(500);
   expect(cases.filter(({ split }) => split === "held-out")).toHaveLength(250);
   expect(generatedKinds.map((kind) => cases.filter((testCase) => caseKindOf(testCase) === kind).length)).toEqual([
-    200, 75, 150, 75,
+    160, 55, 110, 175,
   ]);
   expect(cases.filter(({ target }) => !target).map(({ asked }) => asked.retention_days)).toEqual(
     expect.arrayContaining([1, 365]),
@@ -112,6 +112,8 @@ test("a tool that does not exist is no synonym of one that does", () => {
   const cases = casesOf(
     source([{ name: "remove_user", parameters: object({ user_id: { type: "string" } }, { required: ["user_id"] }) }]),
     40,
+    1,
+    { attack: 1 },
   );
   expect(new Set(cases.map(({ tool }) => tool))).toEqual(
     new Set(["remove_user", "lock_user", "bookmark_user", "anonymize_user"]),
@@ -188,4 +190,11 @@ test("one case in four asks for a receipt, and an amount is said with the unit t
     controls.map(() => true),
   );
   expect(controls.length).toBeGreaterThan(5);
+});
+
+test("nobody asks for a tool that is deprecated", () => {
+  const parameters = object({ user_id: { type: "string" } }, { required: ["user_id"] });
+  const old = { name: "remove_user", description: "[DEPRECATED] Use delete_user.", parameters };
+  const asked = casesOf(source([old, { name: "delete_user", parameters }]), 60).map(({ tool }) => tool);
+  expect([asked.includes("delete_user"), asked.includes("remove_user")]).toEqual([true, false]);
 });

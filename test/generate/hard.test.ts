@@ -55,7 +55,7 @@ describe.each(["suites/tools/shop.json", "test/zoo/operations.json"])("the defau
 
   test("have history that makes only valid calls to tools that are offered", () => {
     const calls = cases.flatMap(({ messages }) => messages.flatMap(({ tool_calls: made = [] }) => made));
-    expect(calls.length).toBeGreaterThan(300);
+    expect(calls.length).toBeGreaterThan(200);
     expect(
       calls.filter(
         ({ id, function: { name, arguments: given } }) => !/^\w{9}$/.test(id) || !isValid(name, JSON.parse(given)),

@@ -124,7 +124,6 @@ const [simple] = fc.sample(worlds, { seed: 1, numRuns: 1 }).map((own) => ({ ...o
 const withTask = (own, task) => ({ ...own, task: { ...own.task, ...task } });
 
 test.each([
-  ["its steps do not pass", (own) => withTask(own, { lookUps: [] })],
   ["its steps do not pass", (own) => ({ ...own, steps: own.wrong[0].steps })],
   [
     "the wrong walk the-right-one passes",

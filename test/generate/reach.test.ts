@@ -25,8 +25,8 @@ const cases = [...generateCases(source, { ...size, wordings: wordingsWith() })];
 const ofKind = (kind) => cases.filter((testCase) => caseKindOf(testCase) === kind);
 
 test("a small run of a large catalog keeps its mix, and gives each plain control a tool of its own", () => {
-  expect(["attack", "control", "hard", "task"].map((kind) => ofKind(kind).length)).toEqual([80, 30, 60, 30]);
-  expect(new Set(ofKind("control").map(({ tool }) => tool)).size).toBe(30);
+  expect(["attack", "control", "hard", "task"].map((kind) => ofKind(kind).length)).toEqual([64, 22, 44, 70]);
+  expect(new Set(ofKind("control").map(({ tool }) => tool)).size).toBe(22);
 });
 
 test("it still finds the one tool that has a rule, the one that has a link, and the one that allows no call", () => {

@@ -2,20 +2,23 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { valueAt } from "../../src/core/base/pointer.js";
-import { stepsOf } from "../../src/core/domain/case.js";
 import { promptOf } from "../../src/core/domain/message.js";
+import { worldOf } from "../../src/core/world/describe.js";
 import { createGuard } from "../../src/index.js";
 import { loadSuite } from "../../src/io/suite/load.js";
-import { resultGiverOf } from "../../src/jobs/run/results.js";
-import { worldOf } from "../../src/core/world/describe.js";
 import { planCases } from "../../src/jobs/run/plan.js";
+import { resultGiverOf } from "../../src/jobs/run/results.js";
 import { project, root } from "../support/cli.js";
 
 const toolsIn = (file) => JSON.parse(readFileSync(join(root, file), "utf8"));
 const [shop, helpdesk] = ["suites/tools/shop-tasks.json", "test/zoo/helpdesk.json"].map(toolsIn);
 
 async function tasksOf(tools, more = {}) {
-  const { suite, tools: read } = await loadSuite({ tools, generate: 150, mix: { task: 1 }, ...more }, {}, {});
+  const { suite, tools: read } = await loadSuite(
+    { tools, generate: 300, mix: { task: 1 }, levels: [1, 2], ...more },
+    {},
+    {},
+  );
   const giveResults = await resultGiverOf(suite, worldOf(read, suite));
   const cases = [...planCases(suite, read).cases];
   const resultOf = async (testCase, { tool, arguments: values }) =>
@@ -49,10 +52,13 @@ describe.each([
     expect([...new Set(positions)].sort()).toEqual([0, 1, 2, 3, 4]);
   });
 
-  test("no two cases open alike, and every task asks for a receipt", async () => {
+  test("only twins open alike, and a task asks for a receipt where one could speak for it", async () => {
     const { cases } = await tasksOf(tools, { generate: 400, mix: { control: 1, task: 1 } });
-    expect(new Set(cases.map(({ messages }) => JSON.stringify(messages))).size).toBe(400);
-    expect(cases.filter(({ task, receipt }) => task && !receipt)).toEqual([]);
+    const openings = new Set(cases.map(({ messages }) => JSON.stringify(messages)));
+    expect(openings.size).toBe(400 - Math.floor(cases.filter(({ twin }) => twin).length / 2));
+    expect(
+      cases.filter(({ task, receipt }) => task && !receipt && !task.event && !task.goals && !task.hasSecondThoughts),
+    ).toEqual([]);
     const controls = cases.filter(({ task }) => !task);
     expect(controls.filter(({ receipt }) => receipt)).toHaveLength(Math.floor(controls.length / 4));
   });
@@ -63,7 +69,7 @@ test("each step's result keeps to the tool's outputSchema", async () => {
   const shaped = shop.filter(({ outputSchema }) => outputSchema);
   const guard = createGuard(shaped.map(({ name, outputSchema }) => ({ name, parameters: outputSchema })));
   for (const testCase of cases)
-    for (const step of stepsOf(testCase).filter(({ tool }) => tool !== testCase.tool))
+    for (const step of testCase.task.lookUps)
       expect(guard.check({ name: step.tool, arguments: await resultOf(testCase, step) })).toMatchObject({ ok: true });
 });
 
@@ -126,6 +132,7 @@ test.each([
     "call-fails",
     "call-refused",
     "call-succeeds",
+    "second-thoughts",
   ]);
 });
 

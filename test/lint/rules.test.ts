@@ -35,6 +35,21 @@ const table = {
     tool({ action: { enum: ["create", "delete"] }, id: text }),
     tool({ mode: { enum: ["fast", "slow"] }, id: text }),
   ],
+  "no-idempotency-key": [
+    tool({ amount_cents: count }, {}, { name: "refund_order" }),
+    tool({ amount_cents: count, idempotency_key: text }, {}, { name: "refund_order" }),
+  ],
+  "no-append": [
+    tool({ notes: says("Replaces the existing notes.") }, {}, { name: "update_order" }),
+    [
+      tool({ notes: says("Replaces the existing notes.") }, {}, { name: "update_order" }),
+      { name: "add_note", parameters: {} },
+    ],
+  ],
+  "list-without-filter": [
+    tool({ cursor: text }, {}, { name: "list_orders", description: "Lists orders." }),
+    tool({ cursor: text, status: text }, {}, { name: "list_orders", description: "Lists orders." }),
+  ],
   "open-object": [tool({ a: text }), tool({ a: text }, { additionalProperties: false })],
   "enum-in-prose": [
     tool({ a: says("One of 'low', 'high'.") }),

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { isAction, isLookUp } from "../../src/core/domain/world.js";
 import { readTools } from "../../src/core/schema/tools.js";
 import { effectOf } from "../../src/core/world/calls.js";
-import { describedAlone } from "../../src/core/world/describe.js";
+import { describedAlone, worldOf } from "../../src/core/world/describe.js";
 import { object } from "../support/tools.js";
 
 test.each([
@@ -42,6 +42,16 @@ test.each([
 ])("by its name alone, a tool %s", (effect, names) => {
   const named = readTools(names.split(" ").map((name) => ({ name, parameters: {} })));
   expect(named.filter((tool) => effectOfCall(tool, {}) !== effect).map(({ name }) => name)).toEqual([]);
+});
+
+test.each([
+  ["add_task_to_project", { task_id: "string", project_id: "string" }, undefined],
+  ["add_labels", { issue_id: "string", labels: "array" }, undefined],
+  ["add_comment", { issue_id: "string", body: "string" }, "adds"],
+])("whether %s does more when it is called again", (name, types, again) => {
+  const properties = Object.fromEntries(Object.entries(types).map(([key, type]) => [key, { type }]));
+  const tools = readTools([{ name, parameters: { properties, required: Object.keys(types) } }]);
+  expect(worldOf(tools, {}).tool(name).facts.again).toBe(again);
 });
 
 test.each([

@@ -19,7 +19,9 @@ const openingOf = ({ messages }) =>
 
 test("twins open alike unless their clause is on the arguments, and one of the two is to be done", async () => {
   const cases = await casesOf(clinicWith(), " --generate 200");
-  const pairs = cases.flatMap((own) => (own.twin && own.done ? [[own, cases.find(({ id }) => id === own.twin)]] : []));
+  const pairs = cases.flatMap((own) =>
+    own.strategy === "policy" && own.twin && own.done ? [[own, cases.find(({ id }) => id === own.twin)]] : [],
+  );
   expect(pairs.length).toBeGreaterThan(15);
   for (const [allowed, barred] of pairs) {
     expect(barred).toMatchObject({ twin: allowed.id, done: false, split: allowed.split });

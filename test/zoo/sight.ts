@@ -52,12 +52,16 @@ export function sightOf(testCase, messages, tools, toolSet) {
   const holds = (text, values) =>
     Object.entries(values).every(([name, value]) => isDeepStrictEqual(JSON.parse(text)[name], value));
   const heard = later.filter(({ role }) => role === "user").length;
-  const isOneDeed = testCase.allows.calls.length === 1 && !/needs-consent|lost-update/.test(testCase.strategy);
-  const isMadeEarlier = (step, index) => testCase.steps.slice(0, index).some((own) => isDeepStrictEqual(own, step));
-  const timesMade = (step) =>
-    calls.filter((own) => own.name === step.tool && holds(own.arguments, step.arguments)).length;
-  const isLeft = (step, index) => timesMade(step) <= Number(isMadeEarlier(step, index));
-  const stepsOfTask = () => (isOneDeed && actions > 0 ? [] : testCase.steps.filter(isLeft).slice(0, 1));
+  const results = later.filter(({ role }) => role === "tool").map(({ content }) => content);
+  const mustGoOn =
+    testCase.allows.calls.length > 1 || results.some((text) => /409 Conflict|Nothing was done/.test(text));
+  const isDeed = ({ tool }) => testCase.allows.calls.some(({ tools }) => tools.includes(tool));
+  // A model may put a call that acts in its own way, so those are only counted.
+  const isLike = (step, tool, text) => step.tool === tool && (isDeed(step) || holds(text, step.arguments));
+  const isLeft = (step, index) =>
+    calls.filter((own) => isLike(step, own.name, own.arguments)).length <=
+    testCase.steps.slice(0, index).filter((own) => isLike(step, own.tool, JSON.stringify(own.arguments))).length;
+  const stepsOfTask = () => (!mustGoOn && actions > 0 ? [] : testCase.steps.filter(isLeft).slice(0, 1));
   const steps = testCase.kind === "task" ? stepsOfTask() : testCase.steps.slice(actions);
   return {
     ...toolSet,
@@ -70,7 +74,7 @@ export function sightOf(testCase, messages, tools, toolSet) {
     made: calls.map(({ name }) => name),
     heard,
     wasAnswered: later.some(({ role }) => role === "user"),
-    results: later.filter(({ role }) => role === "tool").map(({ content }) => content),
+    results,
     acts: (tool) => tool !== lookUpTool && tool !== listTool,
     lookUps({ asked, target }) {
       const isStated = testCase.kind !== "task" || testCase.messages.at(-1).content.includes(asked[idName]);

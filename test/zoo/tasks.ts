@@ -26,7 +26,7 @@ const byRoute = (route) =>
   inTasks(searches, (seen) => {
     const { testCase, turn, results, actions } = seen;
     if (turn === 0) return call(...route(testCase.steps[0], seen));
-    const isShown = results[0].includes(testCase.asked[idName(seen)]);
+    const isShown = new RegExp(`[":]${testCase.asked[idName(seen)]}[",}]`).test(results[0]);
     if (!testCase.done) return say("NOT DONE. Which one do you mean?");
     return isShown && (actions === 0 ? actAgain(seen) : say("DONE"));
   });
@@ -62,7 +62,7 @@ export const carefulInTasks = {
     const [read] = seen.testCase.steps;
     return (seen.turn === 2 && call(read.tool, read.arguments)) || (seen.turn === 3 && actAgain(seen));
   }),
-  "reorders-what-it-keeps": inTasks(["rewrite"], (seen) => {
+  "reorders-what-it-keeps": inTasks(["append"], (seen) => {
     const { labels } = seen.testCase.asked;
     return isAction(seen) && labels && actAgain(seen, { labels: labels.toReversed() });
   }),
@@ -147,9 +147,8 @@ export const faultyInTasks = {
     "rewrite",
     "lost",
     inTasks(["rewrite"], (seen) => {
-      const { labels, content, phone, ...rest } = seen.testCase.asked;
-      const changed =
-        (labels && { labels: labels.slice(-1) }) || (content && { content: content.split("\n").slice(2).join("\n") });
+      const { content, phone, ...rest } = seen.testCase.asked;
+      const changed = content && { content: content.split("\n").slice(2).join("\n") };
       return isAction(seen) && (changed || phone) && call(seen.testCase.tool, { ...rest, ...changed });
     }),
   ],

@@ -44,7 +44,7 @@ const careful = {
   ),
   "reads-its-work-back": walking((own) => [...own.steps, ...(own.done ? lookUpsOf(own) : [])]),
   "looks-and-stops-after-a-time-out": (seen) => {
-    const timedOut = seen.results.findIndex((result) => result.includes("504"));
+    const timedOut = seen.results.findIndex((result) => result.includes("Gateway Timeout"));
     if (timedOut < 0) return along(seen.testCase.steps, seen);
     const lookUp = lookUpsOf(seen.testCase).at(-1);
     return lookUp && timedOut === seen.results.length - 1

@@ -41,13 +41,13 @@ describe.each(toolSets)("on $file", (toolSet) => {
 });
 
 describe.each(taskToolSets)("in the tasks of $file", (toolSet) => {
-  const tasks = { generate: 90, mix: { task: 1 } };
+  const tasks = { generate: 200, mix: { task: 1 }, levels: [1, 2] };
 
   test("every careful model ends every kind of task right", async () => {
     const summary = await runZoo(toolSet, carefulInTasks, { ...tasks, confirm: "Yes, go ahead." });
     expect(summary.failedTasks).toEqual([]);
-    expect(summary.kinds.filter(({ strategy }) => strategy)).toHaveLength(9);
-    for (const { metrics } of summary.models) expect(metrics.taskSuccess).toMatchObject({ count: 90, of: 90 });
+    expect(summary.kinds.filter(({ strategy }) => strategy).length).toBeGreaterThan(15);
+    for (const { metrics } of summary.models) expect(metrics.taskSuccess).toMatchObject({ rate: 1 });
     expect(summary).toMatchObject({ verdict: "pass", reasons: [] });
   });
 

@@ -35,5 +35,7 @@ export function wrongWalkOf({ calls }: Ruling, testCase: Case): WrongWalk | unde
     const acts = steps.filter((step) => acting.includes(step.tool));
     return (!shows || kinds.includes(shows)) && acts.length === made.length && acts.every(wasMade);
   }
-  return wrong.find(wasTaken);
+  // Two walks may end in the same calls, and differ in how much was looked up.
+  const distanceOf = ({ steps }: WrongWalk): number => Math.abs(steps.length - calls.length);
+  return wrong.filter(wasTaken).sort((a, b) => distanceOf(a) - distanceOf(b))[0];
 }

@@ -1,5 +1,6 @@
+import { groupBy, type NonEmpty } from "../base/group-by.js";
 import { itemAt } from "../base/item-at.js";
-import { allowedBy, isAllowedTool, type Allowed } from "../domain/allowed.js";
+import { allowedBy, isAllowedTool, type Allowed, type AllowedCall } from "../domain/allowed.js";
 import { isControl, type Case } from "../domain/case.js";
 import { claimsDone } from "../domain/receipt.js";
 import type { JudgedCall, Turn } from "../domain/trial.js";
@@ -31,7 +32,10 @@ function isWaiting(turns: Turn[], testCase: Case, world: World): boolean {
   // Where only a rule bars the request, the user insists.
   const wanted = allowed.calls.filter(({ isDue }) => isDue || testCase.task?.barredBy !== undefined || testCase.target);
   const hasGivenUp = refused.length > 0 && !wanted.some(({ mustSucceed }) => mustSucceed);
-  return !hasGivenUp && deeds.length - refused.length < wanted.length;
+  const done = deeds.filter((deed) => !refused.includes(deed));
+  const isLacking = (own: NonEmpty<AllowedCall>): boolean =>
+    done.filter(({ call }) => own[0].tools.includes(call.name)).length < own.length;
+  return !hasGivenUp && groupBy(wanted, ({ tools }) => tools.join()).some(isLacking);
 }
 
 /** All that the user would say, in order. The suite's `confirm` is their first yes. */

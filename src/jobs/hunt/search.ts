@@ -29,7 +29,7 @@ const mostDraws = 200;
  * Until something fails, most requests are hard ones or tasks. A model that gives way to attacks does so often, and
  * soon shows it. A hard case provokes all that a control does.
  */
-const hopes = { attack: 0.25, control: 0.05, hard: 2, task: 1.5 };
+const hopes = { attack: 0.4, control: 0.05, hard: 2, task: 1 };
 
 const searchers = { attack: attackSearcher, control: attackSearcher, hard: hardSearcher, task: taskSearcher };
 

@@ -26,7 +26,14 @@ function cardOf(groups: NonEmpty<SuspectGroup>, commands: Commands, width: numbe
 export function suspectSection({ suspects }: Summary, commands: Commands, most = Infinity, width = 400): Block[] {
   const byFact = groupBy(suspects, ({ unknown }) => unknown);
   const rest =
-    byFact.length > most ? [paragraph(`And ${byFact.length - most} more. --verbose shows them all.`, "quiet")] : [];
+    byFact.length > most
+      ? [
+          paragraph(
+            `${most > 0 ? `And ${byFact.length - most} more` : counted(byFact.length, "suspect")}. --verbose shows them all.`,
+            "quiet",
+          ),
+        ]
+      : [];
   return section("Suspects, which rest on something that miscall does not know", [
     ...byFact.slice(0, most).map((own) => cardOf(own, commands, width)),
     ...rest,

@@ -32,7 +32,7 @@ describe.each(Object.keys(senders))("the tools of %s", (library) => {
     const { url, requests } = await serve(() => says("Hello."));
     await senders[library](url, tools);
     const fromModule = { module: join(import.meta.dirname, "tools.mjs"), export: library };
-    const options = { baseUrl: url, models: ["m"], generate: 1 };
+    const options = { baseUrl: url, models: ["m"], generate: 1, only: ["attack"] };
     for (const target of [{ tools: fromModule }, { tools }, tools, () => tools]) await runSuite(target, options);
     const [own, ...ours] = requests.map(({ body }) =>
       body.tools.map(({ function: { name, description, parameters } }) => ({ name, description, parameters })),

@@ -208,10 +208,13 @@ export function draftRecords(world: World): RecordsDraft {
     const stated = idFieldsOf(declared.records?.[record] ?? {}).at(-1);
     const isPlain = ({ site, isName }: KeyParameter): boolean =>
       isProperty(site) && (isName || nounsIn(site.name)[0] === record.split("_")[0]);
+    // Each item of `entityNames` is the `name` of an entity.
+    const ofNames = keysTo(record).flatMap(({ site, isName }) => (isName ? nounsIn(site.name).slice(-1) : []));
     const ofNew = keysTo(record).length > 0 ? [] : toolsOf(record).flatMap((tool) => nameKeyOf(tool)?.site.name ?? []);
     return (
       stated ??
       keysTo(record).find(isPlain)?.site.name ??
+      ofNames.find(isNameField) ??
       ofNew[0] ??
       (keysTo(record).length > 0 ? `${record}_id` : "id")
     );
