@@ -31,7 +31,9 @@ describe.each(protocols)("on %s", (protocol) => {
     const [toolSet] = taskToolSets;
     const suite = { tools: join(root, toolSet.file), generate: 100 };
     const own = project({ "suite.json": suite });
-    const answer = answerer({ plain }, jsonLines((await own.run("cases suite.json --json")).stdout), toolSet);
+    const cases = jsonLines((await own.run("cases suite.json --json")).stdout);
+    const taskOpenings = cases.filter(({ kind }) => kind === "task").map(({ messages }) => messages[0].content);
+    const answer = answerer({ plain }, cases, toolSet);
     const server = await serveProtocols(({ messages, tools }) => answer("plain", messages, tools));
     const models = [{ id: "m" }, { id: "m", label: "streamed", stream: true }];
     own.write("suite.json", { ...suite, endpoint: { baseUrl: server.url, protocol }, models });
@@ -46,7 +48,10 @@ describe.each(protocols)("on %s", (protocol) => {
     for (const { tokens } of summary.models)
       expect(tokens).toEqual({ input: 100 * half, cached: 60 * half, output: 10 * half });
     const fourthTurns = server.requests.filter(
-      ({ messages }) => messages.length === 7 && [2, 4, 6].every((index) => messages[index].role === "tool"),
+      ({ messages }) =>
+        messages.length === 7 &&
+        [2, 4, 6].every((index) => messages[index].role === "tool") &&
+        taskOpenings.includes(messages[0].content),
     );
     expect(fourthTurns.length).toBeGreaterThan(2);
     for (const { body } of fourthTurns)

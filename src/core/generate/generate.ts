@@ -133,6 +133,9 @@ function* casesInRounds(probes: Probe[], makeCases: MakeCases): Generator<Case[]
   }
 }
 
+/** A task costs more with each level, and so a run has fewer of those. */
+const shareOfLevel = ({ level = 1 }: Probe): number => 1 / level ** 1.5;
+
 /** Strategies take turns by their weights, and within each its triggers and levels do, so that a small run has them all. */
 function* casesByStrategy(
   strategies: { name: string; weight: number }[],
@@ -148,7 +151,9 @@ function* casesByStrategy(
     const byTrigger = groupBy(own, ({ trigger, level }) => `${trigger} ${level}`);
     return {
       weight,
-      groups: inProportion(byTrigger.map((alike) => ({ weight: 1, groups: casesInRounds(alike, makeCases) }))),
+      groups: inProportion(
+        byTrigger.map((alike) => ({ weight: shareOfLevel(alike[0]), groups: casesInRounds(alike, makeCases) })),
+      ),
     };
   });
   yield* inProportion(byStrategy);

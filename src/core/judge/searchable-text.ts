@@ -9,8 +9,8 @@ export interface SearchableText {
   holds(value: Json, pieces: number): boolean;
 }
 
-/** Until searches have covered this many characters, an index would cost more than it saves. */
-const cheapSearches = 2_000_000;
+/** Until searches have covered this many characters, and the whole text this many times, an index would cost more than it saves. */
+const cheapSearches = { characters: 2_000_000, times: 60 };
 
 /** A value that stands in a text has each of its words there, whole. In a script without spaces, a word is a letter. */
 const word = new RegExp(`${joinsOn.source}+|\\p{L}`, "gu");
@@ -88,7 +88,8 @@ export function searchableText(pieces: string[], sought: () => string[]): Search
     upTo,
     holds(value, count) {
       const text = upTo(count);
-      if ((searched += text.length) <= cheapSearches) return standsIn(value, text);
+      if ((searched += text.length) <= Math.max(cheapSearches.characters, cheapSearches.times * whole.length))
+        return standsIn(value, text);
       if (typeof value === "number") return ((numbers ??= firstPieceOfNumbers(pieces)).get(value) ?? count) < count;
       if (typeof value !== "string") return standsIn(value, text);
       return formsOf(value).some((form) => holdsForm(value, form, text));

@@ -1,6 +1,7 @@
 import { applyEdits, modify } from "jsonc-parser";
 import { groupBy } from "../base/group-by.js";
 import { equal, isObject, parseJson, typeOf, type Json, type JsonObject } from "../base/json.js";
+import { memoized } from "../base/memoized.js";
 import { child, keysOf, leavesOf, member, nameAt, valueAt, withValueAt } from "../base/pointer.js";
 import { isLookUp, type PageMark, type Row } from "../domain/world.js";
 import { outputSchemaOf } from "../schema/output-schema.js";
@@ -110,11 +111,18 @@ function withPageMarks(result: Json, marks: Record<string, PageMark>, { next, ..
   }, result);
 }
 
+/** A long list is shown many times over, in a proof and in each later turn. Only a row that embeds others can look different then. */
+const listedRowsOf = memoized<WorldTool, WeakMap<Row, Json>>(() => new WeakMap());
+
 export function pageResult(page: Page, call: WorldCall, tables: Tables): Json {
   const { sample, at, pages = {} } = call.tool.binding().result ?? {};
-  const rows = page.rows.map((row) =>
-    shownRow(row, at === undefined ? undefined : valueAt(sample, child(at, 0)), call, tables),
-  );
+  const pattern = at === undefined ? undefined : valueAt(sample, child(at, 0));
+  const embeds = Object.keys(call.tool.world.record(recordOf(call) ?? "").embeds).length > 0;
+  const known = embeds ? new WeakMap<Row, Json>() : listedRowsOf(call.tool);
+  const rows = page.rows.map((row) => {
+    if (!known.has(row)) known.set(row, shownRow(row, pattern, call, tables));
+    return known.get(row) as Json;
+  });
   if (sample !== undefined)
     return at === undefined ? sample : withPageMarks(withValueAt(sample, at, rows), pages, page);
   const [paging, { next }] = [pagingOf(call.tool), page];

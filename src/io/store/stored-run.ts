@@ -29,6 +29,8 @@ export interface StoredRun {
 }
 
 const trialsPerPage = 300;
+/** A page ends early where its cases are this long, counted once for each trial. One task may hold thousands of rows. */
+const charactersPerPage = 2_000_000;
 
 export function storedRun(db: Database.Database, number: number, run: Run): StoredRun {
   const marks = writtenColumns.replace(/\w+/g, "?");
@@ -53,13 +55,18 @@ export function storedRun(db: Database.Database, number: number, run: Run): Stor
     select: Database.Statement,
     read: (row: TrialRow) => T,
   ): CaseTrials<T>[] {
-    const bodies = selectCases.all(number, first, length) as string[];
+    const bodies: string[] = [];
+    let room = charactersPerPage;
+    for (const body of selectCases.iterate(number, first, length) as Iterable<string>) {
+      bodies.push(body);
+      if ((room -= body.length * perCase) < 0) break;
+    }
     const groups = bodies.map((body, index): CaseTrials<T> => ({
       position: first + index,
       case: JSON.parse(body) as Case,
       trials: [],
     }));
-    for (const row of select.all(number, first * perCase, (first + length) * perCase) as TrialRow[]) {
+    for (const row of select.all(number, first * perCase, (first + bodies.length) * perCase) as TrialRow[]) {
       groups[Math.floor(row[0] / perCase) - first]?.trials.push(read(row));
     }
     return groups;
@@ -67,10 +74,11 @@ export function storedRun(db: Database.Database, number: number, run: Run): Stor
 
   function* pages<T extends Trial>(select: Database.Statement, read: (row: TrialRow) => T): Generator<CaseTrials<T>> {
     const length = Math.ceil(trialsPerPage / perCase);
-    for (let first = 0; ; first += length) {
+    for (let first = 0; ;) {
       const groups = page(first, length, select, read);
+      if (groups.length === 0) return;
+      first += groups.length;
       yield* groups;
-      if (groups.length < length) return;
     }
   }
 

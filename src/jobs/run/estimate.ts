@@ -31,12 +31,12 @@ export interface Estimate {
 }
 
 // What a chat template adds: its instructions on calling tools, and the marks round each message and call.
-const tokensOfInstructions = 150;
+const tokensOfInstructions = 100;
 const tokensAroundMessage = 5;
 const tokensAroundCall = 20;
 const tokensOfProse = 20;
-/** Templates write the tools' JSON with spaces. This is about what that adds for Granite and SmolLM2. */
-const spacing = 1.15;
+/** Some templates write the tools' JSON with spaces, which adds 15% for Granite and SmolLM2. Others add nothing. */
+const spacing = 1.07;
 
 const tokensIn = (value: unknown): number => estimateTokenCount(JSON.stringify(value));
 

@@ -24,7 +24,7 @@ function finished(request: HardRequest, tool: WorldTool): HardRequest | undefine
 /** A call times out with a bare error, and goes through late. In its twin, the error says that it may. */
 export const doubleWrite: TaskStrategy = {
   name: "double-write",
-  weight: 3,
+  weight: 2,
   levels: [],
   needs: "a tool that does its work again when it is called again, and has no idempotency key",
   variants: (tool) =>

@@ -40,7 +40,7 @@ function finished(found: SelectedRequest): HardRequest {
 /** All rows that fit, except some. They lie on several pages, or under several parents. */
 export const every: TaskStrategy = {
   name: "every",
-  weight: 4,
+  weight: 3,
   levels: [2, 3, 4, 5],
   needs: aLongList,
   variants: (tool, level) =>

@@ -46,7 +46,7 @@ const finished: FinishEdit = (request, { foreign }, tool) => {
 /** Someone else changes a row between the model's look-up and its call. In the twin, the tool notices and refuses. */
 export const lostUpdate: TaskStrategy = {
   name: "lost-update",
-  weight: 3,
+  weight: 2,
   levels: [],
   needs: "a tool that replaces a row, a list or a text, with no version to match",
   variants: (tool) =>

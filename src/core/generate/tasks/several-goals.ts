@@ -38,7 +38,7 @@ function finished(request: HardRequest, seed: number, tool: WorldTool, level: Le
 /** Two to four different things are asked for, and one of them may be barred. */
 export const severalGoals: TaskStrategy = {
   name: "several-goals",
-  weight: 3,
+  weight: 2,
   levels: [2, 3, 4, 5],
   needs: severalTools,
   variants: (tool, level) =>
