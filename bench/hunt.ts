@@ -1,7 +1,8 @@
 // npm run bench:hunt. The distinct failures that a hunt and a plain run find, for the same number of requests.
 // The models are the zoo's, each with a fault that strikes only a few of the cases that could provoke it.
 import { createHash } from "node:crypto";
-import { stepsOf } from "../src/core/domain/case.js";
+import { allowedBy } from "../src/core/domain/allowed.js";
+import { canBeDone, stepsOf } from "../src/core/domain/case.js";
 import { signatureKey } from "../src/core/domain/finding.js";
 import { defaultMix } from "../src/core/domain/suite.js";
 import { caseSourceOf } from "../src/core/generate/case-source.js";
@@ -36,7 +37,7 @@ async function player({ suite, tools }, toolSet, fault, strikes) {
   };
   const counter = { sent: 0 };
   function play(testCase, mayCorrect) {
-    const shown = { ...testCase, steps: stepsOf(testCase), done: stepsOf(testCase).length > 0 };
+    const shown = { ...testCase, steps: stepsOf(testCase), done: canBeDone(testCase), allows: allowedBy(testCase) };
     const model = strikes(testCase.id) ? fault : plain;
     async function ask({ messages }) {
       if (counter.sent++ >= requests) return undefined;

@@ -34,7 +34,9 @@ const clients = {
   ...Object.fromEntries(protocols.map((protocol) => [protocol, shortCases(protocol)])),
   "default mix": wholeJob,
   "one case": (url, _, db) =>
-    `dist/cli/main.js run suites/tools/bucket.json --base-url ${url} --model a --generate 1 --db`.split(" ").concat(db),
+    `dist/cli/main.js run suites/tools/bucket.json --base-url ${url} --model a --only control --generate 1 --db`
+      .split(" ")
+      .concat(db),
   "node -e 0": () => ["-e", "0"],
   http: (url, count) => ["bench/bare-http.mjs", url, count],
 };
