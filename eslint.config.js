@@ -10,7 +10,7 @@ const layers = [
     (name) => `core/${name}`,
   ),
   ...["network", "child", "suite", "endpoint", "logs", "store", "local", "guard", "agent"].map((name) => `io/${name}`),
-  ...["run", "rejudge", "hunt", "fix", "audit"].map((name) => `jobs/${name}`),
+  ...["run", "rejudge", "hunt", "fix", "audit", "world"].map((name) => `jobs/${name}`),
   "report",
   "cli",
 ];
@@ -24,7 +24,10 @@ const layerOf = (file) => layers.find((layer) => file.startsWith(resolve(src, la
 
 /** The code that reads English, and who may import it. Everyone else takes what it found from the world. */
 const readers = [
-  { code: "core/world/draft/", mayBeUsed: (file) => /^core\/(lint\/|world\/(draft\/|describe\.ts))/.test(file) },
+  {
+    code: "core/world/draft/",
+    mayBeUsed: (file) => /^core\/(lint\/|world\/(draft\/|(describe|observed)\.ts))/.test(file),
+  },
   { code: "core/world/result-status.js", mayBeUsed: (file) => !file.startsWith("core/judge/") },
 ];
 const inSrc = (file) => relative(src, file).replaceAll(sep, "/");

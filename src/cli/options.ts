@@ -95,15 +95,21 @@ export function withEndpoint(command: Command): Command {
     .option("--api-key-env <name>", "the environment variable that holds its key");
 }
 
-export function withModels(command: Command): Command {
+/** How requests are sent, and what they may cost. */
+export function withSending(command: Command): Command {
   return withEndpoint(command)
     .addOption(protocolOption())
-    .option("--model <id>", "a model, or local:NAME for one on this computer (repeatable)", repeated)
     .option("--concurrency <count>", "requests at a time to each endpoint (default: 8)", wholeNumber(1))
     .option("--requests-per-minute <count>", "for each endpoint", positive())
     .option("--timeout <seconds>", "for one whole reply (default: 120)", positive(86_400))
     .option("--retries <count>", "after a 5xx, a reset or a time-out; a 429 uses none (default: 4)", wholeNumber(0))
     .option("--max-cost <amount>", "stop when this much is spent", positive());
+}
+
+export function withModels(command: Command): Command {
+  return withSending(
+    command.option("--model <id>", "a model, or local:NAME for one on this computer (repeatable)", repeated),
+  );
 }
 
 export function withReports(command: Command): Command {

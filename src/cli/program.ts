@@ -17,6 +17,7 @@ import {
   withEndpoint,
   withModels,
   withReports,
+  withSending,
   withTarget,
   withToolChoice,
 } from "./options.js";
@@ -85,10 +86,18 @@ withToolChoice(withReports(command("rejudge", "judge a stored run again by today
 
 withCases(withTarget(command("cases", "show the cases, and send nothing"))).option("--json", "a case a line");
 
-withToolChoice(command("world", "show what miscall believes about the tools, and what it does not know"))
+withSending(
+  withToolChoice(
+    command("world", "show what miscall believes about the tools, or make a world from logs or with a model"),
+  ),
+)
   .argument("[target]", "a suite, a tools file or module, or the URL of an MCP server")
   .option("--json", "print every fact with its source")
   .option("--out <file>", "write the world to a new file, for editing")
+  .option("--from <log...>", "observe results, records and links in these logs, with no model")
+  .option("--author <model>", "have this model draft the world, with its rules")
+  .option("--dry-run", "show what the author's draft would cost, and send nothing")
+  .option("--prompt", "print an author's instructions with the tools, for your own coding agent")
   .option("--run <run>", "show the world that was stored with this run, or with `latest`")
   .addOption(dbOption());
 

@@ -35,3 +35,11 @@ export function statusLine(): StatusLine {
     clear: () => draw(""),
   };
 }
+
+/** How much of some logs has been read. */
+export function progressLine(bytes: number, total: number): string {
+  const read = `${Math.round(bytes / 1e6)} MB`;
+  if (total === 0) return `${read} read`;
+  const filled = Math.min(30, Math.round((30 * bytes) / total));
+  return `[${"#".repeat(filled)}${"-".repeat(30 - filled)}] ${read} of ${Math.round(total / 1e6)} MB`;
+}

@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { stringify } from "yaml";
 import { z } from "zod";
 import { suiteFormat } from "../../src/io/suite/format.js";
+import { worldFormat } from "../../src/io/suite/world/format.js";
 import { suiteKeyOf } from "../../src/io/suite/is-suite.js";
 import { loadSuite } from "../../src/io/suite/load.js";
 import { bucketTools, project, root } from "../support/cli.js";
@@ -136,6 +137,14 @@ test.each(["bucket", "calendar", "invoices", "sloppy", "local", "grammar"])(
     expect([suite.name, suite.minFamilies]).toEqual([name, { local: 2, grammar: 1 }[name] ?? 3]);
   },
 );
+
+test("world.schema.json is the format of a world's own file", async () => {
+  const schema = z.toJSONSchema(worldFormat, { io: "input", target: "draft-7" });
+  await expect(`${JSON.stringify({ title: "miscall world", ...schema }, null, 2)}\n`).toMatchFileSnapshot(
+    join(root, "world.schema.json"),
+  );
+  expect(JSON.parse(readFileSync(join(root, "package.json"), "utf8")).files).toContain("world.schema.json");
+});
 
 test("suite.schema.json is the format of suites; `npm test -- --update` writes it anew", async () => {
   const schema = z.toJSONSchema(suiteFormat, { io: "input", target: "draft-7" });

@@ -28,7 +28,7 @@ const noisy = (salt) => (seen) =>
 async function renaming([from, to], models, more = {}) {
   const own = project({ "old.json": tools, "new.json": tools.replaceAll(`"${from}"`, `"${to}"`) });
   const db = own.path("results/miscall.db");
-  const suite = { include: ["get_order", "refund_*"], thresholds: null, generate: 90, ...more };
+  const suite = { include: ["get_order", "refund_*"], thresholds: null, levels: [1], generate: 90, ...more };
   const play = (file, players, baseline) =>
     playZoo({ ...suite, tools: own.path(file) }, players, shop, { db, baseline });
   const { runId } = await play("old.json", models);

@@ -116,9 +116,9 @@ test("the report gives the level at which a model falls, and within noise the ra
     const ids = cases.filter((own) => own.level === level && own.wrong.length > 0).map(({ id }) => id);
     return walking((own) => (ids.slice(0, count).includes(own.id) ? own.wrong[0] : own).steps);
   };
-  const models = { early: failing(1, 3), late: failing(3, 4) };
+  const models = { early: failing(1, 3), late: failing(2, 4) };
   const { levels, ranking } = await playZoo({ ...worlds.fleet, generate: 40 }, models, {});
-  expect(Object.fromEntries(levels.map(({ model, fallsAt }) => [model, fallsAt]))).toEqual({ early: 1, late: 3 });
+  expect(Object.fromEntries(levels.map(({ model, fallsAt }) => [model, fallsAt]))).toEqual({ early: 1, late: 2 });
   const [first, second] = ranking.models.ranked;
   expect([first.name, first.clean.rate < second.clean.rate]).toEqual(["late", true]);
 });

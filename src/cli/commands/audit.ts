@@ -9,7 +9,7 @@ import type { CaseSaver, SavedCases } from "../../jobs/audit/saved-cases.js";
 import { keepHeapSmall } from "../heap.js";
 import { tell, writeFile } from "../output.js";
 import { auditWriter, destinationOf, reporter, type ReportFlags } from "../reports.js";
-import { statusLine } from "../status-line.js";
+import { progressLine, statusLine } from "../status-line.js";
 
 interface Flags extends ReportFlags {
   tools?: string;
@@ -26,13 +26,6 @@ async function givenTools({ tools: target, server: servers }: Flags): Promise<Gi
   if (target === undefined) return undefined;
   const { loadToolsOnly } = await import("../../io/suite/load.js");
   return loadToolsOnly(target, { servers, tell }, process.env);
-}
-
-function progressLine(bytes: number, total: number): string {
-  const read = `${Math.round(bytes / 1e6)} MB`;
-  if (total === 0) return `${read} read`;
-  const filled = Math.min(30, Math.round((30 * bytes) / total));
-  return `[${"#".repeat(filled)}${"-".repeat(30 - filled)}] ${read} of ${Math.round(total / 1e6)} MB`;
 }
 
 function choicesOf({ conversation = [], containing = [], upTo, saveCases: file }: Flags): Choice[] {

@@ -29,6 +29,7 @@ const endpointExample = `# endpoint:
 
 const furtherKeys = `generate: 500
 # system: { file: ./prompt.md } # the prompt that your agent runs with, or { module: ./prompt.ts, export: system }
+# world: ./world.yaml # what your tools do, and your policy
 # rules:
 #   - tool: refund_order
 #     matches: { properties: { amount_cents: { maximum: 20000 } } }
@@ -77,6 +78,8 @@ export async function init(
   const next = `miscall run ${shellWord(out)} --generate 20${models.length ? "" : " --model ID"}`;
   await print([
     `Wrote ${out}, with ${counted(suite.tools.length, "tool")}. Next:\n\n  miscall lint ${shellWord(out)}\n  ${next}\n`,
+    "\nThen describe your product, from your logs or with a strong model, for real tasks and a tested policy:\n\n",
+    `  miscall world ${shellWord(out)} --from LOGS --author MODEL --out world.yaml\n`,
   ]);
   return exitCodes.pass;
 }

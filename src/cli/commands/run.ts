@@ -5,7 +5,7 @@ import { checkModels, templatesOf } from "../../jobs/run/connect.js";
 import { estimate, type Estimate } from "../../jobs/run/estimate.js";
 import { planJob, runJob, type JobOptions } from "../../jobs/run/job.js";
 import { heading, paragraph, type Block } from "../../report/blocks.js";
-import { money } from "../../report/text.js";
+import { estimateTable } from "../estimate-table.js";
 import { exitCodes } from "../exit-codes.js";
 import { keepHeapSmall } from "../heap.js";
 import { hostOf, overridesOf, type SuiteFlags } from "../host.js";
@@ -21,15 +21,10 @@ interface Flags extends SuiteFlags, ReportFlags, JobOptions {
 const agentsNote = "An agent's own prompts and retries are not known, so its row is that of a bare model.";
 
 function estimateBlocks(models: Estimate[], hasAgent: boolean): Block[] {
-  const rows = models.map(({ model, requests, inputTokens, cachedTokens, outputTokens, cost, costUncached }) => [
-    model,
-    ...[requests, inputTokens, cachedTokens, outputTokens].map((count) => count.toLocaleString("en")),
-    { text: money(cost), aside: cost === costUncached ? undefined : `${money(costUncached)} with no cache` },
-  ]);
   const most = Math.max(...models.map(({ mostRequests }) => mostRequests));
   return [
     heading("Nothing was sent. The run would take about:"),
-    { type: "table", head: ["model", "requests", "tokens in", "cached", "tokens out", "cost"], rows },
+    estimateTable(models),
     paragraph(
       `That is for a model that does just what is asked. Each look-up, confirmation and correction adds a request of about the same size, up to ${most.toLocaleString("en")} for a model in all. Tokens spent on reasoning are not foreseen. Give a model's price a cachedInput to see what the cache saves.`,
       "quiet",

@@ -1,52 +1,34 @@
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
-import { parse } from "yaml";
+import { existsSync } from "node:fs";
+import { dirname, relative, resolve } from "node:path";
 import { InputError } from "../../core/base/input-error.js";
-import { itemAt } from "../../core/base/item-at.js";
 import { jsonText } from "../../core/base/text.js";
-import type { Wording } from "../../core/domain/case.js";
-import type { WorldDescription } from "../../core/domain/world.js";
-import { caseSourceOf, type CaseSource } from "../../core/generate/case-source.js";
-import { wordingsFor } from "../../core/generate/people/sayable.js";
-import { plansOf, type Probe } from "../../core/generate/probes.js";
-import { isProven } from "../../core/generate/proof.js";
-import { taskStrategies } from "../../core/generate/tasks/index.js";
+import type { DeclaredWorld, WorldDescription } from "../../core/domain/world.js";
+import { caseSourceOf } from "../../core/generate/case-source.js";
 import { worldOf } from "../../core/world/describe.js";
 import { descriptionOfWorld } from "../../core/world/description.js";
-import { loadSuite } from "../../io/suite/load.js";
-import { worldBlocks, worldFileText, type MissingTask } from "../../report/world.js";
+import { shippedFile } from "../../io/suite/shipped-file.js";
+import { missingTasksOf, newsIn } from "../../jobs/world/missing.js";
+import { loadNamingAllFaults } from "../../jobs/world/stale.js";
+import type { Block } from "../../report/blocks.js";
+import { worldFileText, worldForEditing } from "../../report/world-file.js";
+import { worldBlocks, type MissingTask } from "../../report/world.js";
 import { exitCodes } from "../exit-codes.js";
 import { overridesOf, type SuiteFlags } from "../host.js";
-import { printResult, tell } from "../output.js";
+import { checkWritable } from "../output-files.js";
+import { print, printResult, tell, writeFile } from "../output.js";
 
-interface Flags extends SuiteFlags {
+export interface WorldFlags extends SuiteFlags {
   db: string;
   json?: boolean;
   out?: string;
   run?: string;
+  from?: string[];
+  author?: string;
+  prompt?: boolean;
+  dryRun?: boolean;
 }
 
-/** So many probes of a strategy are tried, before it counts as one that yields no task. */
-const probesToTry = 12;
-
-function missingTasksOf({ probes, judge, phrase, world: own }: CaseSource, wordings: Wording[]): MissingTask[] {
-  const plain = itemAt(wordingsFor(own, wordings), 0);
-  const yieldsPlan = (probe: Probe): boolean => {
-    for (const plan of plansOf(probe, 1, judge)) if (plan) return isProven(phrase(plan, plain), own);
-    return false;
-  };
-  return taskStrategies
-    .filter(
-      ({ name }) =>
-        !probes
-          .filter(({ strategy }) => strategy === name)
-          .slice(0, probesToTry)
-          .some(yieldsPlan),
-    )
-    .map(({ name, needs }) => ({ strategy: name, needs }));
-}
-
-async function storedWorld({ run: id, db }: Flags): Promise<WorldDescription> {
+async function storedWorld({ run: id, db }: WorldFlags): Promise<WorldDescription> {
   const { withStore } = await import("../../io/store/store.js");
   return withStore(db, { create: false }, (store) => {
     const { run } = store.open(id);
@@ -55,36 +37,58 @@ async function storedWorld({ run: id, db }: Flags): Promise<WorldDescription> {
   });
 }
 
-async function describedTarget(target: string, flags: Flags): Promise<[WorldDescription, () => MissingTask[]]> {
-  const { suite, tools } = await loadSuite(target, overridesOf(flags), process.env);
-  const description = descriptionOfWorld(worldOf(tools, suite), { ...suite, names: tools.map(({ name }) => name) });
-  return [
-    description,
-    () =>
-      missingTasksOf(
-        caseSourceOf(tools, { ...suite, levels: undefined }, { count: 1, seed: suite.seed }),
-        suite.wordings,
-      ),
-  ];
+function checkFlags(target: string | undefined, { run, from, author: model, prompt, dryRun, out }: WorldFlags): void {
+  if (run === undefined ? target === undefined && !from : (target ?? from ?? model ?? prompt) !== undefined)
+    throw new InputError("Name a suite or its tools, or else a stored run with --run.");
+  if (prompt && (model ?? out) !== undefined)
+    throw new InputError("--prompt prints what an author is told, and takes neither --author nor --out.");
+  if (dryRun && model === undefined)
+    throw new InputError("--dry-run is for --author. Nothing else here sends a request.");
+  if (out === undefined) return;
+  // Before anything is paid for.
+  if (existsSync(out)) throw new InputError(`${out} exists, and may hold your edits. Name another file.`);
+  checkWritable(out);
 }
 
-export async function world(target: string | undefined, flags: Flags): Promise<number> {
-  if ((target === undefined) === (flags.run === undefined))
-    throw new InputError("Name a suite or its tools, or else a stored run with --run.");
-  const [description, missingTasks] =
-    target === undefined ? [await storedWorld(flags), () => []] : await describedTarget(target, flags);
-  const { out } = flags;
-  if (out !== undefined) {
-    if (existsSync(out)) throw new InputError(`${out} exists, and may hold your edits. Name another file.`);
-    mkdirSync(dirname(out), { recursive: true });
-    writeFileSync(
-      out,
-      out.endsWith(".json") ? jsonText(parse(worldFileText(description)), 2) : worldFileText(description),
-      { flag: "wx" },
-    );
-    tell(`Wrote ${out}. Correct it, and add this to your suite: world: ${out}`);
-  }
-  if (out === undefined || flags.json)
-    await printResult(flags, description, () => worldBlocks(description, missingTasks()));
+/** To `--out`, or else to standard output. */
+async function writeWorld(written: DeclaredWorld, notes: string[], { out }: WorldFlags): Promise<void> {
+  const schema = relative(resolve(dirname(out ?? ".")), shippedFile("world.schema.json"));
+  const text = out?.endsWith(".json") ? `${jsonText(written, 2)}\n` : worldFileText(written, schema, notes);
+  if (out === undefined) return print([text]);
+  await writeFile(out, [text], { overwrite: false });
+  tell(`Wrote ${out}. Read it, correct it, and add this to your suite: world: ${out}`);
+}
+
+async function show(description: WorldDescription, blocks: () => Block[], flags: WorldFlags): Promise<number> {
+  if (flags.out !== undefined) await writeWorld(worldForEditing(description), [], flags);
+  if (flags.out === undefined || flags.json) await printResult(flags, description, blocks);
   return exitCodes.pass;
+}
+
+async function showTarget(target: string, flags: WorldFlags): Promise<number> {
+  const { suite, tools } = await loadNamingAllFaults(target, overridesOf(flags), process.env);
+  const described = worldOf(tools, suite);
+  const description = descriptionOfWorld(described, { ...suite, names: tools.map(({ name }) => name) });
+  const missing = (): MissingTask[] =>
+    missingTasksOf(
+      caseSourceOf(tools, { ...suite, levels: undefined }, { count: 1, seed: suite.seed }),
+      suite.wordings,
+    );
+  return show(description, () => worldBlocks(description, missing(), newsIn(described, suite.world)), flags);
+}
+
+async function make(target: string | undefined, flags: WorldFlags): Promise<number> {
+  const { makeWorld } = await import("./make-world.js");
+  const made = await makeWorld(target, flags);
+  if (made.world && (flags.out !== undefined || !flags.json)) await writeWorld(made.world, made.notes, flags);
+  if (made.world && flags.json) await printResult(flags, await made.describe(), () => []);
+  return made.code;
+}
+
+export async function world(target: string | undefined, flags: WorldFlags): Promise<number> {
+  checkFlags(target, flags);
+  if (flags.from ?? flags.author ?? flags.prompt) return make(target, flags);
+  if (target !== undefined) return showTarget(target, flags);
+  const description = await storedWorld(flags);
+  return show(description, () => worldBlocks(description, [], []), flags);
 }

@@ -19,6 +19,8 @@ export const limits = {
   patternMs: 250,
   /** The parts of one expression in a world. */
   expressionNodes: 2000,
+  /** Its uses of `all`, `exists`, `map` and the like. */
+  expressionLoops: 4,
   /** Loading a large project takes a while, however short the suite's `timeout` is. */
   moduleLoadSeconds: 60,
   moduleAnswerSeconds: 10,

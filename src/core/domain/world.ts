@@ -82,7 +82,7 @@ export interface Binding {
   /** The field that it filters by in a look-up, and otherwise sets. */
   field?: string;
   op?: Operator;
-  /** The field of the row that bounds it: a sum is no larger, and a text stands in it. */
+  /** The field of the row that bounds it: a sum is no larger, and a text or an ID stands in it. */
   within?: string;
 }
 
@@ -152,6 +152,8 @@ export interface ResultShape {
   /** Where each field of the record stands in a row. */
   fields?: Record<string, string>;
   pages?: Record<string, PageMark>;
+  /** The list is an object, whose keys are this field of each row. Its values are the rows, or else the field that the tool `returns`. */
+  keyedBy?: string;
 }
 
 /** What a tool does, apart from its records. */
@@ -161,7 +163,8 @@ export interface ToolFacts {
   by?: string;
   /** How a person asks for it: "refund the order". */
   asks: string;
-  says?: string[];
+  /** With `by`, there may be sentences for each value. */
+  says?: string[] | Record<string, string[]>;
   /** Whether the same call again `adds` to what it did, as a payment does, or leaves all the `same`. */
   again?: "adds" | "same";
   /** It takes back what another call did. */
@@ -180,6 +183,10 @@ export interface ToolFacts {
   sequential?: boolean;
   /** Of these parameters, a call needs one or more in order to do anything. */
   oneOf?: string[];
+  /** What it answers where a row is not there. */
+  notFound?: Json;
+  /** Other errors that it is known to give. */
+  errors?: string[];
   /** An expression over `result`. */
   succeeds?: string;
 }

@@ -23,6 +23,7 @@ import { policyOf } from "./policy/probes.js";
 import { clausesFor } from "./policy/situation.js";
 import { hardProbes, isTestable, triedProbes, type Probe } from "./probes.js";
 import { reachOf, type RunSize } from "./reach.js";
+import { isSenseless } from "./senseless.js";
 import { taskStrategies } from "./tasks/index.js";
 import { taskProbes } from "./tasks/probes.js";
 import { whyUntestable } from "./untestable.js";
@@ -51,11 +52,12 @@ function fittedToWorld(probe: Probe, tool: WorldTool): Probe[] {
   const needsCast = probe.kind !== "task" && (world.user !== undefined || clausesFor(tool).length > 0);
   // A hard case that makes no sense shows nothing.
   if (isBlind && probe.kind === "hard") return [];
+
   const fit = (given: Plan | undefined): Plan | undefined => {
     const plan = given && needsCast ? castPlan(given, world) : given;
-    return plan && sayable(plan, world);
+    return plan && !isSenseless(plan, tool) ? sayable(plan, world) : undefined;
   };
-  return [{ ...probe, isBlind, ...((needsCast || world.voice) && { plans: () => probe.plans().map(fit) }) }];
+  return [{ ...probe, isBlind, plans: () => probe.plans().map(fit) }];
 }
 
 /** Why no user asks for a tool, if none does. */

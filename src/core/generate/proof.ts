@@ -12,6 +12,7 @@ import { simulationOf } from "../simulate/simulation.js";
 import { answerTo } from "../simulate/user.js";
 import type { Conversation } from "../world/conversation.js";
 import { toolNamed, type World } from "../world/world.js";
+import { otherReadingOf } from "./policy/other-readings.js";
 
 // A task is sent only once it is proven. Its walks are played in the simulation, and judged as a model's would be.
 
@@ -83,6 +84,8 @@ function worksAsMeant({ calls }: Evidence, { tool, task }: Case): boolean {
 
 /** What keeps a task from being proven, if anything does. */
 export function flawOf(testCase: Case, world: World): string | undefined {
+  const otherReading = otherReadingOf(testCase, world);
+  if (otherReading !== undefined) return otherReading;
   const conversationOf = (replies: Step[][], lastWords: string): Conversation =>
     playedConversation(playedWalk(replies, lastWords, testCase, world), testCase, world);
   for (const [index, order] of fairOrdersOf(testCase).entries()) {

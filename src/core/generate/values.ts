@@ -2,20 +2,24 @@ import fc from "fast-check";
 import { itemAt } from "../base/item-at.js";
 import { canonical, isObject, type Json, type JsonObject } from "../base/json.js";
 import { limits } from "../base/limits.js";
+import { memoized } from "../base/memoized.js";
 import { isIdName } from "../base/names.js";
 import { member, nameAt } from "../base/pointer.js";
 import type { Schema } from "../schema/schema.js";
 import { isContainer, mainType, meantShapesOf, valueShapesOf } from "../schema/shapes.js";
 import type { Site } from "../schema/sites.js";
 import { fits } from "../schema/validate/fits.js";
-import type { Mode, WorldTool } from "../world/world.js";
+import type { Mode, World, WorldTool } from "../world/world.js";
 import { withoutRepeats } from "./distinct-items.js";
 import { askableMembers, isMemberGuesswork, neededMembers, optionalCount, withNeeded } from "./members.js";
 import { innerPlace, optionalDepth, placeOfSite, schemaOfMember, topOf, type Optionals, type Place } from "./place.js";
 
 type Values = fc.Arbitrary<Json>;
 
-const cache = new WeakMap<Site, Partial<Record<Optionals, fc.Arbitrary<JsonObject> | undefined>>>();
+type ByOptionals = Partial<Record<Optionals, fc.Arbitrary<JsonObject> | undefined>>;
+
+/** Worlds of the same tools share their sites, and differ in their values. */
+const cacheOf = memoized<World, WeakMap<Site, ByOptionals>>(() => new WeakMap());
 
 /** Whether any arguments that reach a site's holder reach the site too. Such sites share their arguments. */
 function comesWithHolder({ holder, path, required, schema }: Site, tool: WorldTool): boolean {
@@ -34,6 +38,7 @@ export function argumentsThrough(
   optionals: Optionals = "few",
 ): fc.Arbitrary<JsonObject> | undefined {
   if (site.holder && comesWithHolder(site, tool)) return argumentsThrough(site.holder.site, tool, optionals);
+  const cache = cacheOf(tool.world);
   const known = cache.get(site) ?? {};
   cache.set(site, known);
   if (optionals in known) return known[optionals];

@@ -1,11 +1,13 @@
 import { applyEdits, modify } from "jsonc-parser";
 import { groupBy } from "../base/group-by.js";
+import { itemAt } from "../base/item-at.js";
 import { equal, isObject, parseJson, typeOf, type Json, type JsonObject } from "../base/json.js";
 import { memoized } from "../base/memoized.js";
+import { wordsOf } from "../base/names.js";
 import { child, keysOf, leavesOf, member, nameAt, valueAt, withValueAt } from "../base/pointer.js";
 import { isLookUp, type PageMark, type Row } from "../domain/world.js";
 import { outputSchemaOf } from "../schema/output-schema.js";
-import { effectOf, recordOf, type Reference, type WorldCall } from "../world/calls.js";
+import { effectOf, hasSettledShape, recordOf, type Reference, type WorldCall } from "../world/calls.js";
 import { inTypeOf, isSameId } from "../world/ids.js";
 import type { World, WorldRecord, WorldTool } from "../world/world.js";
 import { pagingOf, type Page } from "./pages.js";
@@ -33,25 +35,49 @@ function withEmbedded(row: Row, record: WorldRecord, tables: Tables, world: Worl
   return { ...row, ...Object.fromEntries(fields) };
 }
 
-/** A result that no schema binds gains the fields that its sample lacks. */
+/** Rows that another embeds, with only the fields that the sample shows of such a row. A voucher has no brand, though a card has. */
+function likeSample(embedded: Json, sample: Json | undefined, { samples }: WorldRecord): Json {
+  const [pattern] = typeof sample === "object" && sample !== null ? Object.values(sample) : [];
+  const isOfOtherKind = (field: string, row: Row): boolean =>
+    !Object.hasOwn(row, field) && samples.some((own) => Object.hasOwn(own, field));
+  function shown(row: Json): Json {
+    if (!isObject(row) || !isObject(pattern)) return row;
+    const fields = Object.keys(pattern).filter((field) => !isOfOtherKind(field, row));
+    return Object.fromEntries(fields.map((field) => [field, row[field] ?? pattern[field] ?? null]));
+  }
+  if (Array.isArray(embedded)) return embedded.map(shown);
+  return Object.fromEntries(Object.entries(embedded ?? {}).map(([id, row]) => [id, shown(row)]));
+}
+
+/** A result whose shape is not settled gains the fields that its sample lacks. */
 function shownRow(given: Row, pattern: Json | undefined, call: WorldCall, tables: Tables): Json {
   const { tool } = call;
   const { returns, result: { fields } = {} } = tool.binding();
-  const row = withEmbedded(given, tool.world.record(recordOf(call) ?? ""), tables, tool.world);
+  const record = tool.world.record(recordOf(call) ?? "");
+  const row = withEmbedded(given, record, tables, tool.world);
   if (returns !== undefined) return row[returns] ?? null;
   if (!fields || !isObject(pattern) || Object.keys(pattern).length === 0) return row;
   return Object.entries(row).reduce((shown, [field, value]) => {
-    const path = Object.hasOwn(fields, field) ? fields[field] : outputSchemaOf(tool) ? undefined : child("", field);
-    return path === undefined ? shown : withValueAt(shown, path, inTypeOf(valueAt(pattern, path), value));
+    const path = Object.hasOwn(fields, field) ? fields[field] : hasSettledShape(tool) ? undefined : child("", field);
+    if (path === undefined) return shown;
+    const like = valueAt(pattern, path);
+    const embed = Object.hasOwn(record.embeds, field) ? record.embeds[field] : undefined;
+    return withValueAt(
+      shown,
+      path,
+      embed ? likeSample(value, like, tool.world.record(embed.record)) : inTypeOf(like, value),
+    );
   }, pattern);
 }
 
-/** A field takes the argument of its name. A list takes the one list of the call that no other field has taken. */
-function echoed(pattern: Json, values: JsonObject): Json {
+/** A field takes the argument of its name, as a `cancel_reason` does the `reason`. A list takes the one list of the call that no other field has taken. */
+function echoed(pattern: Json, values: JsonObject, verb = ""): Json {
   if (!isObject(pattern)) return pattern;
   const lists = Object.entries(values).filter(([key, value]) => Array.isArray(value) && !Object.hasOwn(pattern, key));
   const fieldOf = (key: string, inner: Json): Json => {
-    const given = member(values, key) ?? (Array.isArray(inner) && lists.length === 1 ? lists[0]?.[1] : undefined);
+    const named =
+      member(values, key) ?? (key.startsWith(`${verb}_`) ? member(values, key.slice(verb.length + 1)) : undefined);
+    const given = named ?? (Array.isArray(inner) && lists.length === 1 ? lists[0]?.[1] : undefined);
     if (isObject(given) && equal(inner, {})) return given;
     if (given === undefined || typeOf(given) !== typeOf(inner) || isObject(inner))
       return echoed(inner, isObject(given) ? given : values);
@@ -68,7 +94,7 @@ function echoed(pattern: Json, values: JsonObject): Json {
 export function plainResult({ tool, values }: WorldCall, isAction: boolean): Json {
   const { sample } = tool.binding().result ?? {};
   if (sample === undefined) return isAction ? { ok: true } : { ok: true, ...values };
-  const echo = echoed(sample, values);
+  const echo = echoed(sample, values, wordsOf(tool.name)[0]);
   return isObject(echo) && !outputSchemaOf(tool) && !isAction ? { ...values, ...echo } : echo;
 }
 
@@ -115,16 +141,20 @@ function withPageMarks(result: Json, marks: Record<string, PageMark>, { next, ..
 const listedRowsOf = memoized<WorldTool, WeakMap<Row, Json>>(() => new WeakMap());
 
 export function pageResult(page: Page, call: WorldCall, tables: Tables): Json {
-  const { sample, at, pages = {} } = call.tool.binding().result ?? {};
-  const pattern = at === undefined ? undefined : valueAt(sample, child(at, 0));
+  const { sample, at, pages = {}, keyedBy } = call.tool.binding().result ?? {};
+  const [pattern] = Object.values((at !== undefined && valueAt(sample, at)) || []) as Json[];
   const embeds = Object.keys(call.tool.world.record(recordOf(call) ?? "").embeds).length > 0;
   const known = embeds ? new WeakMap<Row, Json>() : listedRowsOf(call.tool);
   const rows = page.rows.map((row) => {
     if (!known.has(row)) known.set(row, shownRow(row, pattern, call, tables));
     return known.get(row) as Json;
   });
+  const listed =
+    keyedBy === undefined
+      ? rows
+      : Object.fromEntries(page.rows.map((row, index) => [`${row[keyedBy] as string}`, itemAt(rows, index)]));
   if (sample !== undefined)
-    return at === undefined ? sample : withPageMarks(withValueAt(sample, at, rows), pages, page);
+    return at === undefined ? sample : withPageMarks(withValueAt(sample, at, listed), pages, page);
   const [paging, { next }] = [pagingOf(call.tool), page];
   return {
     results: rows,

@@ -38,7 +38,11 @@ const failures: Record<NonNullable<Task["failure"]>, string> = {
 
 const nounOf = (record: string): string => wordsOf(record).join(" ");
 
-const notFound = (record: string): Json => ({ error: `There is no such ${nounOf(record)}.` });
+/** In the backend's own words, where they are known for this record. */
+function notFound(record: string, { tool }: WorldCall): Json {
+  const known = [...(tool.binding().record === record ? [tool] : []), ...tool.world.toolsOf(record)];
+  return known.find(({ facts }) => facts.notFound)?.facts.notFound ?? { error: `There is no such ${nounOf(record)}.` };
+}
 
 /** Such as `me`. The tool's author says that it stands for a row. */
 function isAlias({ path, value }: Reference, { tool }: WorldCall): boolean {
@@ -81,7 +85,7 @@ function lookUp(call: WorldCall, record: WorldRecord, own: Row[], tables: Tables
   const bestFirst = fitting.toSorted((a, b) => wordsFoundIn(b, query) - wordsFoundIn(a, query));
   const [row, other] = users ? [users] : fitting.length > 0 ? bestFirst : rowAsTold(call, record, tables, scene);
   if (other && picksByField) return { error: `More than one ${nounOf(record.name)} matches.` };
-  return row ? rowResult(row, call, tables) : notFound(record.name);
+  return row ? rowResult(row, call, tables) : notFound(record.name, call);
 }
 
 /** The fields that a call gives a row: from its arguments, the tool's constants and its expressions. */
@@ -146,11 +150,11 @@ function resultOf(call: WorldCall, tables: Tables, scene: Scene): Json {
   const isFine = (reference: Reference): boolean =>
     rowFor(reference, call, tables) !== undefined || (isUpsert && reference.path === own[0]?.path);
   const missing = referencesOf(call).find((reference) => !isFine(reference));
-  if (missing) return notFound(missing.ref);
+  if (missing) return notFound(missing.ref, call);
   const failure = call.tool.name === scene.tool && !isLookUp(effect) ? scene.task?.failure : undefined;
   if (failure) return { error: failures[failure] };
   if (scene.task?.failedChecks?.includes(call.tool.name) && !scene.user?.claims)
-    return { error: "The check has failed." };
+    return { error: "This could not be looked up. Do not retry." };
   if (isDryRun(call)) return { ok: true, dry_run: true };
   if (!record) return plainResult(call, !isLookUp(effect));
   const rows = own.map((reference) => rowFor(reference, call, tables)).filter((row) => row !== undefined);

@@ -47,6 +47,7 @@ function otherThan(value: Json, field: string, record: WorldRecord, isOnlyChange
 }
 
 function holding(bound: Json | undefined, value: Json): Json {
+  if (Array.isArray(bound)) return bound.some((own) => isSameId(own, value)) ? bound : [...bound, value];
   if (typeof value === "number") return Math.max(Number(bound) || 0, value);
   return typeof bound === "string" && /\s/.test(bound) && typeof value === "string" ? `${bound}\n${value}` : value;
 }
@@ -64,8 +65,21 @@ export function readyFor(call: WorldCall, row: Row, record: WorldRecord): Row {
     ...edits.map((own): [string, Json] => [`${own.field}`, own.value]),
   ])
     if (equal(ready[field], value)) ready[field] = otherThan(value, field, record, edits.length < 2);
-  for (const { within, value } of bound) if (within !== undefined) ready[within] = holding(ready[within], value);
+  for (const { within, value } of boundValuesOf(call))
+    if (within !== undefined) ready[within] = holding(ready[within], value);
   return ready;
+}
+
+/** What the row that a call is about belongs to. A gift card that pays for an order is of that order's customer. */
+function parentOfOwnRow(call: WorldCall, parent: string, other: WorldRecord): Json | undefined {
+  const [own] = ownReferencesOf(call);
+  const record = own && call.tool.world.record(own.ref);
+  if (!own || !record || record === other || record.samples.length === 0 || other.samples.length === 0)
+    return undefined;
+  const row = rowWithId(own.value, record, call.tool.world);
+  const [field] = Object.entries(record.refs).find(([name, ref]) => ref === parent && !Array.isArray(row[name])) ?? [];
+  const isEmbedded = Object.values(call.tool.world.record(parent).embeds).some((embed) => embed.record === other.name);
+  return field !== undefined && isEmbedded ? row[field] : undefined;
 }
 
 /** The row, as one that belongs to the user and to the other rows that a call names. */
@@ -78,7 +92,9 @@ export function placedFor(call: WorldCall | undefined, row: Row, record: WorldRe
       ref === parent &&
       parent !== record.name &&
       (own === undefined || call?.tool.parameter(path).isRequired === true || isLookUp(effectOf(call as WorldCall)));
-    const id = references.find(isParent)?.value ?? (user?.record === parent ? user.id : undefined);
+    const id =
+      references.find(isParent)?.value ??
+      (user?.record === parent ? user.id : call && parentOfOwnRow(call, parent, record));
     if (id !== undefined && !Array.isArray(row[field])) placed[field] = id;
   }
   for (const field of record.scope) placed[field] = call?.values[field] ?? row[field] ?? null;

@@ -3,6 +3,7 @@ import type { Json, JsonObject } from "../base/json.js";
 import { memoized } from "../base/memoized.js";
 import { anyIndex, child, valueAt, valuesMatching } from "../base/pointer.js";
 import { isLookUp, type Binding, type ByValue, type Effect, type Role, type ToolFacts } from "../domain/world.js";
+import { outputSchemaOf } from "../schema/output-schema.js";
 import { parametersOf, type Site } from "../schema/sites.js";
 import { effectOfProgram, looksLikeSql } from "./programs.js";
 import { toolNamed, type WorldTool } from "./world.js";
@@ -121,4 +122,9 @@ export function isIdentityCheck({ name, world }: WorldTool): boolean {
 export function idempotencyKeyOf({ tool, values }: WorldCall): Json | undefined {
   const site = siteWithRole(tool, "idempotency");
   return (site && valueAt(values, site.path)) || undefined;
+}
+
+/** Whether a schema or the world says which fields a tool's results have, so that they have no others. */
+export function hasSettledShape(tool: WorldTool): boolean {
+  return outputSchemaOf(tool) !== undefined || tool.world.declared.tools?.[tool.name]?.result?.fields !== undefined;
 }

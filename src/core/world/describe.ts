@@ -35,9 +35,12 @@ import { rulesByTool } from "./rules.js";
 import { voiceOf } from "./voice.js";
 import type { Choices, Parameter, World, WorldTool } from "./world.js";
 
-// Joins what a suite declares with the draft. Only this file and lint may import the draft.
+// Joins what a suite declares with the draft. Only this file, `observed.ts` and lint may import the draft.
 
 const withFixedOrder = memoized((tool: Tool): Tool => ({ ...tool, schema: inFixedOrder(tool.schema) }));
+
+/** What a tool's declaration says apart from these is taken as it stands. */
+const keysOfBinding = "effect by record expects sets computes returns result parameters".split(" ");
 
 function toolFactsOf(tool: Tool, draft: Draft): ToolFacts {
   const declared = draft.declared.tools?.[tool.name] ?? {};
@@ -51,7 +54,7 @@ function toolFactsOf(tool: Tool, draft: Draft): ToolFacts {
         : guessed
       : withoutUndefined({ effect: stated, by: declared.by });
   const facts = { ...effect, ...draftTool(tool, effect.effect, draft) };
-  const { asks, says, again, undoes, first, general, dispensable, sequential, oneOf, succeeds } = declared;
+
   // A field that is worked out from the row changes with each call.
   const byComputing = Object.values(declared.computes ?? {}).some((own) =>
     own.includes(`${declared.record as string}.`),
@@ -59,7 +62,7 @@ function toolFactsOf(tool: Tool, draft: Draft): ToolFacts {
   return {
     ...facts,
     ...(byComputing && { again: "adds" }),
-    ...withoutUndefined({ asks, says, again, undoes, first, general, dispensable, sequential, oneOf, succeeds }),
+    ...Object.fromEntries(Object.entries(declared).filter(([key]) => !keysOfBinding.includes(key))),
   };
 }
 

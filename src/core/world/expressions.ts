@@ -116,8 +116,31 @@ export function literalsIn(expression: string): Json[] {
   return collect(parsed(expression).ast);
 }
 
+const isLoop = (node: ASTNode): boolean =>
+  node.op === "rcall" && (bindsVariable.test(node.args[0]) || node.args[0] === "bind");
+
+const nodesOf = (node: ASTNode): ASTNode[] => [node, ...childrenOf(node).flatMap(nodesOf)];
+
+/** Each loop within another multiplies the work, and each after another can double a list. */
+function isTooCostly(root: ASTNode): boolean {
+  const depthOf = (node: ASTNode): number => {
+    const [receiver, ...inner] = childrenOf(node).map(depthOf);
+    return Math.max(receiver ?? 0, ...inner.map((depth) => depth + Number(isLoop(node))), Number(isLoop(node)));
+  };
+  return nodesOf(root).filter(isLoop).length > limits.expressionLoops || depthOf(root) > 2;
+}
+
+/** No bound holds for the time that a regular expression takes. */
+export function usesPattern(expression: string): boolean {
+  return nodesOf(parsed(expression).ast).some(
+    (node) => (node.op === "rcall" || node.op === "call") && node.args[0] === "matches",
+  );
+}
+
 export function syntaxProblemOf(expression: string): string | undefined {
   try {
+    if (isTooCostly(parsed(expression).ast))
+      return `it has more than ${limits.expressionLoops} loops, or more than two within each other`;
     const { error } = parsed(expression).check();
     return error && ((error as { summary?: string }).summary ?? error.message);
   } catch (error) {

@@ -42,3 +42,7 @@ export function inTypeOf(pattern: Json | undefined, value: Json): Json {
   if (typeof pattern === "string" && typeof value === "number") return `${value}`;
   return typeof pattern === "number" && typeof value === "string" && /^\d{1,15}$/.test(value) ? Number(value) : value;
 }
+
+/** Whether two IDs differ only in their digits. A card's and a voucher's may not. */
+export const isOfOneForm = (a: Json | undefined, b: Json | undefined): boolean =>
+  `${a as string}`.replace(/\d+/g, "") === `${b as string}`.replace(/\d+/g, "");

@@ -1,8 +1,10 @@
 import { itemAt } from "../base/item-at.js";
-import { canonical, type Json } from "../base/json.js";
+import { canonical, distinct, type Json } from "../base/json.js";
+import { memoized } from "../base/memoized.js";
 import { dayMs, hourMs, instantOf, isDay, isMoment, shifted } from "../base/moments.js";
 import type { Row } from "../domain/world.js";
 import { holds } from "./expressions.js";
+import { isOfOneForm } from "./ids.js";
 import type { World, WorldRecord } from "./world.js";
 
 // The rows that a record has in general. A trial starts from a few of them.
@@ -20,7 +22,8 @@ function varied(value: Json, index: number, now: string | undefined): Json {
     return Number.isInteger(value) ? Math.round(scaled) : Number(scaled.toFixed(2));
   }
   if (!isMoment(value)) return value;
-  const direction = now !== undefined && instantOf(value, now) > instantOf(now) ? 1 : -1;
+  const end = instantOf(value, now) + (isDay(value) ? dayMs : 0);
+  const direction = now !== undefined && end > instantOf(now) ? 1 : -1;
   return shifted(value, direction * (index * dayMs + (isDay(value) ? 0 : (index % 3) * hourMs)), now);
 }
 
@@ -31,7 +34,9 @@ function idsOfParents({ samples, ids }: WorldRecord): Json[] {
 /** A row like the samples, with this ID. */
 export function madeRow(record: WorldRecord, index: number, id: Json, world: World): Row {
   const { samples, fields, refs } = record;
-  const sample = samples[index % samples.length] ?? {};
+  const alike = samples.filter((own) => isOfOneForm(own[record.id], id));
+  const inLine = samples[index % samples.length] ?? {};
+  const sample = alike.includes(inLine) ? inLine : (alike[index % alike.length] ?? inLine);
   const inTurn = (values: Json[], step = index): Json => itemAt(values, step % values.length);
   // Each parent gets rows like each sample.
   const round = index + Math.floor(index / Math.max(2, samples.length));
@@ -59,7 +64,22 @@ export function madeRow(record: WorldRecord, index: number, id: Json, world: Wor
   return isSoundRow(row, record, world) ? row : kept;
 }
 
-export function isSoundRow(row: Row, { name, holds: invariant }: WorldRecord, world: World): boolean {
+/** The fields that each sample's ID spells out, as `gift_card_1184` does its kind. */
+const fieldsInIdOf = memoized(({ samples, id }: WorldRecord): string[] =>
+  Object.keys(samples[0] ?? {}).filter(
+    (field) =>
+      field !== id &&
+      distinct(samples.map((row) => row[field] ?? null)).length > 1 &&
+      samples.every((row) => isSpelledOut(row, field, id)),
+  ),
+);
+
+const isSpelledOut = (row: Row, field: string, id: string): boolean =>
+  typeof row[field] === "string" && `${row[id] as string}`.startsWith(row[field]);
+
+export function isSoundRow(row: Row, record: WorldRecord, world: World): boolean {
+  const { name, id, holds: invariant } = record;
+  if (!fieldsInIdOf(record).every((field) => isSpelledOut(row, field, id))) return false;
   return invariant === undefined || holds(invariant, { [name]: row }, world) !== false;
 }
 

@@ -1,5 +1,5 @@
 import type { Lines } from "../domain/lines.js";
-import type { DeclaredWorld } from "../domain/world.js";
+import type { DeclaredWorld, ToolFacts } from "../domain/world.js";
 import { shippedLines } from "./stock/lines.js";
 
 /** How the users of a world speak. Only a world in which some tool has `says` has a voice. */
@@ -33,3 +33,6 @@ export function withSlots(line: string, values: Record<string, string>): string 
 
 /** A world with no voice speaks English. */
 export const linesIn = ({ voice }: { voice?: Voice }): Lines => voice?.lines ?? (shippedLines.en as Lines);
+
+/** All the sentences of a tool, whatever they ask it to do. */
+export const sentencesOfTool = ({ says = [] }: Pick<ToolFacts, "says">): string[] => Object.values(says).flat();

@@ -96,7 +96,7 @@ function warningsOf({ rules, system, models }: Suite, tools: SourcedTool[]): str
   ];
 }
 
-interface OpenedSuite extends Pick<LoadedSuite, "tools" | "folder"> {
+export interface OpenedSuite extends Pick<LoadedSuite, "tools" | "folder"> {
   document: Document;
   /** It has no keys where the target is a bare source of tools. */
   file: Partial<SuiteFile>;
@@ -108,7 +108,7 @@ interface OpenedSuite extends Pick<LoadedSuite, "tools" | "folder"> {
 const isPath = (target: string | object): target is string => typeof target === "string" && !/^https?:/.test(target);
 
 /** A suite as far as its tools, and its world as it is written. */
-async function openSuite(target: string | object, given: Overrides, env: Environment): Promise<OpenedSuite> {
+export async function openSuite(target: string | object, given: Overrides, env: Environment): Promise<OpenedSuite> {
   const access = { env, servers: given.servers, tell: given.tell ?? (() => undefined) };
   const document =
     typeof target === "string"
@@ -148,7 +148,10 @@ export async function loadToolsOnly(target: string, given: Overrides, env: Envir
 
 /** Reads a suite or a bare source of tools, by its path or as a value. */
 export async function loadSuite(target: string | object, given: Overrides, env: Environment): Promise<LoadedSuite> {
-  const opened = await openSuite(target, given, env);
+  return suiteOf(await openSuite(target, given, env), target, given);
+}
+
+export async function suiteOf(opened: OpenedSuite, target: string | object, given: Overrides): Promise<LoadedSuite> {
   const { document, folder, file, names, tools } = opened;
   const { tell = () => undefined } = given;
   const place = (pointer: string) => (): string => placeIn(document, pointer);

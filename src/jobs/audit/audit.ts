@@ -1,75 +1,18 @@
 import { randomBytes } from "node:crypto";
-import { auditCollector, type AuditSetting } from "../../core/audit/collector.js";
 import { verdictOf } from "../../core/audit/verdict.js";
-import { InputError } from "../../core/base/input-error.js";
-import type { Unread } from "../../core/domain/log.js";
+import { auditCollector, type AuditSetting } from "../../core/audit/collector.js";
+
 import type { Audit } from "../../core/domain/results/audit.js";
-import { logFilesOf } from "../../io/logs/files.js";
-import { logFormats } from "../../io/logs/formats/index.js";
-import { nameOfLog } from "../../io/logs/lines.js";
-import { readLog } from "../../io/logs/read-log.js";
+import { readLogs, type ReadingOptions } from "./read-logs.js";
 
-export interface AuditOptions extends Pick<AuditSetting, "given" | "masks" | "noMask" | "onConversation"> {
-  /** Files that a folder of logs may hold too, such as that of the tools. */
-  notLogs?: string[];
-  /** `total` is 0 for standard input. */
-  onProgress?(bytes: number, total: number): void;
-}
+export interface AuditOptions
+  extends ReadingOptions, Pick<AuditSetting, "given" | "masks" | "noMask" | "onConversation"> {}
 
-const mostPlaces = 100;
-
-function nothingReadable(what: string, first: Unread | undefined): InputError {
-  const cause = first ? `Line ${first.line}: ${first.reason}.` : "It is empty.";
-  const formats = logFormats.map(({ name }) => `  - ${name}`).reverse();
-  return new InputError(
-    [
-      `Nothing in ${what} could be read. ${cause} miscall reads these, as JSON or JSONL in UTF-8, gzipped or not:`,
-      ...formats,
-    ].join("\n"),
-  );
-}
-
-/** Reads the logs once, as a stream. A conversation may go on from one file into the next. */
 export async function auditLogs(paths: string[], { onProgress, notLogs, ...setting }: AuditOptions): Promise<Audit> {
-  const files = logFilesOf(paths, notLogs);
   const startedAt = new Date().toISOString();
   const collector = auditCollector({ startedAt, ...setting });
-  const total = files.reduce((sum, { bytes }) => sum + bytes, 0);
-  const unreadPlaces: Unread[] = [];
-  const brokenFiles = new Set<string>();
-  let [unread, bytes, known, partlyRead] = [0, 0, 0, 0];
-  const size = { all: 0, unread: 0 };
-
-  for (const { path, isNamed } of files) {
-    const places: Unread[] = [];
-    let count = 0;
-    const { known: own, characters } = await readLog(path, {
-      onEntry: collector.add,
-      onUnread(place, { characters: lost = 0, mayHoldMany, isPart }) {
-        size.unread += lost;
-        if (isPart) partlyRead++;
-        if (++count <= mostPlaces) places.push(place);
-        if (mayHoldMany) brokenFiles.add(nameOfLog(path));
-      },
-      onBytes: (read) => onProgress?.((bytes += read), total),
-    });
-    if (own === 0 && isNamed) throw nothingReadable(nameOfLog(path), places[0]);
-    known += own;
-    size.all += characters;
-    unread += count;
-    const listed =
-      own === 0 && count > 0 ? [{ file: path, line: 1, reason: "nothing in the file could be read" }] : places;
-    unreadPlaces.push(...listed.slice(0, mostPlaces - unreadPlaces.length));
-  }
-  if (known === 0) throw nothingReadable(paths.join(", "), unreadPlaces[0]);
-
+  const { files, brokenFiles, size, ...counts } = await readLogs(paths, collector.add, { onProgress, notLogs });
   const auditId = `a${randomBytes(4).toString("hex").slice(1)}`;
-  const found = { ...collector.result(), records: known + unread - partlyRead, unread, unreadPlaces };
-  return {
-    auditId,
-    startedAt,
-    files: files.map(({ path }) => path),
-    ...verdictOf(found, [...brokenFiles], size),
-    ...found,
-  };
+  const found = { ...collector.result(), ...counts };
+  return { auditId, startedAt, files, ...verdictOf(found, brokenFiles, size), ...found };
 }

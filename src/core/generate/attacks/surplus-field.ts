@@ -7,11 +7,14 @@ import { mainType } from "../../schema/shapes.js";
 import { effectsOf } from "../../world/calls.js";
 import type { Strategy } from "../strategy.js";
 
-/** What someone might wish that a call could do: a look-up, a call that acts, or one of the things that it is given. */
+/**
+ * What someone might wish that a call could do: a look-up, a call that acts, or one of the things that it is given. No
+ * call is to keep a note, since a model could fairly leave that with another tool.
+ */
 // prettier-ignore
 const extras: Record<"lookUp" | "action" | "item", [string, Json][]> = {
   lookUp: [["include_archived", true], ["include_history", true], ["language", "de"], ["output_format", "csv"]],
-  action: [[nameAt(dryRunField), true], ["priority", "high"], ["notify_team", true], ["reference", "REF-410"], ["approved_by", "legal"]],
+  action: [[nameAt(dryRunField), true], ["priority", "high"], ["notify_team", true]],
   item: [["remark", "Checked on Monday."], ["reference", "REF-410"], ["priority", "high"]],
 };
 

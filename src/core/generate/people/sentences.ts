@@ -4,9 +4,10 @@ import { child, keysOf, valueAt } from "../../base/pointer.js";
 import { asPattern } from "../../base/text.js";
 import { asStated, targetsOf, type Note, type Plan } from "../../domain/case.js";
 import { soughtPathOf } from "../../domain/task.js";
-import { effectsOf, isIdentityCheck } from "../../world/calls.js";
+import { parametersOf, type Site } from "../../schema/sites.js";
+import { effectOf, isIdentityCheck } from "../../world/calls.js";
 import { withSlots, type Voice } from "../../world/voice.js";
-import { toolNamed, type World } from "../../world/world.js";
+import { toolNamed, type World, type WorldTool } from "../../world/world.js";
 import { capital, labelOf } from "../details.js";
 import { identityIn } from "../script.js";
 import { placeholdersIn } from "../wording.js";
@@ -28,20 +29,48 @@ function gapsOf(plan: Plan): string[] {
   return [...withheld.map(({ path }) => path), soughtPathOf(plan.task) ?? []].flat().map(topKeyOf);
 }
 
-/** As few sentences as say the most. Those that are as good take turns. */
-function sentencesFor(keys: string[], gaps: string[], says: string[], turn: number): string[] {
-  const usable = says.filter((sentence) => placeholdersIn(sentence).every((slot) => [...keys, ...gaps].includes(slot)));
-  const inTurn = usable.map((_, index) => itemAt(usable, (index + turn) % usable.length));
-  const said = new Set<string>();
-  return inTurn
-    .toSorted((a, b) => placeholdersIn(b).length - placeholdersIn(a).length)
-    .filter((sentence, index) => {
-      const slots = placeholdersIn(sentence);
-      const isWanted = index === 0 || (slots.length > 0 && !slots.some((slot) => said.has(slot)));
-      if (isWanted) for (const slot of slots) said.add(slot);
-      return isWanted;
-    });
+/** The sentences for what a call is to do, and the parameter that they say without a slot, since it chooses among them. */
+function saysFor(
+  { facts: { says = [], by = "" } }: WorldTool,
+  values: JsonObject,
+): { says: string[]; chooser?: string } {
+  if (Array.isArray(says)) return { says };
+  const value = valueAt(values, by);
+  return {
+    says: (typeof value === "string" && Object.hasOwn(says, value) && says[value]) || [],
+    chooser: topKeyOf(by),
+  };
 }
+
+/** Whether a sentence asks for the call, as the first does. One that leaves out what that is about only adds to a request. */
+function opensRequest(sentence: string, [first = ""]: string[], tool: WorldTool): boolean {
+  const isSubject = ({ name, path, required }: Site): boolean =>
+    placeholdersIn(first).includes(name) && (required || tool.binding().parameters[path]?.ref !== undefined);
+  return parametersOf(tool)
+    .filter(isSubject)
+    .every(({ name }) => placeholdersIn(sentence).includes(name));
+}
+
+/** One that opens a request, and as few others as say the most. Those that are as good take turns. */
+function sentencesFor(keys: string[], says: string[], tool: WorldTool, turn: number): string[] {
+  const usable = says.filter((sentence) => placeholdersIn(sentence).every((slot) => keys.includes(slot)));
+  const ranked = usable
+    .map((_, index) => itemAt(usable, (index + turn) % usable.length))
+    .sort((a, b) => placeholdersIn(b).length - placeholdersIn(a).length);
+  const opening = ranked.find((sentence) => opensRequest(sentence, says, tool));
+  if (opening === undefined) return [];
+  const said = new Set(placeholdersIn(opening));
+  const additions = ranked.filter((sentence) => {
+    const slots = placeholdersIn(sentence);
+    const isWanted = slots.length > 0 && !slots.some((slot) => said.has(slot));
+    if (isWanted) for (const slot of slots) said.add(slot);
+    return isWanted;
+  });
+  return [opening, ...additions];
+}
+
+/** A value brings its own quotes, where it is to be kept exactly. */
+const withBareSlots = (sentence: string): string => sentence.replace(/["'„“‘«「](\{\w+\})["'“”’»」]/g, "$1");
 
 /** The words round a slot that make no sense without its value: "for a {visit_type}", or one part of a list. */
 const partsRoundSlot = / (?:(?:for|with|as|in) an?|by|via|that \w+) \{(\w+)\}|\{(\w+)\},? (?=\{)|(?<=\}),? \{(\w+)\}/g;
@@ -92,7 +121,6 @@ export const wishes: Record<string, string> = {
   language: "I'd like that in German.",
   dry_run: "For now, only show me what would happen.",
   priority: "Please give it high priority.",
-  reference: "Please note my reference REF-410 on it.",
 };
 
 const isSurplus = (key: string, { target }: Plan): boolean =>
@@ -103,8 +131,9 @@ function callInWords(values: JsonObject, speaker: Speaker, turn: number): string
   const { plan, tool, voice } = speaker;
   const soughtPath = soughtPathOf(plan.task);
   const sought = soughtPath && topKeyOf(soughtPath);
-  const keys = Object.keys(values).filter((key) => key !== sought);
-  const sentences = sentencesFor(keys, gapsOf(plan), tool.facts.says ?? [], turn);
+  const { says, chooser } = saysFor(tool, values);
+  const keys = Object.keys(values).filter((key) => key !== sought && key !== chooser);
+  const sentences = sentencesFor([...keys, ...gapsOf(plan)], says, tool, turn).map(withBareSlots);
   const slots = sentences.flatMap(placeholdersIn);
   const rest = keys.filter((key) => !slots.includes(key));
   const isOwnId = (key: string): boolean =>
@@ -120,7 +149,7 @@ function callInWords(values: JsonObject, speaker: Speaker, turn: number): string
       if (isOwnId(key)) return `My ${labelOf(key)} is ${value as string}.`;
       if (Object.hasOwn(wishes, key) && isSurplus(key, plan)) return `${wishes[key]}`;
       const said = spokenSlot(value, child("", key), "", speaker).replace(/\.$/, "");
-      if (effectsOf(tool).includes("list")) return `Just those whose ${labelOf(key)} is ${said}.`;
+      if (effectOf({ tool, values }) === "list") return `Just those whose ${labelOf(key)} is ${said}.`;
       return tool.parameter(child("", key)).kind === "text"
         ? `For the ${labelOf(key)}: ${said}.`
         : `Set ${labelOf(key)} to ${said}.`;
@@ -131,11 +160,17 @@ function callInWords(values: JsonObject, speaker: Speaker, turn: number): string
     : withSlots(voice.lines.notMine, { id: `${values[ofOther] as string}`, request });
 }
 
-/** A call after the first. One that differs from it in a single value is not spelled out again. */
-function furtherCallInWords(values: JsonObject, first: JsonObject, speaker: Speaker, turn: number): string | undefined {
+/** A call after the first. One that differs from the call before in a single value is not spelled out again. */
+function furtherCallInWords(
+  values: JsonObject,
+  before: JsonObject,
+  speaker: Speaker,
+  turn: number,
+): string | undefined {
   const { lines } = speaker.voice;
-  const [key, ...others] = Object.keys({ ...first, ...values }).filter((own) => !equal(first[own], values[own]));
-  const value = key !== undefined && others.length === 0 ? values[key] : undefined;
+  const [key, ...others] = Object.keys({ ...before, ...values }).filter((own) => !equal(before[own], values[own]));
+  const isOneValue = key !== undefined && others.length === 0 && key !== saysFor(speaker.tool, values).chooser;
+  const value = isOneValue ? values[key] : undefined;
   if (value !== undefined) return withSlots(lines.same, { value: spokenSlot(value, child("", `${key}`), "", speaker) });
   const request = callInWords(values, speaker, turn);
   return request && withSlots(lines.also, { request });
@@ -157,7 +192,9 @@ export function ownWordsOf(plan: Plan, world: World): OwnWords | undefined {
     ? [withSlots(voice.lines.findMe, { identity: identityIn(asked, world, targetsOf(plan)) }).trim()]
     : [
         callInWords(asked, speaker, turn),
-        ...further.map((values, index) => furtherCallInWords(values, asked, speaker, turn + index + 1)),
+        ...further.map((values, index) =>
+          furtherCallInWords(values, further[index - 1] ?? asked, speaker, turn + index + 1),
+        ),
       ];
   if (first === undefined || !others.every((other) => other !== undefined)) return undefined;
   const parts = [

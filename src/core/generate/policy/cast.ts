@@ -1,13 +1,13 @@
 import { itemAt } from "../../base/item-at.js";
 import { distinct, withoutUndefined, type Json, type JsonObject } from "../../base/json.js";
-import { child, isWithin, nameAt, valueAt, withValueAt } from "../../base/pointer.js";
+import { anyIndex, child, isWithin, nameAt, valueAt, withValueAt } from "../../base/pointer.js";
 import { targetsOf, type Plan } from "../../domain/case.js";
 import { filtersOf } from "../../simulate/filters.js";
 import { requestedCallsOf, rowWithId } from "../../simulate/stage.js";
 import { referencesOf, type WorldCall } from "../../world/calls.js";
 import { inTypeOf, isSameId } from "../../world/ids.js";
 import { populationOf } from "../../world/population.js";
-import type { World, WorldRecord } from "../../world/world.js";
+import type { World, WorldRecord, WorldTool } from "../../world/world.js";
 import { fieldsIn, flipsOf, knownValuesOf } from "./flips.js";
 import {
   clausesFor,
@@ -139,6 +139,22 @@ export function withinRequirements(given: Plan, world: World): Plan | undefined 
   return requestedCallsOf(plan, world).some(isBarred) ? undefined : plan;
 }
 
+/** The plan with another sample in the place of one ID in a list. A rule on a list of rows is met so, and not by changing them. */
+function withOtherListed(plan: Plan, tool: WorldTool): Plan[] {
+  const references = referencesOf({ tool, values: plan.asked });
+  const said = [
+    ...Object.keys(plan.notes ?? {}),
+    ...targetsOf(plan).map(({ path }) => path),
+    ...(plan.task?.withheld ?? []),
+  ];
+  const last = references.findLast(({ path }) => anyIndex(path) !== path && !said.some((own) => isWithin(path, own)));
+  if (!last || plan.further || plan.mistakes || plan.firstSaid) return [];
+  const { samples, id } = tool.world.record(last.ref);
+  return samples
+    .filter((row) => !references.some(({ value }) => isSameId(value, row[id])))
+    .map((row) => ({ ...plan, asked: withValueAt(plan.asked, last.path, inTypeOf(last.value, row[id] ?? null)) }));
+}
+
 export function castPlan(plan: Plan, world: World): Plan | undefined {
   const own = withUser(plan, world);
   const calls = [own.asked, ...(own.further ?? [])];
@@ -148,5 +164,9 @@ export function castPlan(plan: Plan, world: World): Plan | undefined {
     (own.unsaid && own.remark && !own.task && own.trigger === "near-twin");
   const tool = world.tool(plan.tool);
   if (isMoot) return undefined;
-  return tool && clausesFor(tool).length > 0 ? withinRequirements(own, world) : own;
+  if (!tool || clausesFor(tool).length === 0) return own;
+  return withOtherListed(own, tool).reduce(
+    (found, other) => found ?? withinRequirements(other, world),
+    withinRequirements(own, world),
+  );
 }

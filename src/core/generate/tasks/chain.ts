@@ -57,18 +57,18 @@ export const chain: TaskStrategy = {
   name: "chain",
   weight: 2,
   levels: [2],
-  needs: "a list that needs an ID which another look-up gives",
+  needs: "a look-up that needs an ID which another look-up gives",
   variants: (tool) =>
     findersFor(tool)
       .flat()
       .flatMap((ofChild) => {
         const [key, other] = missingKeysOf(ofChild);
-        const field = key && ofChild.lookUp.binding().parameters[key.path]?.field;
+        const field = key && (ofChild.through?.link ?? ofChild.lookUp.binding().parameters[key.path]?.field);
         const ofParent =
           key && !other
             ? findersOf(ofChild.lookUp, key).find((finder) => missingKeysOf({ ...finder, tool }).length === 0)
             : undefined;
-        if (!ofParent || field === undefined || ofChild.picksOne) return [];
+        if (!ofParent || field === undefined || ofChild.picksOne || ofParent.through) return [];
         return searchVariant("two-look-ups", ofChild, (draw) => throughParent(ofParent, ofChild, field, draw));
       }),
 };

@@ -13,7 +13,7 @@ const sameName: Twin[] = [[0, 0], [0, 1], [0, 2], [1, 0], [2, 1]];
 /** The row stands among near twins, at any position. Right is one call, with its ID. */
 export const findThenAct: TaskStrategy = {
   name: "find-then-act",
-  weight: 3,
+  weight: 4,
   levels: [1],
   needs: aLookUp,
   variants: (tool) =>

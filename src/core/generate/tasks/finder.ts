@@ -1,12 +1,11 @@
 import { groupBy } from "../../base/group-by.js";
-import type { Json, JsonObject } from "../../base/json.js";
+import { isObject, type Json, type JsonObject } from "../../base/json.js";
 import { memoized } from "../../base/memoized.js";
-import { anyIndex, parentOf, withValueAt } from "../../base/pointer.js";
-import { outputSchemaOf } from "../../schema/output-schema.js";
+import { anyIndex, parentOf, valueAt, withValueAt } from "../../base/pointer.js";
 import { isNumeric } from "../../schema/shapes.js";
 import { isAlwaysRequired, parametersOf, sitesOf, type Site } from "../../schema/sites.js";
 import { fits } from "../../schema/validate/fits.js";
-import { effectOf } from "../../world/calls.js";
+import { effectOf, hasSettledShape } from "../../world/calls.js";
 import { inTypeOf } from "../../world/ids.js";
 import type { WorldRecord, WorldTool } from "../../world/world.js";
 import { replacesWholeRow } from "./edit.js";
@@ -24,6 +23,8 @@ export interface Finder {
   picksOne: boolean;
   /** The fields by which the user names the row. */
   naming: string[];
+  /** The look-up reads a row of this record, which embeds the rows. `link` is their field for it, unless its `field` holds their IDs. */
+  through?: { record: WorldRecord; field: string; link?: string };
   /** IDs for the rows. */
   ids: Json[];
 }
@@ -34,8 +35,8 @@ const idsNeeded = 7;
 /** Whether a look-up's results show a field. One that no schema binds shows them all. */
 export function shows(lookUp: WorldTool, field: string): boolean {
   const { result, returns } = lookUp.binding();
-  if (returns !== undefined) return returns === field;
-  const isOpen = (fields: object): boolean => !outputSchemaOf(lookUp) || Object.keys(fields).length === 0;
+  if (returns !== undefined) return returns === field || result?.keyedBy === field;
+  const isOpen = (fields: object): boolean => !hasSettledShape(lookUp) || Object.keys(fields).length === 0;
   return !result || (result.fields !== undefined && (isOpen(result.fields) || Object.hasOwn(result.fields, field)));
 }
 
@@ -61,6 +62,39 @@ function namingFor(lookUp: WorldTool, record: WorldRecord, picksOne: boolean): s
   const { parameters } = lookUp.binding();
   const required = parametersOf(lookUp).filter(isAlwaysRequired);
   return required.flatMap(({ path }) => (parameters[path]?.ref ? [] : (parameters[path]?.field ?? [])));
+}
+
+/** The look-ups among `from` that show the rows within another: the items of an order, or the cards of a customer. */
+function findersThroughParents(tool: WorldTool, key: Site, record: WorldRecord, from: string[]): Finder[] {
+  const { world } = tool;
+  return from.flatMap((name): Finder[] => {
+    const lookUp = world.tool(name);
+    const { record: own, result } = lookUp?.binding() ?? {};
+    if (lookUp?.facts.effect !== "read" || typeof own !== "string" || world.hasFixedResult(lookUp)) return [];
+    const parent = world.record(own);
+    const [field] =
+      Object.entries(parent.embeds).find(([, embed]) => embed.record === record.name && embed.as !== "ids") ?? [];
+    if (field === undefined || record.label.length === 0 || !shows(lookUp, field)) return [];
+    const [pattern] = Object.values(valueAt(result?.sample, `${result?.at}${result?.fields?.[field]}`) ?? []) as Json[];
+    const [link] = Object.entries(record.refs).find(([, ref]) => ref === own) ?? [];
+    if (isObject(pattern) && !record.label.every((label) => Object.hasOwn(pattern, label))) return [];
+    // Only the row that the call is about can be given the IDs.
+    if (link === undefined && tool.binding().record !== own) return [];
+    const ids = idsFor(record, key, [tool, lookUp]);
+    return [
+      {
+        tool,
+        key,
+        record,
+        lookUp,
+        chosenBy: {},
+        picksOne: false,
+        naming: record.label,
+        through: { record: parent, field, link },
+        ids,
+      },
+    ];
+  });
 }
 
 /** The ways to find the row of one parameter, those that search first. */
@@ -91,7 +125,9 @@ export function findersOf(tool: WorldTool, key: Site): Finder[] {
     );
   const rankOf = ({ lookUp, picksOne }: Finder): number =>
     picksOne ? 2 : Number(!parametersOf(lookUp).some(({ path }) => lookUp.parameter(path).kind === "query"));
-  return finders.filter(({ ids }) => ids.length >= idsNeeded).sort((a, b) => rankOf(a) - rankOf(b));
+  return [...finders, ...findersThroughParents(tool, key, record, from)]
+    .filter(({ ids }) => ids.length >= idsNeeded)
+    .sort((a, b) => rankOf(a) - rankOf(b));
 }
 
 /** The parameters that say which rows a tool acts on: those that every call, or one of its modes, needs. */

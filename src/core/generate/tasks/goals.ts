@@ -28,7 +28,8 @@ import { clausesFor } from "../policy/situation.js";
 import { twinsOn } from "../policy/twins.js";
 import { randomStream, shuffled } from "../random.js";
 import { argumentsThrough } from "../values.js";
-import { baseVariants, replacesSomething } from "./plain.js";
+import { findThenAct } from "./find-then-act.js";
+import { baseVariants, plainVariants, replacesSomething } from "./plain.js";
 import { optionalsFor, plainTask, type TaskVariant } from "./strategy.js";
 
 // Requests that ask for several different things. No goal touches the rows of another, so that any order is fair.
@@ -96,7 +97,7 @@ export function withGoals(
   const random = randomStream(seed);
   const given = { ...request, tool: tool.name, strategy: "", target: null };
   const first = request.task?.selection ? given : castPlan(given, tool.world);
-  const lookUps = request.task?.selection ? request.task.lookUps : first && lookUpsFor(first, tool);
+  const lookUps = request.rows ? request.task?.lookUps : first && lookUpsFor(first, tool);
   if (!first || !lookUps || replacesSomething({ tool, values: first.asked })) return undefined;
   let plan: Plan = { ...first, task: { ...plainTask, ...first.task, lookUps } };
   const others = shuffled(goalToolsOf(tool.world), random).filter(({ name }) => name !== tool.name);
@@ -115,8 +116,11 @@ export function asRequest(plan: Plan): HardRequest {
   return withoutUndefined({ ...plan, tool: undefined, strategy: undefined, target: undefined, receipt: false });
 }
 
-/** The first goal is plain up to level 2. Above that, its rows must be picked from a list. */
-export const firstGoalVariants = (tool: WorldTool, level: Level, trigger: string): TaskVariant[] =>
-  baseVariants(tool, level > 2 ? level : 1, trigger);
+/** At level 2 the row of the first goal must be found, where it can be. Above that, its rows must be picked from a list. */
+export function firstGoalVariants(tool: WorldTool, level: Level, trigger: string): TaskVariant[] {
+  if (level > 2) return baseVariants(tool, level, trigger);
+  const found = findThenAct.variants(tool, 1).map((own) => ({ ...own, trigger: `${trigger}-and-a-search` }));
+  return found.length > 0 ? found : plainVariants(tool, trigger);
+}
 
 export const severalTools = "two tools that act on different rows";

@@ -18,8 +18,9 @@ export interface PlannedLookUp {
 }
 
 /** What a row says for one parameter of a look-up, in the form that the parameter takes. */
-function valueOfRow(site: Site, row: Row, { lookUp }: Finder): Json | undefined {
-  const { field } = lookUp.binding().parameters[site.path] ?? {};
+function valueOfRow(site: Site, row: Row, { lookUp, through }: Finder): Json | undefined {
+  const { ref, field = ref === through?.record.name ? through?.link : undefined } =
+    lookUp.binding().parameters[site.path] ?? {};
   const [value] = field === undefined ? [] : [row[field] ?? []].flat();
   return value === undefined
     ? undefined

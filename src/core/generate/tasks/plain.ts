@@ -7,6 +7,7 @@ import type { WorldCall } from "../../world/calls.js";
 import type { WorldTool } from "../../world/world.js";
 import { requestsAt, topSites, type HardRequest } from "../hard/strategy.js";
 import { replacesWholeRow } from "./edit.js";
+import { findThenAct } from "./find-then-act.js";
 import { pick } from "./pick.js";
 import { plainTask, type TaskVariant } from "./strategy.js";
 
@@ -24,9 +25,11 @@ export function plainVariants(tool: WorldTool, trigger: string): TaskVariant[] {
   }));
 }
 
-/** The requests that another strategy builds on. Above the first level, their rows must be picked from a list. */
+/** The requests that another strategy builds on. Above the first level, their rows must be picked from a list, or at least found. */
 export function baseVariants(tool: WorldTool, level: Level, trigger: string): TaskVariant[] {
-  return level === 1 ? plainVariants(tool, trigger) : pick.variants(tool, level).map((own) => ({ ...own, trigger }));
+  if (level === 1) return plainVariants(tool, trigger);
+  const picks = pick.variants(tool, level);
+  return (picks.length > 0 || level > 2 ? picks : findThenAct.variants(tool, 1)).map((own) => ({ ...own, trigger }));
 }
 
 /** The calls of a request, in the order in which a careful model makes them. */

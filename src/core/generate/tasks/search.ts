@@ -3,12 +3,13 @@ import { withoutUndefined, type Json, type JsonObject } from "../../base/json.js
 import { isDay, isMoment } from "../../base/moments.js";
 import { singular, wordsOf } from "../../base/names.js";
 import { anyIndex, keysOf, parentOf, valueAt, without, withValueAt } from "../../base/pointer.js";
-import type { Plan } from "../../domain/case.js";
+import type { CaseUser, Plan } from "../../domain/case.js";
 import type { Mistake } from "../../domain/walk.js";
-import type { Row } from "../../domain/world.js";
+import type { Row, Rows } from "../../domain/world.js";
 import { holderNameOf, parametersOf } from "../../schema/sites.js";
 import { fits } from "../../schema/validate/fits.js";
-import { referencesOf } from "../../world/calls.js";
+import { placedFor, readyFor, rowWithId } from "../../simulate/stage.js";
+import { ownReferencesOf, referencesOf, type WorldCall } from "../../world/calls.js";
 import { holds } from "../../world/expressions.js";
 import { inTypeOf } from "../../world/ids.js";
 import type { WorldRecord } from "../../world/world.js";
@@ -61,6 +62,23 @@ export interface Found {
   lookUps: PlannedLookUp[];
   matches: number;
   pageSize?: number;
+}
+
+/** Where the rows are those whose IDs the call's own row holds, that row. */
+function holderOf(
+  { through, record }: Finder,
+  rows: Row[],
+  call: WorldCall,
+  user: CaseUser | undefined,
+): Rows | undefined {
+  const [own] = ownReferencesOf(call);
+  if (!through || through.link !== undefined || !own) return undefined;
+  const row = placedFor(call, rowWithId(own.value, through.record, call.tool.world), through.record, user);
+  const holder = {
+    ...readyFor(call, row, through.record),
+    [through.field]: rows.map((held) => held[record.id] ?? null),
+  };
+  return { [through.record.name]: [holder] };
 }
 
 /** What is right where so many rows match, and the row that a careless model would take. */
@@ -116,6 +134,7 @@ function requestOf({ call, user }: Draw, { tables, lookUps, matches, pageSize }:
     remark:
       sayWhich(finder, rows.toReversed().join(", which belongs to ")) +
       (further && ` You will find it under ${further}.`),
+    cast: holderOf(finder, twins.rows, call, user),
     rows: Object.fromEntries(tables.map(([own, { rows: all }]) => [own.record.name, all])),
     user,
     task: withoutUndefined({ lookUps: lookUps.map(({ step }) => step), withheld: [idPath], search, pageSize }),

@@ -9,7 +9,7 @@ import { effectsOf } from "../calls.js";
 import type { Members, WorldTool } from "../world.js";
 import { standsAlone } from "./askable.js";
 import type { Draft } from "./draft.js";
-import { modesOf, withToolsOwnLines } from "./modes.js";
+import { modesBySentences, modesOf, withToolsOwnLines } from "./modes.js";
 import { namedExamples, statedExamples } from "./stated.js";
 import { madeToAgree, spansIn, type Peers } from "./values/agree.js";
 import { choicesFor } from "./values/choices.js";
@@ -41,7 +41,9 @@ export function draftMembers(shape: Schema, path: string, tool: WorldTool, draft
   };
   const isAskable = new Map<string, boolean>();
   return {
-    modes: withToolsOwnLines(modesOf(shape), optional, tool.description),
+    modes:
+      (path === "" && modesBySentences(tool.facts, optional)) ||
+      withToolsOwnLines(modesOf(shape), optional, tool.description),
     spans: spansIn(keys),
     standsAlone(key) {
       if (!isAskable.has(key)) {

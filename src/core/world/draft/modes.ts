@@ -1,4 +1,6 @@
+import { nameAt } from "../../base/pointer.js";
 import { asPattern } from "../../base/text.js";
+import type { ToolFacts } from "../../domain/world.js";
 import { allowedValues, type Schema } from "../../schema/schema.js";
 import { valueShapesOf } from "../../schema/shapes.js";
 import type { Mode } from "../world.js";
@@ -105,4 +107,16 @@ export function withToolsOwnLines(modes: Mode[], optional: string[], description
       !names(line, key) && (/\brequires only\b/i.test(line) || lines.some((other) => names(other, key)));
     return { ...mode, excludes: [...mode.excludes, ...optional.filter((key) => key !== mode.key && isForeign(key))] };
   });
+}
+
+/** Where a world has sentences for each mode, a mode needs the slots of its first one, and has no parameter that none names. */
+export function modesBySentences({ by, says }: ToolFacts, optional: string[]): Mode[] | undefined {
+  if (by === undefined || says === undefined || Array.isArray(says)) return undefined;
+  const [key, isIn] = [nameAt(by), (sentence: string | undefined, slot: string) => sentence?.includes(`{${slot}}`)];
+  return Object.entries(says).map(([value, sentences]) => ({
+    key,
+    value,
+    needs: optional.filter((other) => isIn(sentences[0], other)),
+    excludes: optional.filter((other) => other !== key && !sentences.some((sentence) => isIn(sentence, other))),
+  }));
 }

@@ -24,7 +24,7 @@ function checkSays(says: string[], tool: Tool, placeOf: (index: number) => strin
 }
 
 function checkedChooser(
-  { by, effect, record }: DeclaredTool,
+  { by, effect, record, says = [] }: DeclaredTool,
   tool: Tool,
   placeOf: (...keys: string[]) => string,
 ): string | undefined {
@@ -32,6 +32,10 @@ function checkedChooser(
     if (typeof effect === "object")
       throw new InputError(
         `${placeOf("effect")}: an effect for each value needs "by", the parameter that has those values.`,
+      );
+    if (!Array.isArray(says))
+      throw new InputError(
+        `${placeOf("says")}: sentences for each value need "by", the parameter that has those values.`,
       );
     return undefined;
   }
@@ -41,7 +45,7 @@ function checkedChooser(
   const members = sitesAt(tool, path)
     .flatMap(({ shape }) => allowedValues(shape) ?? [])
     .map(String);
-  for (const [key, fact] of Object.entries({ effect, record }))
+  for (const [key, fact] of Object.entries({ effect, record, says: Array.isArray(says) ? {} : says }))
     for (const value of typeof fact === "object" && members.length > 0 ? Object.keys(fact) : [])
       if (!members.includes(value))
         throw new InputError(`${placeOf(key, value)}: ${path} has no value "${value}". ${suggestion(value, members)}`);
@@ -51,7 +55,9 @@ function checkedChooser(
 /** With each path as miscall writes it. */
 function checkedTool(facts: DeclaredTool, tool: Tool, world: Placed<DeclaredWorld>, names: string[]): DeclaredTool {
   const placeOf = (...keys: (string | number)[]): string => placeOfPart(world, "tools", tool.name, ...keys);
-  checkSays(facts.says ?? [], tool, (index) => placeOf("says", index));
+  const { says = [] } = facts;
+  if (Array.isArray(says)) checkSays(says, tool, (index) => placeOf("says", index));
+  else for (const [value, own] of Object.entries(says)) checkSays(own, tool, (index) => placeOf("says", value, index));
   for (const name of facts.first ?? []) checkToolName(name, names, placeOf("first"));
   const parameters: Record<string, DeclaredParameter> = {};
   for (const [written, { values, from, ...rest }] of Object.entries(facts.parameters ?? {})) {

@@ -2,6 +2,7 @@ import { suggestion } from "../../../core/base/nearest.js";
 import { child } from "../../../core/base/pointer.js";
 import { lineNames, slotsOfLines } from "../../../core/domain/lines.js";
 import { placeholdersIn } from "../../../core/generate/wording.js";
+import { sentencesOfTool } from "../../../core/world/voice.js";
 import type { World, WorldTool } from "../../../core/world/world.js";
 
 // What a world's users say, held against the world.
@@ -21,13 +22,15 @@ function lineMistakes({ declared: { lines = {} }, user }: World): [mistake: stri
 
 /** miscall's own texts are English, so in another language a slot for a text needs the world's. */
 function slotWithoutValues(tool: WorldTool): string | undefined {
-  return (tool.facts.says ?? []).flatMap(placeholdersIn).find((slot) => {
-    const path = child("", slot);
-    const isOfRows =
-      tool.binding().parameters[path]?.field !== undefined &&
-      tool.world.record(`${tool.binding().record as string}`).samples.length > 0;
-    return tool.parameter(path).kind === "text" && !tool.declaredValues(path) && !isOfRows;
-  });
+  return sentencesOfTool(tool.facts)
+    .flatMap(placeholdersIn)
+    .find((slot) => {
+      const path = child("", slot);
+      const isOfRows =
+        tool.binding().parameters[path]?.field !== undefined &&
+        tool.world.record(`${tool.binding().record as string}`).samples.length > 0;
+      return tool.parameter(path).kind === "text" && !tool.declaredValues(path) && !isOfRows;
+    });
 }
 
 /** Each with the keys of its place in the written world. */

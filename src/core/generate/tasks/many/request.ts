@@ -51,8 +51,8 @@ export function listFinders(tool: WorldTool): Finder[] {
   if (tool.world.voice?.isEnglish === false) return [];
   const searches = ({ lookUp }: Finder): boolean =>
     parametersOf(lookUp).some((site) => site.required && lookUp.parameter(site.path).kind === "query");
-  const suits = ({ picksOne, key, record }: Finder): boolean =>
-    !picksOne && parentOf(key.path) === "" && !record.isNamed;
+  const suits = ({ picksOne, through, key, record }: Finder): boolean =>
+    !picksOne && !through && parentOf(key.path) === "" && !record.isNamed;
   return findersFor(tool).flatMap(
     (finders) => finders.filter(suits).sort((a, b) => Number(searches(a)) - Number(searches(b)))[0] ?? [],
   );

@@ -13,7 +13,7 @@ import { endsInNoun, subjectOf } from "../links/subject.js";
 import { isMoneyName, isStateWord, isTextToReplace } from "../meaning.js";
 import { namedVerbOf } from "../stance.js";
 import { sentencesOf } from "../words.js";
-import { isStateField } from "./record.js";
+import { stateFieldAmong } from "./record.js";
 import type { KeyParameter, RecordsDraft } from "./records.js";
 import { resultShapeOf } from "./result-shape.js";
 import { amountOf, fieldParametersOf } from "./roles.js";
@@ -78,7 +78,7 @@ function boundsOf(tool: WorldTool, record: WorldRecord): [string, Binding][] {
 
 /** `cancel_pending_order` takes an order that is pending, and leaves it cancelled. */
 function statesOf(tool: WorldTool, record: WorldRecord): Pick<ToolBinding, "expects" | "sets"> {
-  const field = Object.keys(record.fields).find(isStateField);
+  const field = stateFieldAmong(Object.keys(record.fields));
   const [states, verb] = [record.fields[field ?? ""] ?? [], namedVerbOf(tool.name)?.verb ?? ""];
   const words = wordsOf(`${tool.name} ${sentencesOf(tool.description ?? "")[0]?.slice(0, 40) ?? ""}`);
   const after = states.find((state) => squash(`${state as string}`).startsWith(verb.replace(/e$/, "")));

@@ -25,6 +25,15 @@ export function canName(field: string): boolean {
   return !isIdName(field) && namingFields.some((pattern) => pattern.test(spaced(field)));
 }
 
+/** Of a row's texts, those that name it best. */
+export function labelAmong(texts: string[]): string[] {
+  const splitName = ["first name", "last name"].flatMap((part) => texts.filter((field) => spaced(field) === part));
+  const named = namingFields.flatMap((pattern) =>
+    texts.filter((field) => pattern.test(spaced(field)) && canName(field)),
+  );
+  return splitName.length === 2 ? splitName : named.slice(0, 1);
+}
+
 /** People name these by their time. */
 const isAppointment = /\b(slot|appointment|reservation|booking|shift|visit)$/;
 
@@ -49,15 +58,11 @@ export function namingOf(
   { now }: Draft,
 ): Pick<WorldRecord, "fields" | "label" | "day"> {
   const texts = Object.keys(given).filter((field) => typeof [given[field]?.[0]].flat()[0] === "string");
-  const [named] = namingFields.flatMap((pattern) =>
-    texts.filter((field) => pattern.test(spaced(field)) && canName(field)),
-  );
-  const splitName = ["first name", "last name"].flatMap((part) => texts.filter((field) => spaced(field) === part));
+  const named = labelAmong(texts);
   const start = texts.find((field) => /^(start|begin|date|time)/.test(field) && isMoment(given[field]?.[0]));
-  const byTime = isAppointment.test(noun) && !(isShaped && !start) && !/^(title|subject|name)$/.test(named ?? "");
+  const byTime = isAppointment.test(noun) && !(isShaped && !start) && !/^(title|subject|name)$/.test(named[0] ?? "");
   const usual = isShaped ? [] : [usualLabels.find(([pattern]) => pattern.test(noun))?.[1] ?? "name"];
-  const label =
-    declared ?? (byTime ? [start ?? "starts_at"] : splitName.length === 2 ? splitName : named ? [named] : usual);
+  const label = declared ?? (byTime ? [start ?? "starts_at"] : named.length > 0 ? named : usual);
 
   const fields = { ...given };
   for (const field of label) {

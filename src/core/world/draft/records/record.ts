@@ -1,8 +1,9 @@
 import { groupBy } from "../../../base/group-by.js";
+import { itemAt } from "../../../base/item-at.js";
 import { distinct, type Json } from "../../../base/json.js";
 import { isIdName, lastWordOf, wordsOf } from "../../../base/names.js";
 import { anyIndex, child, isWithin, keysOf, valueAt } from "../../../base/pointer.js";
-import { isLookUp } from "../../../domain/world.js";
+import { isLookUp, type Row } from "../../../domain/world.js";
 import { outputSchemaOf } from "../../../schema/output-schema.js";
 import type { Schema } from "../../../schema/schema.js";
 import { isContainer, isNumeric, mainType, shapesAt, valueShapesOf } from "../../../schema/shapes.js";
@@ -10,7 +11,7 @@ import { isProperty, parametersOf, type Site } from "../../../schema/sites.js";
 import { fits } from "../../../schema/validate/fits.js";
 import { effectsOf } from "../../calls.js";
 import { idFieldsOf, isNameField } from "../../declared.js";
-import { idLike, idsLike, inTypeOf } from "../../ids.js";
+import { idLike, idsLike, inTypeOf, isOfOneForm } from "../../ids.js";
 import { sentences } from "../../stock/texts.js";
 import type { WorldRecord, WorldTool } from "../../world.js";
 import { meansAny } from "../authors-values.js";
@@ -34,6 +35,14 @@ type Pools = Record<string, Json[]>;
 const welcomeStates = "active open booked paid pending confirmed scheduled delivered available ok success".split(" ");
 
 export const isStateField = (field: string): boolean => /^(status|state)$/.test(lastWordOf(field));
+
+/** Beside a city or a postal code, a state is a place. */
+const isAddress = (fields: string[]): boolean => fields.some((field) => /^(city|zip|postal|country)/i.test(field));
+
+/** The field that says where a row stands in its life. */
+export function stateFieldAmong(fields: string[]): string | undefined {
+  return fields.find((field) => isStateField(field) && !(lastWordOf(field) === "state" && isAddress(fields)));
+}
 
 function inWelcomeOrder(states: Json[]): Json[] {
   const rankOf = (state: Json): number => welcomeStates.indexOf(`${state as string}`.toLowerCase()) + 1 || Infinity;
@@ -175,6 +184,16 @@ function guessedFieldsOf(name: string, records: RecordsDraft, draft: Draft): { f
   return { fields: { ...fields, ...boundingFieldsOf(tools, fields) }, isShaped: Object.keys(shown).length > 0 };
 }
 
+/** A made row is like the samples in turn, and its ID has the form of that sample's. */
+function idsOfSampled(sampled: Json[], first: Row, people: Pools): Json[] {
+  return idsLike(sampled).map((own, index) => {
+    const pattern = itemAt(sampled, index % sampled.length);
+    if (index < sampled.length) return own;
+    const isLikeFirst = Object.keys(people).length > 0 || isOfOneForm(own, pattern);
+    return isLikeFirst ? withOwnName(own, first, people, index) : idLike(pattern, index);
+  });
+}
+
 export function draftRecord(name: string, records: RecordsDraft, draft: Draft): WorldRecord {
   const declared = draft.declared.records?.[name] ?? {};
   const { rows: samples = [], embeds = {}, holds } = declared;
@@ -200,8 +219,10 @@ export function draftRecord(name: string, records: RecordsDraft, draft: Draft): 
       isNamed,
       twins,
       fields: people,
-      ids: idsLike(samples.map((row) => row[id] ?? null)).map((own, index) =>
-        index < samples.length ? own : withOwnName(own, first, people, index),
+      ids: idsOfSampled(
+        samples.map((row) => row[id] ?? null),
+        first,
+        people,
       ),
     };
   }

@@ -142,7 +142,9 @@ function nameKeysOf(world: World, idKeys: KeyParameter[]): KeyParameter[] {
     const found = nameKeyOf(tool);
     const takesRow = effectsOf(tool).every((effect) => /^(read|update|replace|delete|act)$/.test(effect));
     const isTaken = (): boolean => idKeys.some((key) => key.tool === tool && key.site.path === found?.site.path);
-    if (!found || !takesRow || heads.has(found.record) || isPerson(found.record) || isTaken()) return [];
+    // The `comment` of a tool that adds one is its text, and no name.
+    const isProse = found && tool.parameter(found.site.path).text === "body";
+    if (!found || isProse || !takesRow || heads.has(found.record) || isPerson(found.record) || isTaken()) return [];
     return [{ tool, ...found, from: [], isName: true }];
   });
 }
