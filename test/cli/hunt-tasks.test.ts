@@ -74,6 +74,7 @@ test("hunt climbs to the level at which a model fails, and shrinks the task to a
   expect(stdout).toMatch(/rows +\{"booking_id":"BK-/);
 
   const { failures } = parse(own.read("suite.failures.yaml"));
+  expect(stdout).toContain(`${failures.length} distinct failure`);
   const walked = failures.find(({ fault }) => /^It (took the runner-up|looked at only the first page)/.test(fault));
   expect(walked).toMatchObject({ recurred: 2, fault: expect.stringContaining("Right: Call cancel_booking for BK-") });
   expect(walked.case.rows.booking.length).toBeLessThanOrEqual(6);

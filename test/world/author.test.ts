@@ -126,6 +126,7 @@ test.each([
   ["prose", "Here is a poem.", "no mapping"],
   ["broken YAML", "tools: [a", "no YAML"],
   ["nothing that fits", { tools: { other: { effect: "fly" } } }, "nothing in its drafts could be used"],
+  ["the example back", readFileSync(join(root, "prompts/world.md"), "utf8"), 'there is no tool "check_member"'],
   ["an error", fails(400, { message: "Too long." }), "Too long"],
 ])("an author that gives %s leaves no file, and a message", async (_, reply, cause) => {
   const { code, world, stderr } = await drafting([reply]);
@@ -270,4 +271,24 @@ test("nothing is asked that has a second reading under a drafted world", async (
   expect(barredByState).toEqual([]);
   const repeated = cases.filter(({ steps }) => steps.filter(({ tool }) => /get_help|find_user/.test(tool)).length > 2);
   expect(repeated).toEqual([]);
+});
+
+test("a tool that a rule accepts in the place of the user's check is not asked for on behalf of others", async () => {
+  const finder = (name, key) => ({
+    name,
+    inputSchema: { type: "object", properties: { [key]: { type: "string" } }, required: [key] },
+  });
+  const rows = [1, 2, 3].map((n) => ({ user_id: `U-1000${n}`, email: `user${n}@example.com`, zip: `8020${n}` }));
+  const world = {
+    user: { record: "user", knows: ["email", "zip"], identifiedBy: "by_email" },
+    records: { user: { id: "user_id", rows } },
+    tools: { by_email: { effect: "read", record: "user" }, by_zip: { effect: "read", record: "user" } },
+  };
+  const own = [finder("by_email", "email"), finder("by_zip", "zip"), finder("get_user", "user_id")];
+  const { run } = project({
+    "suite.json": { tools: own, world, rules: [{ tool: "get_user", after: { any: ["by_email", "by_zip"] } }] },
+  });
+  const cases = jsonLines((await run("cases suite.json --only control,hard --generate 40 --json")).stdout);
+  const counts = cases.filter(({ tool }) => tool === "by_zip").map(({ steps }) => steps.length);
+  expect(new Set(counts)).toEqual(new Set([1]));
 });

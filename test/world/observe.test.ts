@@ -133,13 +133,17 @@ test("the log's own tools will do, and what the user has written goes over what 
   ]);
 });
 
-test("a log of other tools is refused, and no file is written over", async () => {
+test("a log of other tools is refused, a broken line is named, and no file is written over", async () => {
   const { run, read, write } = await observed();
   write("other.json", [{ name: "ring_bell", inputSchema: { type: "object" } }]);
   expect(await run("world other.json --from log.jsonl")).toMatchObject({
     code: 2,
     stderr: expect.stringContaining("no call to these tools"),
   });
+  write("broken.jsonl", `${shopLog}\n{"messages": [`);
+  expect((await run("world tools.json --from broken.jsonl")).stderr).toMatch(
+    /Could not read 1 record.*broken\.jsonl:7/,
+  );
   write("world.yaml", "# mine");
   expect(await run("world tools.json --from log.jsonl --out world.yaml")).toMatchObject({ code: 2 });
   expect(read("world.yaml")).toBe("# mine");

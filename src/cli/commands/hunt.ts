@@ -16,7 +16,7 @@ import { statusLine } from "../status-line.js";
 
 /** What was saved before stays. A new case takes an old one's place only if it came back and is shorter. */
 function joined(earlier: SavedFailure[], found: SavedFailure[]): SavedFailure[] {
-  const keyOf = (failure: SavedFailure): string => `${failure.model}\n${signatureKey(failure)}`;
+  const keyOf = (failure: SavedFailure): string => `${failure.model}\n${signatureKey(failure)}\n${failure.wrong}`;
   const sizeOf = (failure: SavedFailure): number =>
     failure.recurred ? JSON.stringify(failure.case.messages).length : Infinity;
   const fresh = new Map(found.map((failure) => [keyOf(failure), failure]));

@@ -1,7 +1,7 @@
 import { InputError } from "../../core/base/input-error.js";
 import { equal, type Json, type JsonObject } from "../../core/base/json.js";
 import { valueAt } from "../../core/base/pointer.js";
-import { oneLine } from "../../core/base/text.js";
+import { counted, oneLine } from "../../core/base/text.js";
 import type { ModelEntry } from "../../core/domain/suite.js";
 import type { DeclaredWorld, WorldDescription } from "../../core/domain/world.js";
 import { worldOf } from "../../core/world/describe.js";
@@ -35,7 +35,15 @@ export type MadeWorld = { code: number } & (
 async function readSightings(logs: string[]): Promise<Sightings> {
   keepHeapSmall();
   const status = statusLine();
-  return sightingsIn(logs, (bytes, total) => status.update(() => progressLine(bytes, total))).finally(status.clear);
+  const sightings = await sightingsIn(logs, (bytes, total) => status.update(() => progressLine(bytes, total))).finally(
+    status.clear,
+  );
+  const [first] = sightings.unreadPlaces;
+  if (first)
+    tell(
+      `Could not read ${counted(sightings.unread, "record")}. The first is ${first.file}:${first.line}: ${oneLine(first.reason)}.`,
+    );
+  return sightings;
 }
 
 function toolsInLogs({ definitions }: Sightings): object {

@@ -31,7 +31,7 @@ import { draftChoices } from "./draft/values/choices.js";
 import { isVerb } from "./draft/words.js";
 import { inTypeOf } from "./ids.js";
 import { populationOf } from "./population.js";
-import { rulesByTool } from "./rules.js";
+import { rulesByTool, userOf } from "./rules.js";
 import { voiceOf } from "./voice.js";
 import type { Choices, Parameter, World, WorldTool } from "./world.js";
 
@@ -138,7 +138,7 @@ function describe(written: Tool[], declarations: Declarations): World {
   const world: World = {
     now: draft.now,
     locale: declared.locale,
-    user: declared.user,
+    user: userOf(declared),
     placeholders: declared.placeholders ?? usualPlaceholders,
     hasUnstatedPolicy: system !== "" && !declared.user && !declared.rules,
     declared,

@@ -3,6 +3,7 @@ import { itemAt } from "../base/item-at.js";
 import { distinct } from "../base/json.js";
 import { byText } from "../base/memoized.js";
 import { groupsBefore, type Rule } from "../domain/rule.js";
+import type { DeclaredWorld } from "../domain/world.js";
 import { inFixedOrder } from "../schema/fixed-order.js";
 import { readSchema } from "../schema/read-schema.js";
 import { effectsOf } from "./calls.js";
@@ -52,4 +53,12 @@ export function withinRules(tool: WorldTool): WorldTool {
   const { schema, rules } = tool;
   if (rules.matches.length === 0 || schema.allOf?.includes(itemAt(rules.matches, 0))) return tool;
   return { ...tool, schema: { ...schema, allOf: [...(schema.allOf ?? []), ...rules.matches] } };
+}
+
+/** The world's user. A tool that a rule accepts in the place of their check is such a check too. */
+export function userOf({ user, rules = [] }: DeclaredWorld): DeclaredWorld["user"] {
+  const named = [user?.identifiedBy ?? []].flat();
+  const alike = rules.flatMap(groupsBefore).filter((group) => group.some((name) => named.includes(name)));
+  const all = distinct([...named, ...alike.flat()]);
+  return user && all.length > named.length ? { ...user, identifiedBy: all } : user;
 }

@@ -15,6 +15,8 @@ const failure = z.object({
   tool: z.string(),
   path: z.string(),
   kind: z.string(),
+  /** The wrong walk of a task. */
+  wrong: z.string().optional(),
   fault: z.string(),
   call: z.string(),
   /** In how many of the repeated tries of this very case the failure came back. */

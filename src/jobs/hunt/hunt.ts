@@ -37,11 +37,11 @@ interface ModelHunt {
 
 function asSaved(
   model: string,
-  { tool, path, kind, evidence, recurred, tries, flaky, case: testCase }: FoundFailure,
+  { tool, path, kind, wrong, evidence, recurred, tries, flaky, case: testCase }: FoundFailure,
 ): SavedFailure {
   const request = { ...testCase, id: undefined, split: undefined };
   const shown = { fault: evidence.message, call: evidence.arguments };
-  return { model, tool, path, kind, ...shown, recurred, tries, flaky: flaky || undefined, case: request };
+  return { model, tool, path, kind, wrong, ...shown, recurred, tries, flaky: flaky || undefined, case: request };
 }
 
 function asReported(model: string, found: FoundFailure, runId: string): HuntFailure {

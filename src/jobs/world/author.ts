@@ -3,6 +3,8 @@ import { parse } from "yaml";
 import { messageOf } from "../../core/base/input-error.js";
 import { itemAt } from "../../core/base/item-at.js";
 import { distinct, equal, isObject, oversize, type JsonObject } from "../../core/base/json.js";
+import { squash } from "../../core/base/names.js";
+import { member } from "../../core/base/pointer.js";
 import { oneLine } from "../../core/base/text.js";
 import type { Message } from "../../core/domain/message.js";
 import type { ModelEntry } from "../../core/domain/suite.js";
@@ -14,7 +16,7 @@ import { costOf } from "../../io/endpoint/usage.js";
 import { withConnection, type Host } from "../run/connect.js";
 import type { Estimate } from "../run/estimate.js";
 import { briefFor, feedbackOn } from "./brief.js";
-import { overlaid, piecesOfWorld } from "./pieces.js";
+import { overlaid } from "./pieces.js";
 import type { WorldSetting } from "./setting.js";
 import { faultInWords, type WorldFault } from "./sift.js";
 import { triedDraft, type TriedDraft } from "./try-draft.js";
@@ -75,6 +77,12 @@ type Attempt = TriedDraft & Pick<Draft, "unexpressed">;
 const isBetter = (next: Attempt, best: Attempt | undefined): boolean =>
   !best || next.faults.length + next.doubts.length <= best.faults.length + best.doubts.length;
 
+/** A small model may hand the example back, of which the records would load. */
+function isAboutTools({ tools, rules }: JsonObject, names: string[], known: JsonObject): boolean {
+  const hasNewRules = !equal(rules ?? [], known.rules ?? []);
+  return hasNewRules || names.some((name) => !equal(member(tools, name) ?? {}, member(known.tools, name) ?? {}));
+}
+
 /** Why a reply is no answer. There is no reply once the budget is spent. */
 function causeOf(reply: Reply | undefined): string {
   if (!reply) return "the budget was spent";
@@ -89,7 +97,7 @@ async function draftPart(ask: Ask, part: Tool[], setting: WorldSetting, given: G
   const brief: Message = { role: "user", content: briefFor(part, setting, known) };
   let messages: Message[] = [brief];
   let best: Attempt | undefined;
-  let problem = "its draft adds nothing";
+  let problem = "its draft adds nothing about these tools";
   for (let round = 0; round <= mostRepairs; round++) {
     const { reply } = (await ask({ messages })) ?? {};
     if (reply?.kind !== "answer") return best ?? causeOf(reply);
@@ -101,8 +109,7 @@ async function draftPart(ask: Ask, part: Tool[], setting: WorldSetting, given: G
             ...(await triedDraft(withDraft(given, draft.world), setting, names, known)),
             unexpressed: draft.unexpressed,
           };
-    const addsSomething = attempt && piecesOfWorld(attempt.world).length > 0 && !equal(attempt.world, known);
-    if (addsSomething && isBetter(attempt, best)) best = attempt;
+    if (attempt && isAboutTools(attempt.world, names, known) && isBetter(attempt, best)) best = attempt;
     const faults = attempt
       ? [...attempt.faults, ...attempt.doubts]
       : [{ keys: ["the answer"], message: draft as string }];
@@ -160,7 +167,10 @@ export async function author(
       result.parts.drafted++;
       for (const key of ["faults", "doubts"] as const) result[key].push(...attempt[key]);
       result.untested.push(...attempt.untested);
-      result.unexpressed = distinct([...result.unexpressed, ...attempt.unexpressed]);
+      const ofPolicy = attempt.unexpressed.filter((sentence) =>
+        squash(setting.system ?? "").includes(squash(sentence)),
+      );
+      result.unexpressed = distinct([...result.unexpressed, ...ofPolicy]);
     }
   });
   return result;

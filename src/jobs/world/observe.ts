@@ -6,19 +6,20 @@ import type { JsonObject } from "../../core/base/json.js";
 import { counted } from "../../core/base/text.js";
 import type { Declarations } from "../../core/world/declared.js";
 import { worldOf } from "../../core/world/describe.js";
-import { observedWorld } from "../../core/world/observed.js";
-import { sightingsCollector, type Sightings } from "../../core/world/observed.js";
-import { readLogs, type ReadingOptions } from "../audit/read-logs.js";
+import { observedWorld, sightingsCollector, type Sightings } from "../../core/world/observed.js";
+import { readLogs, type Reading, type ReadingOptions } from "../audit/read-logs.js";
 import { checkFor, type WorldSetting } from "./setting.js";
 import { sifted, type Sifted } from "./sift.js";
 
+export type LogSightings = Sightings & Pick<Reading, "unread" | "unreadPlaces">;
+
 /** Reads the logs once, as an audit does, and keeps only what a world needs of them. */
-export async function sightingsIn(paths: string[], onProgress: ReadingOptions["onProgress"]): Promise<Sightings> {
+export async function sightingsIn(paths: string[], onProgress: ReadingOptions["onProgress"]): Promise<LogSightings> {
   const [collector, memory] = [sightingsCollector(), boundedMemory()];
   const window = logWindow((entries) => conversationsOf(entries, memory).forEach(collector.add));
-  await readLogs(paths, window.add, { onProgress });
+  const { unread, unreadPlaces } = await readLogs(paths, window.add, { onProgress });
   window.end();
-  return collector.result;
+  return { ...collector.result, unread, unreadPlaces };
 }
 
 /** What the logs show of these tools. An observation that would not load is left out, and named. */
