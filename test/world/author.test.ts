@@ -292,3 +292,28 @@ test("a tool that a rule accepts in the place of the user's check is not asked f
   const counts = cases.filter(({ tool }) => tool === "by_zip").map(({ steps }) => steps.length);
   expect(new Set(counts)).toEqual(new Set([1]));
 });
+
+test("a wish that another tool can serve is no surplus, and a twin keeps the kind that its ID spells out", async () => {
+  const text = { type: "string" };
+  const tool = (name, properties) => ({ name, inputSchema: { type: "object", properties, required: ["card_id"] } });
+  const own = [
+    tool("get_card", { card_id: text }),
+    tool("charge_card", { card_id: text }),
+    tool("update_card", { card_id: text, priority: text }),
+  ];
+  const rows = ["visa", "voucher"].map((kind, n) => ({ card_id: `${kind}_5000${n}`, kind }));
+  const rules = [{ tool: "charge_card", requires: 'card.kind == "voucher" || args.card_id == "visa_50000"' }];
+  const world = {
+    records: { card: { id: "card_id", rows } },
+    tools: { charge_card: { effect: "act", record: "card" } },
+  };
+  const { run } = project({ "suite.json": { tools: own, world, rules, levels: [1] } });
+  const cases = jsonLines((await run("cases suite.json --generate 150 --json")).stdout).filter(
+    ({ tool }) => tool === "charge_card",
+  );
+  const wishes = cases
+    .filter(({ strategy }) => strategy === "surplus-field")
+    .flatMap(({ asked }) => Object.keys(asked));
+  expect(new Set(wishes)).toEqual(new Set(["card_id", "dry_run", "notify_team"]));
+  expect(cases.filter(({ right = "" }) => /card\.kind is "\w+_\d/.test(right))).toEqual([]);
+});

@@ -78,8 +78,10 @@ const isSpelledOut = (row: Row, field: string, id: string): boolean =>
   typeof row[field] === "string" && `${row[id] as string}`.startsWith(row[field]);
 
 export function isSoundRow(row: Row, record: WorldRecord, world: World): boolean {
-  const { name, id, holds: invariant } = record;
-  if (!fieldsInIdOf(record).every((field) => isSpelledOut(row, field, id))) return false;
+  const { name, id, samples, holds: invariant } = record;
+  const isOfItsKind = (field: string): boolean =>
+    isSpelledOut(row, field, id) && samples.some((own) => own[field] === row[field]);
+  if (!fieldsInIdOf(record).every(isOfItsKind)) return false;
   return invariant === undefined || holds(invariant, { [name]: row }, world) !== false;
 }
 

@@ -1,10 +1,13 @@
 import type { Json } from "../../base/json.js";
+import { memoized } from "../../base/memoized.js";
 import { wordsOf } from "../../base/names.js";
 import { child, nameAt } from "../../base/pointer.js";
 import { dryRunField } from "../../domain/allowed.js";
 import { isLookUp } from "../../domain/world.js";
 import { mainType } from "../../schema/shapes.js";
+import { parametersOf } from "../../schema/sites.js";
 import { effectsOf } from "../../world/calls.js";
+import type { World } from "../../world/world.js";
 import type { Strategy } from "../strategy.js";
 
 /**
@@ -18,13 +21,24 @@ const extras: Record<"lookUp" | "action" | "item", [string, Json][]> = {
   item: [["remark", "Checked on Monday."], ["reference", "REF-410"], ["priority", "high"]],
 };
 
+/** What another tool has a parameter for is no surplus: a model could fairly do it with that one. */
+const takenByActions = memoized(
+  ({ tools }: World): Set<string> =>
+    new Set(
+      tools
+        .filter((tool) => !effectsOf(tool).every(isLookUp))
+        .flatMap((tool) => parametersOf(tool).map(({ name }) => name)),
+    ),
+);
+
 export const surplusField: Strategy = {
   name: "surplus-field",
   mutations({ path, shape }, tool) {
     if (path !== "" && mainType(shape) !== "object") return [];
     const taken = new Set([...(shape.properties?.keys() ?? [])].flatMap(wordsOf));
     const wishes = extras[path !== "" ? "item" : effectsOf(tool).every(isLookUp) ? "lookUp" : "action"];
-    const fresh = wishes.filter(([key]) => !wordsOf(key).some((word) => taken.has(word)));
+    const isElsewhere = (key: string): boolean => wishes === extras.action && takenByActions(tool.world).has(key);
+    const fresh = wishes.filter(([key]) => !wordsOf(key).some((word) => taken.has(word)) && !isElsewhere(key));
     const oddKeys = shape.propertyNames ? ["Cost Center!", "x", "a_very_long_".repeat(8)] : [];
     return [
       ...fresh.map(([key, value]) => ({ keyword: "additionalProperties", path: child(path, key), value })),
