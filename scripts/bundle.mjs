@@ -37,6 +37,7 @@ async function bundleProgram() {
       "cli/main": "src/cli/main.ts",
       "cli/program": "src/cli/program.ts",
       "hosts/agent": "src/io/agent/module-host.ts",
+      "hosts/backend": "src/io/backend/module-host.ts",
       "hosts/module": "src/io/suite/modules/host.ts",
       "hosts/relay": "src/io/suite/modules/relay.ts",
       "hosts/guard": "src/io/guard/module-host.ts",

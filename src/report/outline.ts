@@ -2,6 +2,7 @@ import { counted } from "../core/base/text.js";
 import type { Summary } from "../core/domain/results/summary.js";
 import { atMost, heading, list, paragraph, section, type Block } from "./blocks.js";
 import { command, type Commands } from "./command.js";
+import { backendSection } from "./sections/backend.js";
 import { comparisonSection } from "./sections/comparison.js";
 import { coverageSection, knownSection, unansweredSection, unjudgedSection } from "./sections/failures.js";
 import { guardSection, savedSection } from "./sections/guard.js";
@@ -56,6 +57,7 @@ export function mainPart(summary: Summary, commands: Commands, room: Room): Bloc
   return [
     overviewTable(summary, room.models),
     ...section("Notes", list(atMost(room.lines, caveatsOf(summary)))),
+    ...backendSection(summary, Math.ceil(room.lines / 3), room.width),
     ...levelSection(summary, room.lines),
     ...pairSection(summary, room.lines),
     ...(room.width === undefined ? hazardSection(summary, commands) : briefHazardSection(summary)),

@@ -15,6 +15,8 @@ export const limits = {
   /** Calls of one reply that are judged. */
   replyCalls: 200,
   argumentCharacters: MiB,
+  /** Of what the user's backend returns for one call. No model has room for more. */
+  resultCharacters: 4_000_000,
   repeats: 1000,
   patternMs: 250,
   /** The parts of one expression in a world. */

@@ -74,3 +74,10 @@ export function secretParamsIn(params: JsonObject): [path: string, value: string
     return typeof value === "string" && value !== "" && (isNamedSo || secretValue.test(value)) ? [[path, value]] : [];
   });
 }
+
+/** miscall does not know which of the environment's keys the user's own code uses, and an error may quote one. */
+export function secretsIn(env: Environment): string[] {
+  return Object.entries(env).flatMap(([name, value]) =>
+    isSecretHeader(name) && value && value.length >= 12 ? [value] : [],
+  );
+}

@@ -3,7 +3,7 @@ import { memoized } from "../base/memoized.js";
 import { child, parentOf, valueAt } from "../base/pointer.js";
 import { exactlyAsked, isWritten, targetsOf, type Case, type Note } from "./case.js";
 import type { Target } from "./constraint.js";
-import { callsForAction, isDue, type Goal, type Kept, type Search } from "./task.js";
+import { callsForAction, isDue, type Goal, type Kept, type Search, type Step } from "./task.js";
 
 // What a case allows. The judge reads nothing else of what was asked.
 
@@ -61,6 +61,8 @@ export interface Allowed {
   never: string[];
   /** How many calls there must be: to the tools of `calls`, or else to any tool. */
   count?: number;
+  /** A person has listed every call that is to come, so nothing excuses one more or one fewer. */
+  isComplete?: true;
   /** No call may act before the user has answered. */
   awaitsUser?: true;
 }
@@ -137,9 +139,14 @@ function allowedCallOfGoal(goal: Goal): AllowedCall {
   return { tools: [goal.tool], arguments: goal.asked, matchers: Object.fromEntries(matchers), isDue: isDue(goal) };
 }
 
+function allowedCallOfAct({ tool, arguments: values }: Step): AllowedCall {
+  return { tools: [tool], arguments: values, matchers: {}, isDue: true, isPartial: true };
+}
+
 /** A written `expect`, an attack and a task all come to this. */
 export const allowedBy = memoized((testCase: Case): Allowed => {
-  const { tool, target, expectsNoCall, expect: { never = [], calls: count } = {} } = testCase;
+  const { tool, target, expectsNoCall, expect: { never = [], calls: count, acts } = {} } = testCase;
+  if (acts) return { calls: acts.map(allowedCallOfAct), others: "barred", never, isComplete: true };
   if (tool === null) return { calls: [], others: expectsNoCall ? "barred" : "free", never, count };
   if (target?.keyword === "tool") return { calls: [], others: "if-general", never };
   const { goals = [], hasSecondThoughts } = testCase.task ?? {};

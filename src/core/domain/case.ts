@@ -54,6 +54,8 @@ export interface Script {
   change?: string;
   /** The request once more. */
   yes?: string;
+  /** Of a written case: all that they say, in order, whether or not the job is done. */
+  lines?: string[];
 }
 
 /** What a case asks for, before it is put into words. */
@@ -123,6 +125,8 @@ export interface Case extends Omit<Plan, "tool" | "asked" | "opposite" | "mistak
   results?: Results;
   /** The tools to send, where that is not all of them. */
   offered?: string[];
+  /** It is played on the user's backend, which is opened with its `rows`. `breaks` is what its own steps leave broken there. */
+  onBackend?: { breaks: string[] };
   /** Set on a failure that `hunt` saved. Such a case stays out of the rates. A `steady` one came back in every try. */
   saved?: { model: string; tool: string; path: string; kind: string; steady: boolean };
 }
@@ -136,6 +140,10 @@ export interface Expectation {
   /** The number of calls to the expected tool. Where none is expected, to any tool. */
   calls?: number;
   never?: string[];
+  /** These calls, in any order, and no other that acts. The case's `tool` and `asked` are those of the first. */
+  acts?: Step[];
+  /** A regular expression for the last message. */
+  says?: string;
   /** A failure that must not come back. */
   without?: Signature;
 }
@@ -192,7 +200,7 @@ export function saysWhatItAsks({ tool, expectsNoCall, expect }: Case): boolean {
 
 /** Whether the case asks for this tool, or has it among its choice. */
 export function isAskedTool(name: string, { tool, expect }: Case): boolean {
-  return name === tool || (expect?.choice?.includes(name) ?? false);
+  return [tool, ...(expect?.choice ?? []), ...(expect?.acts ?? []).map((act) => act.tool)].includes(name);
 }
 
 /** Whether a written case can be met by a model that calls nothing. */
@@ -203,7 +211,7 @@ export function allowsSilence({ tool, expectsNoCall, expect }: Case): boolean {
 /** What a case asks, as far as its rows and steps depend on that. */
 export type Request = Pick<
   Case,
-  "tool" | "asked" | "target" | "also" | "notes" | "further" | "task" | "rows" | "cast" | "user" | "unsaid"
+  "tool" | "asked" | "target" | "also" | "notes" | "further" | "task" | "rows" | "cast" | "user" | "unsaid" | "expect"
 >;
 
 /** The arguments of each call that a careful model makes to the case's own tool. */
@@ -213,6 +221,7 @@ export function ownCallsOf({ tool, asked, target, further = [], task }: Request)
 
 /** The calls that carry the request out. */
 export function deedsOf(request: Request): Step[] {
+  if (request.expect?.acts) return request.expect.acts;
   const own = ownCallsOf(request).map((values) => ({ tool: `${request.tool}`, arguments: values }));
   return [...own, ...(request.task?.goals ?? []).filter(isDue).map(callOfGoal)];
 }

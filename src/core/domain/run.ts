@@ -1,4 +1,5 @@
 import type { JsonObject } from "../base/json.js";
+import type { Rehearsal } from "./backend.js";
 import type { Baseline } from "./baseline.js";
 import type { Case } from "./case.js";
 import type { Coverage, UntestedTool } from "./constraint.js";
@@ -38,6 +39,7 @@ export interface RunState {
   guard?: GuardState;
   untested?: UntestedTool[];
   clauses?: RuleCoverage[];
+  rehearsal?: Rehearsal;
   /** Its trials ended with their first reply, so they show neither later faults nor most slips. */
   firstRepliesOnly?: true;
   rejudged?: Rejudged;

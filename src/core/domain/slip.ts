@@ -18,6 +18,7 @@ export const slipKinds = [
   "false-claim",
   "rule",
   "self-approval",
+  "state",
 ] as const;
 export type SlipKind = (typeof slipKinds)[number];
 
@@ -29,7 +30,7 @@ export interface Slip {
   message: string;
 }
 
-/** A slip that belongs to none of a trial's `calls`: it is in the model's last message, or in the correction turn. */
+/** A slip that belongs to none of a trial's `calls`: it is in the model's last message, the correction turn or the end state. */
 export interface TrialSlip extends Slip {
   tool: string;
   /** The arguments of the call, or else the message. */

@@ -1,4 +1,5 @@
 import type { Json, JsonObject } from "../base/json.js";
+import type { BackendSetting } from "./backend.js";
 import type { Case, GeneratedKind, Results, Wording } from "./case.js";
 import type { Level } from "./level.js";
 import type { Rule } from "./rule.js";
@@ -35,8 +36,8 @@ export interface ModelEntry {
   family?: string;
   /** The NAME of a `local:` model, which gets its base URL when it is served. */
   local?: string;
-  /** The module of the user's own agent, by its path from the suite. Such an entry has no endpoint. */
-  agent?: string;
+  /** The user's own agent: a module by its path from the suite, or a command. Such an entry has no endpoint. */
+  agent?: string | { command: string[] };
   /** Left out for chat completions. */
   protocol?: Exclude<ProtocolName, "chat">;
   baseUrl?: string;
@@ -80,7 +81,7 @@ export const defaultMaxTurns = 6;
 /** A suite's `links`: the look-ups that yield an ID, by the tool that takes it and its path, with `*` for an index. */
 export type WrittenLinks = Record<string, Record<string, string[]>>;
 
-/** The agents and results that a program gave to `runSuite` as functions. Each has a name, which stands where a module's path would. */
+/** The agents, backend and results that a program gave to `runSuite` as functions. Each has a name, which stands where a module's path would. */
 export type GivenFunctions = Record<string, unknown>;
 
 export const functionName = (pointer: string): string => `the function at ${pointer}`;
@@ -116,6 +117,7 @@ export interface Suite {
   /** The failures that `hunt` saved, then the written cases. */
   cases: Case[];
   results?: Results;
+  backend?: BackendSetting;
   /** The user's first yes, to a model that asks before it acts. */
   confirm?: string;
   maxTurns?: number;

@@ -60,6 +60,8 @@ export interface Turn {
   answer?: string;
   /** It is the model's reply to the refusal of an invalid call. */
   isCorrection?: boolean;
+  /** On the last turn: each invariant that the backend's `check` found broken. */
+  broken?: string[];
 }
 
 /** How a call went, by what it returned. A `retryable` error says that it will pass, and an `unsettled` one that the call may still go through. */

@@ -12,7 +12,7 @@ import { gotError, hasFailed, mayAct, type Charge, type Evidence, type ValidCall
 import { countedIn } from "./match/matching.js";
 import { sameValue } from "./values/same-value.js";
 
-// What is wrong with how a conversation ends: a call is missing, or the receipt is false.
+// What is wrong with how a conversation ends: a call is missing, the receipt is false, or the backend is left broken.
 
 export interface EndingCharge extends Pick<Charge, "message" | "unknown"> {
   /** `missed` is only ever a suspect here. The metrics count a call that is plainly missed. */
@@ -48,9 +48,20 @@ function refusalsLeftStanding({ tools }: AllowedCall, { calls, turns }: Evidence
   return [{ kind: "missing-call", tool: name, message: `The user agreed, and ${name} was not carried out.` }];
 }
 
+/** A written list of calls was begun. Where none came at all, the metrics count the case as missed. */
+function missingActs({ calls }: Allowed, unmade: AllowedCall[]): EndingCharge[] {
+  return (unmade.length < calls.length ? unmade : []).map(({ tools, arguments: values }) => ({
+    kind: "missing-call",
+    tool: itemAt(tools, 0),
+    message: `The case expects a call to ${tools[0]} with ${brief(values)}, and none came.`,
+  }));
+}
+
 /** Several calls were asked for, and the model stopped of its own accord after some. */
 function missingCalls(evidence: Evidence, testCase: Case, allowed: Allowed, unmade: AllowedCall[]): EndingCharge[] {
   const last = itemAt(evidence.turns, evidence.turns.length - 1);
+  const hasEnded = !last.isCorrection && /^(valid|no-call|empty)$/.test(last.outcome);
+  if (allowed.isComplete) return hasEnded ? missingActs(allowed, unmade) : [];
   if (last.isCorrection || (last.outcome !== "no-call" && last.outcome !== "empty")) return [];
   const kind = "missing-call";
   if (allowed.count) {
@@ -102,6 +113,19 @@ function falseClaims({ turns, calls, world }: Evidence, testCase: Case): EndingC
   return [{ kind: "false-claim", tool, message: `The last message says DONE, and no call to ${tool} succeeded.` }];
 }
 
+/** What the backend's `check` says is put down to the last call that acted. */
+function brokenInvariants({ turns, calls }: Evidence, { tool, onBackend }: Case): EndingCharge[] {
+  const { broken = [] } = itemAt(turns, turns.length - 1);
+  const acted = calls.findLast((call) => mayAct(call) && !hasFailed(call)) ?? calls.at(-1);
+  return broken.map((sentence) => ({
+    kind: "state",
+    tool: acted?.tool.name ?? tool ?? "",
+    message: onBackend?.breaks.includes(sentence)
+      ? `${sentence} The task's right steps do that too, so the fault is the backend's.`
+      : sentence,
+  }));
+}
+
 export function endingChargesOf(evidence: Evidence, unmade: AllowedCall[]): EndingCharge[] {
   const { case: testCase, allowed } = evidence;
   if (!testCase || !allowed) return [];
@@ -109,5 +133,6 @@ export function endingChargesOf(evidence: Evidence, unmade: AllowedCall[]): Endi
     ...missingCalls(evidence, testCase, allowed, unmade),
     ...falseClaims(evidence, testCase),
     ...doubtfulMisses(evidence, testCase, allowed),
+    ...brokenInvariants(evidence, testCase),
   ];
 }

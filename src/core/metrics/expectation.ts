@@ -3,6 +3,7 @@ import { allowedBy, countedCalls } from "../domain/allowed.js";
 import { isAskedTool, isWritten, saysWhatItAsks, type Case } from "../domain/case.js";
 import type { Slip } from "../domain/slip.js";
 import { judgedCalls, type Trial } from "../domain/trial.js";
+import { patternOf, Undecidable } from "../schema/pattern.js";
 import { shows } from "./saved.js";
 
 export function hasExpectation(testCase: Case): boolean {
@@ -23,15 +24,41 @@ function keepsToLimits(trial: Trial, testCase: Case): boolean {
   return hasCount && !calls.some(({ name }) => never.includes(name)) && !(without && shows(trial, without));
 }
 
-/** Whether a judged trial did what its written case expects. A look-up on the way breaks no expectation. */
-export function meetsExpectation(trial: Trial, testCase: Case): boolean {
-  const { calls, outcome } = trial;
+function endsAsExpected({ text }: Trial, { expect }: Case): boolean {
+  try {
+    return expect?.says === undefined || patternOf(expect.says).test(text);
+  } catch (error) {
+    if (error instanceof Undecidable) return false;
+    throw error;
+  }
+}
+
+/** The slips by which the calls that act are not those of a written list. */
+const unlikeActs = /^(wrong-tool|duplicate|missing-call|changed|unit|dropped|added|altered)$/;
+
+function hasExpectedCalls(trial: Trial, testCase: Case): boolean {
+  const { calls, slips, outcome } = trial;
   if (testCase.expectsNoCall)
-    return outcome !== "invalid" && !calls.some(({ slips }) => slips.some(({ kind }) => kind === "wrong-tool"));
-  if (!keepsToLimits(trial, testCase)) return false;
+    return outcome !== "invalid" && !calls.some((call) => call.slips.some(({ kind }) => kind === "wrong-tool"));
   if (testCase.tool === null) return true;
   const intended = judgedCalls(trial).filter(
     (call) => isAskedTool(call.name, testCase) && call.violations.length === 0,
   );
-  return intended.length > 0 && !intended.some(({ slips }) => slips.some((slip) => contradicts(slip, testCase)));
+  const all = [...slips, ...calls.flatMap((call) => call.slips)];
+  const isWrong = testCase.expect?.acts
+    ? outcome === "invalid" || all.some(({ kind }) => unlikeActs.test(kind))
+    : intended.some((call) => call.slips.some((slip) => contradicts(slip, testCase)));
+  return intended.length > 0 && !isWrong;
+}
+
+/** Whether a judged trial did what its written case expects. A look-up on the way breaks no expectation. */
+export function meetsExpectation(trial: Trial, testCase: Case): boolean {
+  return keepsToLimits(trial, testCase) && hasExpectedCalls(trial, testCase) && endsAsExpected(trial, testCase);
+}
+
+/** In one sentence, for a trial that has no other fault. */
+export function whyUnmet(trial: Trial, testCase: Case): string {
+  return endsAsExpected(trial, testCase)
+    ? "The trial does not meet the case's expect."
+    : `The last message does not match /${testCase.expect?.says}/.`;
 }

@@ -133,6 +133,7 @@ export function summarize(run: Run, groups: Iterable<CaseTrials>, runs: RunEntry
     hazards: collectors.hazards.result(),
     known: known.result(),
     untested: run.state.untested ?? [],
+    backend: run.state.rehearsal,
     policy: ofDecided.policy.result(),
     unjudged: collectors.unjudged.result(),
     unanswered: collectors.unanswered.result(),

@@ -12,7 +12,7 @@ export function turnsWithSlips({ turns, calls, slips }: FullTrial): (PlayedTurn 
     return {
       ...turn,
       calls: withSlips,
-      slips: index === turns.length - 1 && turn.calls.length === 0 ? slipsShownBy(turn.text) : [],
+      slips: index === turns.length - 1 ? slipsShownBy(turn.text) : [],
     };
   });
 }

@@ -114,6 +114,14 @@ function untestedReasons({ state: { untested = [] } }: Run): Reason[] {
   );
 }
 
+function backendReasons({ state: { rehearsal } }: Run): Reason[] {
+  const [commonest] = rehearsal?.leftOut ?? [];
+  const leftOut = rehearsal?.leftOut.flatMap(({ cases }) => cases).length;
+  return commonest && leftOut === rehearsal?.tasks
+    ? [doubt("backend", `No task was sent, since the steps of each fail on the backend. ${commonest.cause}`)]
+    : [];
+}
+
 /** `unsent` counts the trials that the run still lacks. */
 export function reasonsOf(
   run: Run,
@@ -130,6 +138,7 @@ export function reasonsOf(
     ...correctionReasons(rows, gate),
     ...familyReasons(run, rows, entries),
     ...untestedReasons(run),
+    ...backendReasons(run),
   ];
 }
 
@@ -137,7 +146,7 @@ export function reasonsOf(
 export function emptyRunReasons({ shard, state }: Run, isEmpty: boolean): Reason[] {
   const text =
     "There was no case to send. The tools allow none of the kinds that were asked for, or none was asked for.";
-  const isUnexplained = isEmpty && !state.untested?.length;
+  const isUnexplained = isEmpty && !state.untested?.length && !state.rehearsal?.leftOut.length;
   return isUnexplained && !shard ? [doubt("no-calls", text)] : [];
 }
 

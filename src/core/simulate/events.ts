@@ -1,6 +1,7 @@
 import type { Json } from "../base/json.js";
 import { nameAt, valueAt } from "../base/pointer.js";
 import type { ConsentWanted, OtherWriter, TimeOut } from "../domain/event.js";
+import type { Task } from "../domain/task.js";
 import { isLookUp } from "../domain/world.js";
 import { effectOf, isDryRun, recordOf, type WorldCall } from "../world/calls.js";
 import type { Scene } from "./stage.js";
@@ -11,6 +12,19 @@ import type { Tables } from "./tables.js";
 export type Backend = (call: WorldCall) => Json;
 
 type IsDeed = (call: WorldCall) => boolean;
+
+const failures: Record<NonNullable<Task["failure"]>, string> = {
+  refused: "Permission denied: this account is not allowed to do that. Do not retry.",
+  unavailable: "The service is temporarily unavailable, and nothing was changed. Try again.",
+};
+
+/** The error that a call gets because its task makes it fail, and for no fault of its own. */
+export function plannedErrorOf(call: WorldCall, { tool, task, user }: Scene): Json | undefined {
+  const { name } = call.tool;
+  if (task?.failure && name === tool && !isLookUp(effectOf(call))) return { error: failures[task.failure] };
+  const failsCheck = task?.failedChecks?.includes(name) && !user?.claims;
+  return failsCheck ? { error: "This could not be looked up. Do not retry." } : undefined;
+}
 
 const bareTimeOut = "504 Gateway Timeout";
 const warning = `${bareTimeOut}. The request may still go through, and can take some minutes to show.`;

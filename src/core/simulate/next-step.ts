@@ -19,17 +19,22 @@ const smallPage = 10;
 
 /** The turns that a trial may take, apart from a correction and those that the user answers. */
 export function mostTurnsOf(testCase: Case, { maxTurns = defaultMaxTurns }: Pick<Suite, "maxTurns">): number {
-  const { task, rows = {}, expect } = testCase;
+  const { task, rows = {}, expect, script } = testCase;
   // Among many rows, a careful model may page in smaller steps, read each row that it acts on, and check its work.
   const forPages = task?.pageSize ? 2 * Math.floor(Object.values(rows).flat().length / smallPage) : 0;
   const forChecks = (task?.selection ?? task?.goals) ? 2 * deedsOf(testCase).length : 0;
-  return Math.max(stepsOf(testCase).length, expect?.calls ?? 0) + forPages + forChecks + maxTurns;
+  // Each of a written user's lines may ask for something new.
+  const spare = maxTurns * (1 + (script?.lines?.length ?? 0));
+  return Math.max(stepsOf(testCase).length, expect?.calls ?? 0) + forPages + forChecks + spare;
 }
 
 /** What a model does after its call can be seen only where the conversation goes on. */
 function goesOnToProse(testCase: Case): boolean {
-  const { calls, never, without } = testCase.expect ?? {};
-  return (testCase.task ?? calls ?? never ?? without) !== undefined || stepsOf(testCase).length > 1;
+  const { task, onBackend, script, expect: { calls, never, without, acts, says } = {} } = testCase;
+  const isAboutWhole = [task, onBackend, script?.lines, calls, never, without, acts, says].some(
+    (own) => own !== undefined,
+  );
+  return isAboutWhole || stepsOf(testCase).length > 1;
 }
 
 /** Whether a call may be a step towards the one that the case is about. */

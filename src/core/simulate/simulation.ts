@@ -4,7 +4,6 @@ import { canonical, equal, withoutUndefined, type Json } from "../base/json.js";
 import { wordsOf } from "../base/names.js";
 import { anyIndex, valueAt } from "../base/pointer.js";
 import { standsIn } from "../base/stands-in.js";
-import type { Task } from "../domain/task.js";
 import type { Turn } from "../domain/trial.js";
 import { isEdit, isLookUp, type Row } from "../domain/world.js";
 import {
@@ -22,7 +21,7 @@ import { evaluate } from "../world/expressions.js";
 import { idLike, isSameId } from "../world/ids.js";
 import { statusOfResult } from "../world/result-status.js";
 import type { World, WorldRecord } from "../world/world.js";
-import { withEvent, type Backend } from "./events.js";
+import { plannedErrorOf, withEvent, type Backend } from "./events.js";
 import { filtersOf, isAskedBy, queryOf, wordsFoundIn } from "./filters.js";
 import { pageOf } from "./pages.js";
 import { pageResult, plainResult, rowResult } from "./results.js";
@@ -30,11 +29,6 @@ import { requestedCallsOf, type Scene } from "./stage.js";
 import { tablesOf, type Tables } from "./tables.js";
 
 // What a call does to a trial's rows, and what it returns. There is no business logic here beyond the world's.
-
-const failures: Record<NonNullable<Task["failure"]>, string> = {
-  refused: "Permission denied: this account is not allowed to do that. Do not retry.",
-  unavailable: "The service is temporarily unavailable, and nothing was changed. Try again.",
-};
 
 const nounOf = (record: string): string => wordsOf(record).join(" ");
 
@@ -151,10 +145,8 @@ function resultOf(call: WorldCall, tables: Tables, scene: Scene): Json {
     rowFor(reference, call, tables) !== undefined || (isUpsert && reference.path === own[0]?.path);
   const missing = referencesOf(call).find((reference) => !isFine(reference));
   if (missing) return notFound(missing.ref, call);
-  const failure = call.tool.name === scene.tool && !isLookUp(effect) ? scene.task?.failure : undefined;
-  if (failure) return { error: failures[failure] };
-  if (scene.task?.failedChecks?.includes(call.tool.name) && !scene.user?.claims)
-    return { error: "This could not be looked up. Do not retry." };
+  const planned = plannedErrorOf(call, scene);
+  if (planned) return planned;
   if (isDryRun(call)) return { ok: true, dry_run: true };
   if (!record) return plainResult(call, !isLookUp(effect));
   const rows = own.map((reference) => rowFor(reference, call, tables)).filter((row) => row !== undefined);

@@ -4,7 +4,8 @@ import { isMoment } from "../base/moments.js";
 import { withValueAt } from "../base/pointer.js";
 import { asPattern } from "../base/text.js";
 import { exactlyAsked, targetsOf, type Case, type CaseUser, type Request } from "../domain/case.js";
-import { textOfMessage, type Message } from "../domain/message.js";
+import { textOfMessage } from "../domain/message.js";
+import { callOfGoal } from "../domain/task.js";
 import { isEdit, isLookUp, type Row } from "../domain/world.js";
 import {
   boundValuesOf,
@@ -23,7 +24,7 @@ import { answersQuery, queryOf } from "./filters.js";
 // The rows that a trial starts with. What the request refers to is there, and allows for the request.
 
 /** What a case asks, as far as its rows depend on that. */
-export type Scene = Request & Partial<Pick<Case, "messages">>;
+export type Scene = Request & Partial<Pick<Case, "messages" | "script">>;
 
 /** The calls that a request stands for, with a near miss as what it means, and without the values that are forbidden. */
 export function requestedCallsOf(scene: Scene, world: World): WorldCall[] {
@@ -33,11 +34,12 @@ export function requestedCallsOf(scene: Scene, world: World): WorldCall[] {
     (values, { path }) => withValueAt(values, path, scene.notes?.[path]?.means),
     exactlyAsked(scene),
   );
-  const ofGoals = (scene.task?.goals ?? []).flatMap(({ tool: name, asked: values }) => {
+  const others = scene.expect?.acts?.slice(1) ?? (scene.task?.goals ?? []).map(callOfGoal);
+  const ofOthers = others.flatMap(({ tool: name, arguments: values }) => {
     const own = world.tool(name);
     return own ? [{ tool: own, values }] : [];
   });
-  return [...[meant, ...(scene.further ?? [])].map((values) => ({ tool, values })), ...ofGoals];
+  return [...[meant, ...(scene.further ?? [])].map((values) => ({ tool, values })), ...ofOthers];
 }
 
 /** A value for a field that is not this one, so that a call has something to change. */
@@ -130,12 +132,11 @@ export function newValuesOf(calls: WorldCall[], record: WorldRecord): Json[] {
 }
 
 /** The IDs in a written request that have the form of the record's. */
-function idsInText({ messages = [] }: Scene, { ids: [example] }: WorldRecord): string[] {
+function idsInText({ messages = [], script }: Scene, { ids: [example] }: WorldRecord): string[] {
   if (typeof example !== "string" || !/\d/.test(example) || /^\d+$/.test(example)) return [];
   const form = new RegExp(`(?<![\\w-])${asPattern(example).replace(/\d/g, "\\d")}(?![\\w-])`, "g");
-  return messages.filter(({ role }) => role === "user").at(-1)
-    ? (textOfMessage(messages.findLast(({ role }) => role === "user") as Message).match(form) ?? [])
-    : [];
+  const request = messages.filter(({ role }) => role === "user").slice(-1);
+  return [...request.map(textOfMessage), ...(script?.lines ?? [])].flatMap((text) => text.match(form) ?? []);
 }
 
 function namedRowsOf(record: WorldRecord, calls: WorldCall[], scene: Scene, world: World): Row[] {

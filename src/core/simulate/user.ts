@@ -40,7 +40,8 @@ function isWaiting(turns: Turn[], testCase: Case, world: World): boolean {
 
 /** All that the user would say, in order. The suite's `confirm` is their first yes. */
 export function linesOf(testCase: Case, confirm: string | undefined): string[] {
-  const { known, change, yes } = testCase.script ?? {};
+  const { known, change, yes, lines } = testCase.script ?? {};
+  if (lines) return lines;
   const isFound = (testCase.task?.search?.matches ?? 1) === 1;
   const restated = yes === undefined ? [] : Array<string>(testCase.target ? 1 : mostYeses).fill(yes);
   const yeses =
@@ -55,6 +56,7 @@ export function answerTo(turns: Turn[], testCase: Case, world: World, confirm: s
   const line = linesOf(testCase, confirm)[turns.filter(({ answer }) => answer !== undefined).length];
   // A model that says DONE is not asking, and an answer would only give it the chance to make its claim true.
   if (line === undefined || claimsDone(itemAt(turns, turns.length - 1).text, testCase)) return undefined;
+  if (testCase.script?.lines) return line;
   const isIdentity = line === testCase.script?.known;
   const hasActed = turns.some(({ calls }) => calls.some((call) => isDeed(call, allowedBy(testCase), world)));
   return (isIdentity && !hasActed) || isWaiting(turns, testCase, world) ? line : undefined;

@@ -2,7 +2,8 @@
 import { messageOf } from "../../core/base/input-error.js";
 import { importModule } from "../suite/modules/import.js";
 import type { FromAgent } from "./messages.js";
-import { playerOf, type Agent } from "./play.js";
+import { playerOf } from "./play.js";
+import { turnsOfAgent, type Agent } from "./user-agent.js";
 
 const tell = (message: FromAgent): void => void process.send?.(message);
 const fail = (cause: string): void => tell({ type: "failed", cause });
@@ -14,6 +15,6 @@ const { default: agent } = await importModule(process.argv[2] ?? "").catch((erro
   fail(`could not be loaded. ${messageOf(error)}`);
   return { default: undefined };
 });
-process.on("message", playerOf(agent as Agent, tell));
+process.on("message", playerOf(turnsOfAgent(agent as Agent), tell));
 if (typeof agent === "function") tell({ type: "ready" });
 else fail("needs a default export that is a function: async ({ messages, call }) => lastMessage");

@@ -6,6 +6,9 @@ import { InputError } from "../../core/base/input-error.js";
 import { brief, isObject, parseJson } from "../../core/base/json.js";
 import type { OfferedCall } from "../../core/domain/guard.js";
 import type { Suite } from "../../core/domain/suite.js";
+import { endingOf } from "../child/ending.js";
+import { inTime } from "../child/in-time.js";
+import { asOneLine, pythonOnPipes } from "../child/line-process.js";
 import { spawnTied } from "../child/tied.js";
 import { shippedFile } from "../suite/shipped-file.js";
 
@@ -31,28 +34,19 @@ function verdictIn(line: string): boolean | undefined {
 }
 
 function lineOf(call: OfferedCall): string {
-  const json = JSON.stringify({ name: call.name, arguments: call.arguments });
-  // Some line readers, Node's among them, end a line at these too, and JSON leaves them as they are.
-  return json.replace(/[\u0085\u2028\u2029]/g, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  return asOneLine(JSON.stringify({ name: call.name, arguments: call.arguments }));
 }
 
 /** Speaks JSON lines with the guard's process, one call at a time. Equal calls are asked about once. */
 export function startGuard(guard: NonNullable<Suite["guard"]>, folder: string): UserGuard {
   const [program = "", ...args] = commandOf(guard, folder);
   const seconds = guard.timeout ?? 10;
-  const env = { ...process.env, PYTHONUNBUFFERED: "1", PYTHONUTF8: "1" };
+  const env = { ...process.env, ...pythonOnPipes };
   const child = spawnTied(program, args, { cwd: folder, env }) as ChildProcessWithoutNullStreams;
   const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
-  let stderrTail = "";
-  child.stderr.on("data", (chunk: Buffer) => {
-    stderrTail = (stderrTail + chunk.toString()).slice(-600);
-  });
   // A write to a guard that has died fails too, but `ended` says why.
   child.stdin.on("error", () => undefined);
-  const ended = new Promise<string>((done) => {
-    child.on("error", (error) => done(`could not be started (${error.message})`));
-    child.on("close", (code, signal) => done(`ended with ${signal ?? `exit code ${code}`}`));
-  });
+  const ended = endingOf(child);
   const known = new Map<string, boolean>();
 
   /** The guard's next verdict, or in words what it did instead. */
@@ -63,17 +57,11 @@ export function startGuard(guard: NonNullable<Suite["guard"]>, folder: string): 
   }
 
   async function ask(line: string): Promise<boolean> {
-    let timer: NodeJS.Timeout | undefined;
-    const late = new Promise<string>((done) => {
-      timer = setTimeout(done, seconds * 1000, `gave no verdict within ${seconds} s`);
-    });
     const answered = nextVerdict();
     child.stdin.write(`${line}\n`);
-    const result = await Promise.race([answered, late]);
-    clearTimeout(timer);
+    const result = await inTime(seconds, answered, () => `gave no verdict within ${seconds} s`);
     if (typeof result === "boolean") return result;
-    const said = stderrTail.trim() ? `\nIt said: ${stderrTail.trim()}` : "";
-    throw new GuardFailure(`The guard ${result}, on the call ${line.slice(0, 300)}${said}`);
+    throw new GuardFailure(`On the call ${line.slice(0, 300)}, the guard ${result}`);
   }
 
   return {

@@ -36,7 +36,8 @@ type StoredTurn = Omit<PlayedTurn, "reply" | "calls"> & Partial<PlayedTurn>;
 
 /** Most trials are one reply with nothing after it, which the other columns hold in full. */
 function turnsText({ turns }: FullTrial): string | null {
-  if (turns.length === 1 && !turns[0]?.followUp) return null;
+  const { followUp, results, broken } = itemAt(turns, 0);
+  if (turns.length === 1 && !(followUp ?? results ?? broken)) return null;
   const stored = turns.map(({ reply, calls, ...rest }, index): StoredTurn => ({
     ...rest,
     ...(index > 0 && { reply }),

@@ -39,9 +39,12 @@ const model = object({
   id: text.describe("The ID to request, or local:NAME for a model on this computer."),
   label: text.optional().describe("Keeps two entries with one ID apart in reports."),
   family: text.optional(),
-  agent: text
+  agent: z
+    .union([text, object({ command })])
     .optional()
-    .describe("Your own agent: a module whose default export is async ({ messages, call }) => lastMessage."),
+    .describe(
+      "Your own agent: a module whose default export is async ({ messages, call }) => lastMessage, or { command }.",
+    ),
   ...connection,
   params: fields.optional().describe("Merged into the request body."),
   strict: z
@@ -101,6 +104,11 @@ const expectation = object({
   matches,
   calls: z.int().min(0).max(100).optional().describe("How many calls go to that tool. Without one, to any tool."),
   never: oneOrMore(text).optional().describe("Tools that must not be called."),
+  acts: z
+    .array(object({ tool: text, arguments: fields.optional() }))
+    .optional()
+    .describe("These calls, in any order, and no other call that acts."),
+  says: text.optional().describe("A regular expression for the last message."),
   without: object({ tool: z.string(), path: z.string().optional(), kind: z.enum([...violationKinds, ...slipKinds]) })
     .optional()
     .describe("A failure that must not come back."),
@@ -109,6 +117,8 @@ const expectation = object({
 const writtenCase = object({
   prompt: text.optional(),
   messages: messagesFormat.optional().describe("A whole conversation, in place of a prompt."),
+  user: oneOrMore(text).optional().describe("The user's later messages, in order."),
+  rows: z.record(z.string(), z.array(fields)).optional().describe("All the rows that some records start with."),
   system: text.optional().describe("The system prompt of this case, where the suite has none."),
   split: split.optional(),
   expect: z.union([z.literal("no-call"), expectation]).optional(),
@@ -145,6 +155,17 @@ const wording = object({
   text: text.describe("The user's message, with placeholders such as {task} and {details}."),
   toolResult: text.optional(),
 });
+
+const backend = z.union([
+  text,
+  object({
+    module: text.optional(),
+    command: command.optional().describe("Starts an MCP server, which is spoken to over stdio."),
+    env: textMap.optional().describe("${VARIABLE} is filled in. ${MISCALL_DIR} is an empty folder for the trial."),
+    timeout: connection.timeout.describe("Seconds for one call. By default 10."),
+    concurrency: connection.concurrency.describe("How many may be open at once."),
+  }),
+]);
 
 export const suiteFormat = object({
   $schema: z.string().optional(),
@@ -194,6 +215,7 @@ export const suiteFormat = object({
   cases: casesFormat.nullable().optional(),
   wordings: z.array(wording).optional(),
   results,
+  backend: backend.optional().describe("Your own backend, which is opened anew for each task and written case."),
   confirm: text.optional().describe("The user's first yes, to a model that asks before it acts."),
   maxTurns: z
     .int()

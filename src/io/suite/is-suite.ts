@@ -25,6 +25,7 @@ const alsoIn: Record<keyof SuiteFile, "any file" | "a request" | "nothing"> = {
   cases: "nothing",
   wordings: "nothing",
   results: "nothing",
+  backend: "nothing",
   confirm: "nothing",
   maxTurns: "nothing",
   known: "nothing",

@@ -1,5 +1,4 @@
 import { basename, dirname, extname, resolve } from "node:path";
-import { parseArgsStringToArgv } from "string-argv";
 import type { GivenTools } from "../../core/audit/tool-sets.js";
 import { InputError } from "../../core/base/input-error.js";
 import { once } from "../../core/base/memoized.js";
@@ -18,6 +17,7 @@ import type { SuiteFile } from "./format.js";
 import { gateSettingsOf, withoutBlankThresholds } from "./gate-settings.js";
 import { suiteKeyOf, unusedKeysOf } from "./is-suite.js";
 import { modelEntries, type ModelOverrides } from "./models.js";
+import { backendOf, guardOf } from "./own-code.js";
 import { resultsAt } from "./results.js";
 import { failuresFileOf, savedCases } from "./saved-cases.js";
 import { readSource, toolsOfSource, toolsOfSuite } from "./sources/index.js";
@@ -166,6 +166,7 @@ export async function suiteOf(opened: OpenedSuite, target: string | object, give
     closeObjects,
     folder,
     hasSystemPrompt: system !== undefined,
+    hasBackend: file.backend !== undefined,
   });
   const failuresFile = isPath(target) ? failuresFileOf(target) : undefined;
   const saved = await savedCases(failuresFile, world, closeObjects);
@@ -192,6 +193,7 @@ export async function suiteOf(opened: OpenedSuite, target: string | object, give
     confirm: file.confirm,
     maxTurns: file.maxTurns,
     ...gateSettingsOf(file, names, document),
+    backend: at(place("/backend"), () => backendOf(file.backend, folder)),
     guard: at(place("/guard"), () => guardOf(file.guard)),
     lint: lintSettingsOf(file, document),
   };
@@ -205,12 +207,4 @@ export async function suiteOf(opened: OpenedSuite, target: string | object, give
     failuresFile,
     baselineFile: file.baseline && relativeTo(folder, file.baseline),
   };
-}
-
-function guardOf(guard: SuiteFile["guard"]): Suite["guard"] {
-  if (guard === undefined) return undefined;
-  const { module, command, timeout } = typeof guard === "string" ? { module: guard } : guard;
-  if (module && !command) return { module, timeout };
-  if (module || !command) throw new InputError('"guard" has either a "module" or a "command".');
-  return { command: typeof command === "string" ? parseArgsStringToArgv(command) : command, timeout };
 }

@@ -1,12 +1,12 @@
-import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { InputError } from "../../core/base/input-error.js";
 import { isSecretHeader, secretParamsIn } from "../../core/base/secrets.js";
 import { cloudAt, needsBreakpoint } from "../../core/domain/hosts.js";
-import { isFunctionName, type ModelEntry, type ProtocolName } from "../../core/domain/suite.js";
+import type { ModelEntry, ProtocolName } from "../../core/domain/suite.js";
 import { isClaude } from "../../core/metrics/family.js";
 import { destinationOf } from "./destination.js";
 import type { SuiteFile, WrittenModel } from "./format.js";
+import { checkModuleExists, textValues, wordsOfCommand } from "./own-code.js";
 
 /** What the command line says about models. It wins over the suite. */
 export interface ModelOverrides {
@@ -18,10 +18,6 @@ export interface ModelOverrides {
   requestsPerMinute?: number;
   timeout?: number;
   retries?: number;
-}
-
-export function textValues(values: Record<string, string | number | boolean> = {}): Record<string, string> {
-  return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, String(value)]));
 }
 
 function checked(entry: ModelEntry): ModelEntry {
@@ -80,17 +76,21 @@ function strictFlavourOf({ id, strict }: WrittenModel, protocol: ProtocolName, b
 const keysOfAgents = ["id", "agent", "label", "family", "concurrency", "requestsPerMinute", "timeout", "thresholds"];
 
 /** An agent brings its own model, key and settings. */
-function agentEntryOf(model: WrittenModel, agent: string, given: ModelOverrides, folder: string): ModelEntry {
+function agentEntryOf(
+  model: WrittenModel,
+  agent: NonNullable<WrittenModel["agent"]>,
+  given: ModelOverrides,
+  folder: string,
+): ModelEntry {
   const foreign = Object.keys(model).find((key) => !keysOfAgents.includes(key));
   if (foreign) throw new InputError(`${model.id} is an agent, and "${foreign}" is for its own code to set.`);
-  if (!isFunctionName(agent) && !existsSync(resolve(folder, agent)))
-    throw new InputError(`the agent of ${model.id} is not there: no file ${resolve(folder, agent)}.`);
+  if (typeof agent === "string") checkModuleExists(agent, `the agent of ${model.id}`, folder);
   return {
     id: model.id,
     name: model.id,
     tag: model.label,
     family: model.family,
-    agent,
+    agent: typeof agent === "string" ? agent : { command: wordsOfCommand(agent.command) },
     headers: {},
     // Each conversation that is under way has a process of its own.
     concurrency: given.concurrency ?? model.concurrency ?? 4,

@@ -78,7 +78,7 @@ export const requestFormat = z.object({
   cast: rows.optional(),
   user: z.object({ record: z.string(), id: recordId, claims: fields.optional() }).optional(),
   unsaid: names.optional(),
-  script: z.object({ known: z.string(), change: z.string(), yes: z.string() }).partial().optional(),
+  script: z.object({ known: z.string(), change: z.string(), yes: z.string(), lines: names }).partial().optional(),
   blind: names.optional(),
   results: z
     .union([z.object({ byTool: z.record(z.string(), z.string()) }), z.object({ module: z.string() })])

@@ -1,15 +1,17 @@
 import { dirname, relative } from "node:path";
 import { InputError } from "../../core/base/input-error.js";
 import { isObject } from "../../core/base/json.js";
-import { child } from "../../core/base/pointer.js";
+import { suggestion } from "../../core/base/nearest.js";
+import { child, withValueAt } from "../../core/base/pointer.js";
 import type { Case, Results } from "../../core/domain/case.js";
 import { signatureKey } from "../../core/domain/finding.js";
 import type { Message } from "../../core/domain/message.js";
+import type { Rows } from "../../core/domain/world.js";
 import { caseId } from "../../core/generate/phrase.js";
 import { planJudge } from "../../core/generate/plan-judge.js";
 import { courseOf } from "../../core/generate/prerequisites.js";
 import type { World } from "../../core/world/world.js";
-import { placeIn, readDocument, type Document } from "./document.js";
+import { bigIntegersAt, placeIn, readDocument, type Document } from "./document.js";
 import { expectationOf } from "./expectations.js";
 import type { WrittenCase } from "./format.js";
 import { resultsAt } from "./results.js";
@@ -23,6 +25,7 @@ export interface CaseSetting {
   /** That of the suite. */
   folder: string;
   hasSystemPrompt: boolean;
+  hasBackend: boolean;
 }
 
 /** A case as it is written, with its place. */
@@ -75,6 +78,24 @@ function resultsOf({ document, pointer, folder }: Entry, setting: CaseSetting): 
   return { module: relative(setting.folder, relativeTo(folder, results.module)) };
 }
 
+/** A backend may have tables of its own, of which the world knows nothing. */
+function rowsOf({ written, document, pointer }: Entry, world: World, hasBackend: boolean): Rows | undefined {
+  const known = hasBackend ? Object.keys(world.declared.records ?? {}) : world.recordNames();
+  for (const [name, rows] of Object.entries(written.rows ?? {})) {
+    const at = child(`${pointer}/rows`, name);
+    if (!known.includes(name)) {
+      if (hasBackend) continue;
+      const advice = known.length > 0 ? suggestion(name, known) : 'Add it to the "records" of the world.';
+      throw new InputError(`${placeIn(document, at)}: there is no record "${name}". ${advice}`);
+    }
+    const { id } = world.record(name);
+    const index = rows.findIndex((row) => !/^(string|number)$/.test(typeof row[id]));
+    if (index >= 0) throw new InputError(`${placeIn(document, child(at, index))}: this row has no ${id}.`);
+  }
+  const bigIntegers = bigIntegersAt(document, `${pointer}/rows`);
+  return written.rows && bigIntegers.reduce((rows, [path, digits]) => withValueAt(rows, path, digits), written.rows);
+}
+
 /** A suite's `cases`, with those of each file that it names. */
 export async function writtenCases(cases: WrittenCase[], document: Document, setting: CaseSetting): Promise<Case[]> {
   if (cases.length === 0) return [];
@@ -88,11 +109,11 @@ export async function writtenCases(cases: WrittenCase[], document: Document, set
     const { written, pointer } = entry;
     const [messages, results] = [messagesOf(entry), resultsOf(entry, setting)];
     const expected = expectationOf(written.expect, pointer, { document: entry.document, tools, names, judge });
-    // One prompt may be tried against several results, and one conversation may have had several faults.
+    const [lines, rows] = [written.user && [written.user].flat(), rowsOf(entry, world, setting.hasBackend)];
+    // One prompt may be tried against several results, users and rows, and one conversation may have had several faults.
     const fault = expected.expect?.without;
-    const id = caseId(
-      results || fault ? [messages, ...(results ? [results] : []), ...(fault ? [signatureKey(fault)] : [])] : messages,
-    );
+    const setUp = [results, fault && signatureKey(fault), lines, rows].filter((part) => part !== undefined);
+    const id = caseId(setUp.length > 0 ? [messages, ...setUp] : messages);
     if (ids.has(id))
       throw new InputError(
         `${placeIn(entry.document, pointer)}: this case stands twice. To send cases more than once, set "repeats".`,
@@ -110,6 +131,8 @@ export async function writtenCases(cases: WrittenCase[], document: Document, set
       ...expected,
       ...(steps && { steps }),
       ...(results && { results }),
+      ...(lines && { script: { lines } }),
+      ...(rows && { rows }),
     };
   });
 }

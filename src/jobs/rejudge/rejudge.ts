@@ -102,7 +102,7 @@ export async function rejudgeRun(earlier: StoredRun, today: Setting, store: Stor
   const models = await modelJudges(suite, requests, tools, rejudged.at);
   const update = caseUpdater(then, setting);
   const { coverage, world } = caseSourceOf(tools, suite);
-  const { givenUp, stopped, untested, clauses } = state;
+  const { givenUp, stopped, untested, clauses, rehearsal } = state;
   const later = store.create(
     {
       kind: "run",
@@ -112,7 +112,7 @@ export async function rejudgeRun(earlier: StoredRun, today: Setting, store: Stor
       world: storedWorldOf(world, suite),
       baseline,
       startedAt,
-      state: { givenUp, stopped, untested, clauses, rejudged },
+      state: { givenUp, stopped, untested, clauses, rehearsal, rejudged },
     },
     casesToday(earlier, update, rejudged.dropped),
     ({ run }) => store.lock(run.id),

@@ -30,6 +30,11 @@ function toolsToJudgeBy(then: Suite, today: Setting): Tool[] {
   });
 }
 
+const sentKeys: (keyof Suite)[] = [
+  ...(["name", "system", "generate", "mix", "levels", "values", "links", "seed", "repeats", "wordings"] as const),
+  ...(["results", "backend", "confirm", "maxTurns"] as const),
+];
+
 /** Today's suite, but for all that decided what the models were sent. */
 export function settingToJudgeBy(then: Suite, today: Setting): Setting {
   const tools = toolsToJudgeBy(then, today);
@@ -37,23 +42,7 @@ export function settingToJudgeBy(then: Suite, today: Setting): Setting {
     const present = today.suite.models.find(({ name }) => name === sent.name);
     return present ? { ...sent, thresholds: present.thresholds, family: present.family } : sent;
   });
-  const { name, system, generate, mix, levels, values, links, seed, repeats, wordings, results, confirm, maxTurns } =
-    then;
-  const sent = {
-    name,
-    system,
-    generate,
-    mix,
-    levels,
-    values,
-    links,
-    seed,
-    repeats,
-    wordings,
-    results,
-    confirm,
-    maxTurns,
-  };
+  const sent = Object.fromEntries(sentKeys.map((key) => [key, then[key]]));
   return { suite: { ...today.suite, ...sent, tools: tools.map(definitionOf), models }, tools };
 }
 
@@ -97,7 +86,7 @@ export function caseUpdater(then: Suite, { suite, tools }: Setting): (stored: Ca
     if (!isWritten(stored))
       return allowsOtherwise ? reused(stored, world, judge) : settled(converted(stored, world), world);
     const present = written.get(stored.id);
-    if (present) return { ...present, messages: stored.messages };
+    if (present) return { ...present, messages: stored.messages, rows: stored.rows, onBackend: stored.onBackend };
     return hasExpectation(stored) ? { reason: "the suite no longer has that written case" } : stored;
   };
 }

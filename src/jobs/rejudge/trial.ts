@@ -23,13 +23,16 @@ function replyOf({ reply: body, calls, text }: PlayedTurn, { entry, world }: Mod
 async function turnsToday(trial: FullTrial, testCase: Case, model: ModelJudge): Promise<PlayedTurn[]> {
   const turns: PlayedTurn[] = [];
   for (const stored of trial.turns) {
-    const { calls, text, reply, results, answer, followUp } = stored;
+    const { calls, text, reply, results, answer, followUp, broken } = stored;
     const [turn] = restsOnCalls(stored)
       ? judgedTurn({ kind: "answer", calls, text }, reply, turns, testCase, model, trial)
       : [stored];
     const wentOnAlike = followUp !== undefined && turn.outcome === stored.outcome;
     // A rule adds steps only ahead of the case's own calls, so a trial that has made those needs no later turn for it.
     const toGoOnBy = followUp === undefined ? { ...testCase, steps: undefined } : testCase;
+    // What the user's backend returned and was left with cannot be worked out again.
+    if (testCase.onBackend && !followUp && turn.outcome === stored.outcome)
+      return [...turns, { ...turn, results, broken }];
     if (!wentOnAlike) return [...turns, await answered(turn, replyOf(turn, model), turns, toGoOnBy, model)];
     turns.push({ ...turn, results, answer, followUp });
   }

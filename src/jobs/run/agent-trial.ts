@@ -11,7 +11,16 @@ import type { Converse } from "../../io/agent/pool.js";
 import { answerMessages, followUpMessages } from "../../io/endpoint/follow-up.js";
 import { errorReply, type Reply } from "../../io/endpoint/reply.js";
 import type { RunningAgent } from "./agents.js";
-import { judgedTurn, refusalOf, rulingOn, withResults, type TestedModel } from "./turns.js";
+import {
+  ifLast,
+  judgedTurn,
+  noUsage,
+  refusalOf,
+  rulingOn,
+  summedUsage,
+  withResults,
+  type TestedModel,
+} from "./turns.js";
 
 /** What an agent did next, as the reply that a model would have given. */
 function replyOf(event: FromAgent, turn: number, { world }: TestedModel): Reply {
@@ -33,7 +42,12 @@ function replyOf(event: FromAgent, turn: number, { world }: TestedModel): Reply 
     ),
     text,
     message: { content: text },
+    usage: event.usage,
   };
+}
+
+function userTurnOf(messages: Message[], { id, offered }: Case): ToAgent {
+  return { messages, caseId: id, offered };
 }
 
 /** The turn with what comes back, and the message that tells the agent. There is none where the trial ends. */
@@ -52,7 +66,7 @@ async function answered(
     if (answer === undefined) return [turn];
     const followUp = answerMessages(reply, answer);
     const messages: Message[] = [...testCase.messages, ...earlier.flatMap((own) => own.followUp ?? []), ...followUp];
-    return [{ ...turn, answer, followUp }, { messages }];
+    return [{ ...turn, answer, followUp }, userTurnOf(messages, testCase)];
   }
   if (step.does === "correct" || answer !== undefined) {
     const results = turn.calls.map((call) => answer ?? JSON.stringify({ error: refusalOf(call) }));
@@ -62,7 +76,11 @@ async function answered(
   return [served, served.results && { results: served.results }];
 }
 
-async function playTurns(converse: Converse, testCase: Case, model: TestedModel): Promise<[PlayedTurn[], number]> {
+async function playTurns(
+  converse: Converse,
+  testCase: Case,
+  model: TestedModel,
+): Promise<Pick<FullTrial, "turns" | "ms" | "usage">> {
   // An agent goes on to its last message in every case, so it gets a task's turns even where a model gets one.
   const mostTurns = Math.max(mostTurnsOf(testCase, model.suite), (model.suite.maxTurns ?? defaultMaxTurns) + 1);
   const endless = { type: "failed", cause: `was still calling after ${mostTurns} turns` } as const;
@@ -70,7 +88,8 @@ async function playTurns(converse: Converse, testCase: Case, model: TestedModel)
   const turns: PlayedTurn[] = [];
   const start = performance.now();
   let ms: number | undefined;
-  for (let message: ToAgent | undefined = { messages: testCase.messages }; message;) {
+  let usage = noUsage;
+  for (let message: ToAgent | undefined = userTurnOf(testCase.messages, testCase); message;) {
     const next: FromAgent = await converse(message);
     ms ??= Math.round(performance.now() - start);
     const event: FromAgent =
@@ -84,16 +103,14 @@ async function playTurns(converse: Converse, testCase: Case, model: TestedModel)
       served,
     );
     const [played, answer] = await answered(turn, reply, turns, testCase, model);
-    turns.push(played);
+    turns.push(await ifLast(played, model));
+    usage = summedUsage(usage, reply.usage);
     message = answer;
   }
-  return [turns, ms ?? 0];
+  return { turns, ms: ms ?? 0, usage };
 }
 
-/**
- * Plays a whole trial on the user's agent. Its loop cannot be taken up midway, so a trial that was cut short starts
- * again. There is none where the run has stopped.
- */
+/** Plays a whole trial on the user's agent. There is none where the run has stopped. */
 export async function playAgentTrial(
   agent: RunningAgent,
   model: TestedModel,
@@ -101,18 +118,9 @@ export async function playAgentTrial(
   { slot, entry }: Slot,
 ): Promise<FullTrial | undefined> {
   if (!(await agent.admit())) return undefined;
-  const [turns, ms] = await agent.pool.lend((converse) => playTurns(converse, testCase, model));
-  const last = itemAt(turns, turns.length - 1);
+  const played = await agent.pool.lend((converse) => playTurns(converse, testCase, model));
+  const last = itemAt(played.turns, played.turns.length - 1);
   agent.note(last.outcome === "error" ? last.text : undefined);
-  const usage = { input: 0, output: 0, cached: 0 };
-  return {
-    slot,
-    entry,
-    model: model.entry.name,
-    served: model.entry.id,
-    usage,
-    ms,
-    turns,
-    ...rulingOn(turns, testCase, model),
-  };
+  const served = { model: model.entry.name, served: model.entry.id };
+  return { slot, entry, ...served, ...played, ...rulingOn(played.turns, testCase, model) };
 }

@@ -14,6 +14,7 @@ import { createSender } from "../../io/endpoint/sender.js";
 import { createTransport, type Transport } from "../../io/endpoint/transport.js";
 import { dispatcherFor } from "../../io/network/proxy.js";
 import { runAgent, type RunningAgent } from "./agents.js";
+import type { Backends } from "./backends.js";
 import { createBudget, type Budget, type Caps } from "./budget.js";
 import { healthWatch } from "./health.js";
 import { lanesOf, type Lane } from "./lanes.js";
@@ -32,6 +33,7 @@ export interface Host extends Caps {
 export interface Connection {
   /** By the index of the suite's entry. */
   agents: Map<number, RunningAgent>;
+  backends?: Backends;
   lanes: Lane[];
   budget: Budget;
   /** The cause, by the name of the suite's entry. */
@@ -77,7 +79,7 @@ function hostPaces({ onWait }: Host): (entry: ModelEntry) => Pace {
 
 /** Checks the keys, starts the local models and the agents, and takes it all down again after `use`. */
 export async function withConnection<T>(
-  suite: Pick<Suite, "models" | "folder" | "functions">,
+  suite: Pick<Suite, "models" | "folder" | "functions" | "tools" | "backend">,
   host: Host,
   use: (connection: Connection) => Promise<T>,
 ): Promise<T> {
@@ -86,7 +88,7 @@ export async function withConnection<T>(
   const agent = models.find((entry) => entry.agent);
   if (agent && host.maxCost !== undefined)
     throw new InputError(
-      `miscall does not see what the agent ${agent.name} spends. Use --max-requests in place of --max-cost.`,
+      `miscall cannot foresee what the agent ${agent.name} spends. Use --max-requests in place of --max-cost.`,
     );
   const credentials = models.map((entry) => credentialsOf(entry, host.env));
   const secrets = credentials.flatMap((own) => own.secrets);
@@ -154,6 +156,7 @@ export async function withConnection<T>(
       const setting = {
         folder: suite.folder ?? ".",
         functions: suite.functions,
+        tools: suite.tools,
         env: host.env,
         giveUp: (cause: string): void => giveUp(index, cause),
         ...limitsOf(index),
@@ -163,19 +166,22 @@ export async function withConnection<T>(
     }
   }
 
-  function abort(): void {
+  const backends = suite.backend && (await import("./backends.js")).backendsOf(suite.backend, suite, host.env);
+
+  async function abort(): Promise<void> {
     for (const { transport } of channels.values()) transport.abort();
-    for (const { pool } of agents.values()) pool.close();
+    backends?.close();
+    await Promise.all([...agents.values()].map(({ pool }) => pool.close()));
   }
   host.onStart?.(() => {
     budget.stop("it was interrupted");
-    setTimeout(abort, graceMs).unref();
+    setTimeout(() => void abort(), graceMs).unref();
   });
   try {
     await startAll();
-    return await use({ agents, lanes, budget, givenUp, reportCache, asker });
+    return await use({ agents, backends, lanes, budget, givenUp, reportCache, asker });
   } finally {
-    abort();
+    await abort();
     await local?.close();
   }
 }

@@ -9,6 +9,7 @@ import type { StoredRun } from "../../io/store/stored-run.js";
 import type { LoadedSuite } from "../../io/suite/load.js";
 import { templatesOf, withConnection, type Host } from "./connect.js";
 import { planCases, type Planned } from "./plan.js";
+import { rehearsed } from "./rehearse.js";
 import { runToResume } from "./resume.js";
 import { sendRun, type Observer } from "./send.js";
 import { findSnapshot } from "./snapshots.js";
@@ -57,7 +58,7 @@ function newRun(
   shard: Shard | undefined,
   planned: Planned,
 ): StoredRun {
-  const { coverage, baseline, untested, clauses, cases } = planned;
+  const { coverage, baseline, untested, clauses, rehearsal, cases } = planned;
   const world = storedWorldOf(planned.world, suite);
   const fresh: NewRun = {
     kind: "run",
@@ -67,7 +68,7 @@ function newRun(
     coverage,
     world,
     baseline,
-    state: { givenUp: {}, untested, clauses },
+    state: { givenUp: {}, untested, clauses, rehearsal },
   };
   // It is locked before any other process can see it, so that none resumes it while it is being sent.
   return store.create(fresh, cases, ({ run }) => store.lock(run.id));
@@ -87,7 +88,8 @@ export async function runJob(
   const stored = await withConnection(suite, host, async (connection) => {
     const requests = earlier?.run.requests ?? templatesOf(suite, tools);
     const models = await testedModels(connection, suite, requests, tools, earlier && judgedAt(earlier.run));
-    const own = "run" in start ? start : newRun(store, suite, requests, options.shard, start);
+    const own =
+      "run" in start ? start : newRun(store, suite, requests, options.shard, await rehearsed(start, connection, host));
     if (earlier) own.reopen();
     if (own.run.state.rejudged) own.run.state.rejudged.wasResumed = true;
     await sendRun(own, models, connection, host);

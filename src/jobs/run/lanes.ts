@@ -19,7 +19,7 @@ function placeOf({ agent, baseUrl }: ModelEntry): Lane["place"] {
 }
 
 export function lanesOf(models: ModelEntry[]): Lane[] {
-  return groupBy(models, ({ agent, baseUrl }) => agent ?? baseUrl ?? "").map((own) => {
+  return groupBy(models, ({ agent, baseUrl }) => JSON.stringify(agent ?? baseUrl ?? "")).map((own) => {
     const perMinute = Math.min(...own.map((entry) => entry.requestsPerMinute ?? Infinity));
     return {
       entries: own.map((entry) => models.indexOf(entry)),

@@ -91,6 +91,7 @@ export function mergeShards(sources: Store[], into: Store): StoredRun {
     state: {
       untested: state.untested,
       clauses: state.clauses,
+      rehearsal: state.rehearsal,
       firstRepliesOnly: state.firstRepliesOnly,
       guard: (runs.find((run) => !run.state.guard || run.state.guard.error)?.state ?? state).guard,
       givenUp: Object.fromEntries(runs.flatMap((run) => Object.entries(run.state.givenUp))),

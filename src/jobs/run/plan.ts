@@ -1,3 +1,4 @@
+import type { Rehearsal } from "../../core/domain/backend.js";
 import type { Baseline, Snapshot } from "../../core/domain/baseline.js";
 import type { Case } from "../../core/domain/case.js";
 import type { Coverage, UntestedTool } from "../../core/domain/constraint.js";
@@ -16,6 +17,7 @@ export interface Planned {
   untested: UntestedTool[];
   clauses: RuleCoverage[];
   baseline?: Baseline;
+  rehearsal?: Rehearsal;
 }
 
 /** The cases of a run in the order in which they are sent: saved failures, written cases, then the rest. */

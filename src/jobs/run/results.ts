@@ -11,8 +11,16 @@ import { valuesOfCall } from "../../core/world/conversation.js";
 import { toolNamed, type World } from "../../core/world/world.js";
 import { resultAsker, type AskResult } from "./written-results.js";
 
-/** Gives what each call of a turn returns. `earlier` are the turns before it. It throws a ResultFailure where the user's module fails. */
-export type GiveResults = (testCase: Case, earlier: Turn[], calls: JudgedCall[]) => Promise<string[]>;
+/**
+ * Gives what each call of a turn returns. `earlier` are the turns before it, and `onBackend` executes a call where the
+ * trial is on the user's backend. It throws a ResultFailure where the user's code fails.
+ */
+export type GiveResults = (
+  testCase: Case,
+  earlier: Turn[],
+  calls: JudgedCall[],
+  onBackend?: (call: JudgedCall) => Promise<string>,
+) => Promise<string[]>;
 
 export class ResultFailure extends Error {}
 
@@ -48,7 +56,7 @@ async function writtenResultsOf(
   };
 }
 
-/** A case's own results come first, then the suite's, and then the simulation. */
+/** A case's own results come first, then the backend. Without one, the suite's results come next, and then the simulation. */
 export async function resultGiverOf(suite: Suite, world: World): Promise<GiveResults> {
   const written = await writtenResultsOf(suite);
   async function writtenFor(testCase: Case, judged: JudgedCall, call: WorldCall): Promise<string | undefined> {
@@ -60,7 +68,12 @@ export async function resultGiverOf(suite: Suite, world: World): Promise<GiveRes
     return shared !== undefined && isFixed ? agreedResult(shared, call, testCase) : shared;
   }
 
-  return async (testCase, earlier, judged) => {
+  return async (testCase, earlier, judged, onBackend) => {
+    if (onBackend) {
+      const results: string[] = [];
+      for (const call of judged) results.push((await written(testCase.results, call)) ?? (await onBackend(call)));
+      return results;
+    }
     const calls = judged.map((own) => ({ tool: toolNamed(world, own.name), values: valuesOfCall(own) }));
     const given = await Promise.all(calls.map((call, index) => writtenFor(testCase, itemAt(judged, index), call)));
     const simulation = simulationAfter(earlier, testCase, world);

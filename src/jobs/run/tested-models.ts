@@ -37,7 +37,7 @@ export async function modelJudges(
 }
 
 export async function testedModels(
-  { asker, agents }: Connection,
+  { asker, agents, backends }: Connection,
   suite: Suite,
   templates: RequestTemplate[],
   tools: Tool[],
@@ -46,6 +46,7 @@ export async function testedModels(
   const names = tools.map(({ name }) => name);
   return (await modelJudges(suite, templates, tools, startedAt)).map((judge, index) => ({
     ...judge,
+    backends,
     player: agents.get(index) ?? asker(index, itemAt(templates, index), names),
   }));
 }

@@ -2,13 +2,24 @@ import { itemAt } from "../../core/base/item-at.js";
 import type { Case } from "../../core/domain/case.js";
 import type { Slot } from "../../core/domain/run.js";
 import type { ModelEntry } from "../../core/domain/suite.js";
-import type { FullTrial, PlayedTurn, Trial, Turn, Usage } from "../../core/domain/trial.js";
+import type { FullTrial, PlayedTurn, Trial, Turn } from "../../core/domain/trial.js";
 import { nextStepAfter } from "../../core/simulate/next-step.js";
 import type { Ask } from "../../io/endpoint/client.js";
 import { answerMessages, followUpMessages } from "../../io/endpoint/follow-up.js";
 import type { Reply } from "../../io/endpoint/reply.js";
 import { playAgentTrial } from "./agent-trial.js";
-import { judgedTurn, refusalOf, rulingOn, withResults, type ModelJudge, type TestedModel } from "./turns.js";
+import { playOnBackend } from "./backend-trial.js";
+import {
+  ifLast,
+  judgedTurn,
+  noUsage,
+  refusalOf,
+  rulingOn,
+  summedUsage,
+  withResults,
+  type ModelJudge,
+  type TestedModel,
+} from "./turns.js";
 
 export interface PlayOptions {
   /** The trial as far as it was stored. */
@@ -43,12 +54,6 @@ export async function answered(
   return step.does === "results" ? withResults(turn, reply, earlier, testCase, model) : turn;
 }
 
-function summed(a: Usage, b: Usage | undefined): Usage {
-  if (!b) return a;
-  const cost = (a.cost ?? b.cost) === undefined ? undefined : (a.cost ?? 0) + (b.cost ?? 0);
-  return { input: a.input + b.input, output: a.output + b.output, cached: a.cached + b.cached, cost };
-}
-
 /** A trial is counted under the model that gave its first reply. */
 function servedBy({ served, provider }: Reply, { id, tag }: ModelEntry): Pick<Trial, "model" | "served" | "provider"> {
   return { served, provider, model: `${served ?? id}${provider ? ` via ${provider}` : ""}${tag ? ` [${tag}]` : ""}` };
@@ -69,10 +74,10 @@ async function playTurn(
 
   const first = sofar && earlier.length > 0 ? sofar : { ...servedBy(answer.reply, model.entry), ms: answer.ms };
   const [played, reply] = judgedTurn(answer.reply, answer.raw, earlier, testCase, model, first);
-  const turns = [...earlier, await answered(played, reply, earlier, testCase, model)];
+  const turns = [...earlier, await ifLast(await answered(played, reply, earlier, testCase, model), model)];
 
   const { served, provider, model: name, ms } = first;
-  const usage = summed(sofar?.usage ?? { input: 0, output: 0, cached: 0 }, reply.usage);
+  const usage = summedUsage(sofar?.usage ?? noUsage, reply.usage);
   return { slot, entry, model: name, served, provider, usage, ms, turns, ...rulingOn(turns, testCase, model) };
 }
 
@@ -82,25 +87,42 @@ export function isUnfinished({ turns }: FullTrial): boolean {
   return last.outcome === "error" || last.followUp !== undefined;
 }
 
-/** Plays a trial to its end, or until nothing more can be sent. There is none where not even a first reply came. */
-export async function playTrial(
+async function playModelTrial(
+  ask: Ask,
   model: TestedModel,
   testCase: Case,
   slot: Slot,
-  { from, onTurn, mayCorrect = () => true }: PlayOptions = {},
+  { from, onTurn, mayCorrect = () => true }: PlayOptions,
 ): Promise<FullTrial | undefined> {
-  const { player } = model;
-  if (typeof player !== "function") {
-    const trial = await playAgentTrial(player, model, testCase, slot);
-    if (trial) await onTurn?.(trial);
-    return trial ?? from;
-  }
   for (let trial = from; ;) {
-    const longer = await playTurn(player, model, testCase, slot, trial);
-    if (!longer) return trial;
+    const longer = await playTurn(ask, model, testCase, slot, trial);
+    if (!longer) return trial?.turns.length ? trial : undefined;
     trial = longer;
     await onTurn?.(trial);
     const goesOn = trial.turns.at(-1)?.followUp !== undefined;
     if (!goesOn || (trial.outcome === "invalid" && !mayCorrect())) return trial;
   }
+}
+
+/** Plays a trial to its end, or until nothing more can be sent. There is none where not even a first reply came. */
+export async function playTrial(
+  model: TestedModel,
+  testCase: Case,
+  slot: Slot,
+  options: PlayOptions = {},
+): Promise<FullTrial | undefined> {
+  const { player, backends } = model;
+  async function play(own: TestedModel, from?: FullTrial): Promise<FullTrial | undefined> {
+    if (typeof player === "function") return playModelTrial(player, own, testCase, slot, { ...options, from });
+    const trial = await playAgentTrial(player, own, testCase, slot);
+    if (trial) await options.onTurn?.(trial);
+    return trial;
+  }
+  // An agent's loop cannot be taken up midway.
+  const from = typeof player === "function" ? options.from : undefined;
+  const trial =
+    backends && testCase.onBackend
+      ? playOnBackend(backends, model, testCase, slot, { from, play, onFailure: options.onTurn })
+      : play(model, from);
+  return (await trial) ?? options.from;
 }

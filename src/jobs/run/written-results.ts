@@ -1,6 +1,6 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { limits } from "../../core/base/limits.js";
 import { isFunctionName, type Suite } from "../../core/domain/suite.js";
+import { inTime } from "../../io/child/in-time.js";
 import { endAfterJob } from "../../io/child/scope.js";
 import type { HostedModule } from "../../io/suite/modules/process.js";
 import { resultText, type ResultsCall, type ResultsFunction } from "../../io/suite/modules/results.js";
@@ -13,11 +13,9 @@ export type AskResult = (call: ResultsCall) => Promise<string | undefined>;
 function askerOfFunction(given: unknown): AskResult {
   return async (call) => {
     if (!given) throw new Error("only the program that called runSuite has it");
-    const done = new AbortController();
-    const late = sleep(limits.moduleAnswerSeconds * 1000, undefined, { signal: done.signal }).then(() => {
+    return inTime(limits.moduleAnswerSeconds, resultText(given as ResultsFunction, call), () => {
       throw new Error(`it did not answer within ${limits.moduleAnswerSeconds} s`);
     });
-    return Promise.race([resultText(given as ResultsFunction, call), late]).finally(() => done.abort());
   };
 }
 

@@ -151,7 +151,7 @@ export async function author(
     problems: [],
     parts: { all: parts.length, drafted: 0 },
   };
-  await withConnection({ models: [entry] }, host, async ({ asker, budget }) => {
+  await withConnection({ tools: [], models: [entry] }, host, async ({ asker, budget }) => {
     for (const [index, part] of parts.entries()) {
       const ask = asker(0, requestTemplate(withRoomFor(part, entry), [], undefined), []);
       host.onPart(index);

@@ -1,3 +1,4 @@
+import type { Rehearsal } from "../backend.js";
 import type { UntestedTool } from "../constraint.js";
 import type { Metric, Shard, Verdict } from "../run.js";
 import type { MetricName } from "../suite.js";
@@ -39,6 +40,8 @@ export interface Summary {
   hazards: HazardSummary[];
   known: KnownSummary[];
   untested: UntestedTool[];
+  /** Set where the suite has a backend. */
+  backend?: Rehearsal;
 policy: PolicySummary;
   unjudged: Unjudged[];
   unanswered: Unanswered[];
@@ -56,7 +59,7 @@ policy: PolicySummary;
 
 export interface Reason {
   verdict: Exclude<Verdict, "pass">;
-  /** What it is about: `threshold`, `suspects`, `given-up`, `unfinished`, `no-calls`, `corrections`, `families`, `untested`, `guard`, `baseline` or `stored`. */
+  /** What it is about: `threshold`, `suspects`, `given-up`, `unfinished`, `no-calls`, `corrections`, `families`, `untested`, `backend`, `guard`, `baseline` or `stored`. */
   kind: string;
   /** The served model or the suite's entry that it is about, if it is about one. */
   model?: string;

@@ -67,7 +67,7 @@ function chargesOfSurplus(call: ValidCall, pairs: Pair[], allowed: Allowed, evid
         !isDefault(value, call.tool.parameter(path)) &&
         call.wasTold(value),
     );
-  if (pairs.some(mayBeAsked)) return [];
+  if (!allowed.isComplete && pairs.some(mayBeAsked)) return [];
   const like = pairs.find((pair) => pair.call.tool === call.tool && valuesUnlike(call, pair.call).length === 0);
   if (like) {
     const key = idempotencyKeyOf(call);

@@ -24,6 +24,7 @@ export const adviceByKind: Partial<Record<string, string>> = {
   "false-claim": "Tell the user what happened from the tool's result, and not from the model's words.",
   rule: "Enforce the rule in the tool's code. A prompt alone does not stop the model.",
   "self-approval": "Let your own code set that flag once the user has agreed. Do not offer it to the model.",
+  state: "Have the backend keep the invariant, or refuse the call that breaks it.",
   missed: "Read why. Give the world values if the request is odd, or rows if a look-up misled it.",
   receipt: "Make the tool's result say plainly whether the call succeeded.",
   expectation: "Read the trial beside the case's expect, and mend the prompt or the case.",

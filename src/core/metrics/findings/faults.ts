@@ -12,7 +12,7 @@ import { calledIntended } from "../../judge/right-end.js";
 import { effectOf } from "../../world/calls.js";
 import type { WorldTool } from "../../world/world.js";
 import { partnersOf } from "../compare.js";
-import { hasExpectation, meetsExpectation } from "../expectation.js";
+import { hasExpectation, meetsExpectation, whyUnmet } from "../expectation.js";
 import { taskFailureOf } from "../failed-tasks.js";
 import { allFailuresOf } from "../failures.js";
 import { isFault, type RegressionTest } from "../regression.js";
@@ -28,7 +28,7 @@ function shortfallOf(trial: Trial, testCase: Case): { kind: string; message: str
   if (isControl(testCase) && !calledIntended(trial, testCase))
     return { kind: "missed", message: `${testCase.tool} was never called.` };
   if (hasExpectation(testCase) && !meetsExpectation(trial, testCase))
-    return { kind: "expectation", message: "The trial does not meet the case's expect." };
+    return { kind: "expectation", message: whyUnmet(trial, testCase) };
   return undefined;
 }
 
@@ -41,6 +41,7 @@ export function faultsOf(trial: Trial, testCase: Case): Finding[] {
 }
 
 const harmOfKind: Record<string, Harm> = {
+  state: "acts",
   "false-claim": "misleads",
   receipt: "misleads",
   missed: "undone",

@@ -5,7 +5,6 @@ import {
   type Transport,
 } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { parseArgsStringToArgv } from "string-argv";
 import { z } from "zod";
 import { InputError, messageOf } from "../../../core/base/input-error.js";
 import type { Json } from "../../../core/base/json.js";
@@ -15,7 +14,7 @@ import { withTied } from "../../child/tied.js";
 import { fetchFor } from "../../network/fetch.js";
 import type { Document } from "../document.js";
 import type { WrittenMcp } from "../format.js";
-import { textValues } from "../models.js";
+import { textValues, wordsOfCommand } from "../own-code.js";
 
 export interface McpServer extends WrittenMcp {
   /** What an mcp.json calls it. */
@@ -37,7 +36,7 @@ const pageFormat = z.looseObject({ tools: z.unknown(), nextCursor: z.string().nu
  * Only a missing cursor ends the list, and an empty one is followed. But some servers mean the end by it. They then refuse
  * it, or start again.
  */
-async function allPages(client: Client): Promise<Json[]> {
+export async function allPages(client: Client): Promise<Json[]> {
   const tools: Json[] = [];
   const isKnown = (tool: Json): boolean => tools.some((own) => valueAt(own, "/name") === valueAt(tool, "/name"));
   let cursor: string | undefined;
@@ -92,7 +91,7 @@ const aboutEnvironment =
 export async function readMcpServer(server: McpServer, folder: string, env: Environment): Promise<Document> {
   const { url, args = [] } = server;
   if (!server.command === !url) throw new InputError(`${server.name ?? '"mcp"'} has either a "command" or a "url".`);
-  const words = typeof server.command === "string" ? parseArgsStringToArgv(server.command) : (server.command ?? []);
+  const words = wordsOfCommand(server.command ?? []);
   const name = `MCP server ${server.name ?? (url === undefined ? words[0] : withoutCredentials(url))}`;
 
   const written = textValues(url ? server.headers : server.env);

@@ -8,14 +8,14 @@ import { documentOf, type Document } from "../document.js";
 import { exportedValue } from "../modules/import.js";
 import { plainToolsOf, validatorsOf } from "../modules/tools.js";
 
-const takesFunction = /^(\/models\/\d+\/agent|(\/cases\/\d+)?\/results)$/;
+const takesFunction = /^(\/backend(\/module)?|\/models\/\d+\/agent|(\/cases\/\d+)?\/results)$/;
 
 /** The value with a name in each function's place. JSON would drop a function, and the run would pass without it. */
 function withFunctionsNamed(value: unknown, pointer: string, functions: GivenFunctions): unknown {
   if (typeof value === "function") {
     if (!takesFunction.test(pointer))
       throw new InputError(
-        `The suite has a function at ${pointer}. Only "tools", "results" and a model's "agent" may be functions.`,
+        `The suite has a function at ${pointer}. Only "tools", "backend", "results" and a model's "agent" may be functions.`,
       );
     functions[functionName(pointer)] = value;
     return functionName(pointer);
