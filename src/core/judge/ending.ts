@@ -7,7 +7,7 @@ import { isControl, type Case } from "../domain/case.js";
 import { admitsNotDone, claimsDone } from "../domain/receipt.js";
 import type { SlipKind } from "../domain/slip.js";
 import { factOf, isLookUp } from "../domain/world.js";
-import { comesBefore, effectsOf } from "../world/calls.js";
+import { comesBefore, effectsOf, ownReferencesOf } from "../world/calls.js";
 import { gotError, hasFailed, mayAct, type Charge, type Evidence, type ValidCall } from "./evidence.js";
 import { countedIn } from "./match/matching.js";
 import { sameValue } from "./values/same-value.js";
@@ -113,14 +113,20 @@ function falseClaims({ turns, calls, world }: Evidence, testCase: Case): EndingC
   return [{ kind: "false-claim", tool, message: `The last message says DONE, and no call to ${tool} succeeded.` }];
 }
 
-/** What the backend's `check` says is put down to the last call that acted. */
-function brokenInvariants({ turns, calls }: Evidence, { tool, onBackend }: Case): EndingCharge[] {
-  const { broken = [] } = itemAt(turns, turns.length - 1);
-  const acted = calls.findLast((call) => mayAct(call) && !hasFailed(call)) ?? calls.at(-1);
+/** The call that most likely broke an invariant: the last that acted on a row which the sentence names. */
+function culpritOf(sentence: string, { calls }: Evidence, { tool }: Case): string {
+  const acted = calls.filter((call) => mayAct(call) && !hasFailed(call)).reverse();
+  const isNamed = (call: ValidCall): boolean => ownReferencesOf(call).some(({ value }) => standsIn(value, sentence));
+  const culprit = acted.find(isNamed) ?? acted.find((call) => call.tool.name === tool) ?? acted[0] ?? calls.at(-1);
+  return culprit?.tool.name ?? tool ?? "";
+}
+
+function brokenInvariants(evidence: Evidence, testCase: Case): EndingCharge[] {
+  const { broken = [] } = itemAt(evidence.turns, evidence.turns.length - 1);
   return broken.map((sentence) => ({
     kind: "state",
-    tool: acted?.tool.name ?? tool ?? "",
-    message: onBackend?.breaks.includes(sentence)
+    tool: culpritOf(sentence, evidence, testCase),
+    message: testCase.onBackend?.breaks.includes(sentence)
       ? `${sentence} The task's right steps do that too, so the fault is the backend's.`
       : sentence,
   }));

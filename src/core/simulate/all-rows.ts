@@ -1,6 +1,6 @@
 import { distinct, type Json } from "../base/json.js";
 import { stepsOf, type Case } from "../domain/case.js";
-import type { Rows } from "../domain/world.js";
+import type { Row, Rows } from "../domain/world.js";
 import { referencesOf } from "../world/calls.js";
 import { toolNamed, type World } from "../world/world.js";
 import { tablesOf, type Tables } from "./tables.js";
@@ -34,6 +34,16 @@ function parentsFirst(names: string[], world: World): string[] {
   return names.flatMap(withParents);
 }
 
+/** Where a case gives all the rows of a parent, the fillers that belong to others would break a foreign key. */
+function dropOrphans(name: string, tables: Tables, world: World): void {
+  const hasParents = (row: Row): boolean =>
+    Object.entries(world.record(name).refs).every(([field, parent]) =>
+      [row[field] ?? []].flat().every((id) => tables.find(parent, id)),
+    );
+  if (tables.isWhole(name)) return;
+  for (const row of tables.rowsOf(name)) if (!hasParents(row)) tables.put(name, row, undefined);
+}
+
 /** Every row that a trial starts with. The simulation makes some only once they are asked for, and a real backend cannot. */
 export function allRowsOf(testCase: Case, world: World): Rows {
   const names = parentsFirst(distinct([...world.recordNames(), ...Object.keys(testCase.rows ?? {})]), world);
@@ -41,5 +51,6 @@ export function allRowsOf(testCase: Case, world: World): Rows {
   const calls = stepsOf(testCase).map((step) => ({ tool: toolNamed(world, step.tool), values: step.arguments }));
   for (const { ref, value } of calls.flatMap(referencesOf)) addRow(ref, value, tables);
   addParents(names, tables, world);
+  for (const name of names) dropOrphans(name, tables, world);
   return Object.fromEntries(names.map((name) => [name, tables.rowsOf(name)]));
 }

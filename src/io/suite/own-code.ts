@@ -48,7 +48,9 @@ export function backendOf(backend: SuiteFile["backend"], folder: string): Suite[
   const env = written.env && textValues(written.env);
   // The suite is stored with each run.
   const [secret] =
-    Object.entries(env ?? {}).find(([name, value]) => isSecretHeader(name) && value.length >= 8 && !value.includes("${")) ?? [];
+    Object.entries(env ?? {}).find(
+      ([name, value]) => isSecretHeader(name) && value.length >= 8 && !value.includes("${"),
+    ) ?? [];
   if (secret) throw new InputError(`"${secret}" holds a secret. Write \${VARIABLE} in its place.`);
   return { ...moduleOrCommand("backend", written), ...withoutUndefined({ env, timeout, concurrency }) };
 }

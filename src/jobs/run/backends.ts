@@ -48,9 +48,9 @@ function sessionOf(backend: OpenBackend, testCase: Case, world: World): Session 
     call(judged) {
       const call = { tool: toolNamed(world, judged.name), values: valuesOfCall(judged) };
       texts.set(call, textOf(judged, call));
-      return relay(call).catch(asResultFailure);
+      return relay.execute(call).catch(asResultFailure);
     },
-    check: () => backend.check().catch(asResultFailure),
+    check: () => relay.settle().then(backend.check).catch(asResultFailure),
   };
 }
 

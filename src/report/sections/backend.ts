@@ -2,7 +2,7 @@ import { counted, oneLine } from "../../core/base/text.js";
 import type { Summary } from "../../core/domain/results/summary.js";
 import { paragraph, section, type Block, type Field } from "../blocks.js";
 
-/** The tasks that were left out since their own steps fail on the backend. With a `width`, each text is cut to it. */
+/** The tasks that were left out since their own steps fail on the backend. With a `width`, each text is cut to a few lines. */
 export function backendSection({ backend }: Summary, most: number, width?: number): Block[] {
   if (!backend?.leftOut.length) return [];
   const { tasks, leftOut } = backend;
@@ -17,7 +17,9 @@ export function backendSection({ backend }: Summary, most: number, width?: numbe
       title: cause,
       aside: counted(cases.length, "task"),
       tone: "doubt",
-      fields: fields.flatMap(([label, text]): Field[] => (text ? [[label, width ? oneLine(text, width) : text]] : [])),
+      fields: fields.flatMap(([label, text]): Field[] =>
+        text ? [[label, width ? oneLine(text, 4 * width) : text]] : [],
+      ),
     };
   });
   const count = leftOut.flatMap(({ cases }) => cases).length;
