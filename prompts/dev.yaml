@@ -1,4 +1,4 @@
-# Wordings of the dev split. docs/cases.md explains the placeholders.
+# Wordings of the dev split. docs/suite.md explains the placeholders.
 - name: plain
   text: "{Task}[[ with {details}]]."
 - name: polite

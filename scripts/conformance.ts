@@ -1,4 +1,11 @@
-// Holds miscall against public data: npm run conformance -- FOLDER. docs/conformance.md says what the folder holds.
+// Holds miscall against public data: npm run conformance -- FOLDER.
+// The folder holds:
+//   catalogs/                 tools files
+//   replies.jsonl             recorded replies, each with id, request_tools, status and body
+//   exchanges.jsonl           the same for the other protocols, with id, protocol, request, status, contentType, response and calls
+//   logs/                     real logs, with their counts in index.json
+//   more/                     a further exchanges.jsonl and logs/
+//   json-schema-test-suite/   the drafts of json-schema-org/JSON-Schema-Test-Suite
 import { join } from "node:path";
 import { catalogs } from "./conformance/catalogs.js";
 import { exchanges } from "./conformance/exchanges.js";

@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=../suite.schema.json
 # One model twice: decoding freely, and behind llama.cpp's server, whose grammar forces every call to be valid.
-# docs/endpoints.md says how to start that server.
+# Start that server on the file that `local:` has made:
+#   llama-server -m ~/.cache/miscall/models/ibm-granite--granite-4.0-350m/model.gguf --jinja --alias granite --port 8080
 name: grammar
 tools: tools/bucket.json
 models:

@@ -156,7 +156,7 @@ export function writtenResultIn(results: Results | undefined, tool: string): str
   return results && "byTool" in results && Object.hasOwn(results.byTool, tool) ? results.byTool[tool] : undefined;
 }
 
-/** One way to phrase a request. docs/cases.md explains the placeholders. */
+/** One way to phrase a request. docs/suite.md explains the placeholders. */
 export interface Wording {
   name: string;
   split: Split;

@@ -1,4 +1,4 @@
-/** docs/slips.md has a row for each. */
+/** docs/verdicts.md has a row for each. */
 export const slipKinds = [
   "substituted",
   "invented",

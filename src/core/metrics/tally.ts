@@ -37,7 +37,7 @@ export function traitsOf({ schema }: Tool): { hasEnum: boolean; hasRequired: boo
 
 type Observe = (metric: MetricName, tool: string, hit: boolean | "suspect") => void;
 
-/** Returns the function that adds one model's trials of one case to a tally. docs/metrics.md has the definitions. */
+/** Returns the function that adds one model's trials of one case to a tally. docs/verdicts.md has the definitions. */
 export function tallier(tools: Tool[]): (tally: Tally, testCase: Case, repeats: Trial[]) => void {
   const traits = new Map(tools.map((tool) => [tool.name, traitsOf(tool)]));
 

@@ -1,4 +1,4 @@
-/** Each takes the format up one version. One that was released is never edited. docs/database.md has the columns. */
+/** Each takes the format up one version. One that was released is never edited. docs/output.md has the columns. */
 export const migrations = [
   `CREATE TABLE runs (
      number INTEGER PRIMARY KEY,

@@ -10,7 +10,7 @@ import { ownWords } from "./own-words.js";
 import { severalCalls } from "./several-calls.js";
 import type { HardStrategy } from "./strategy.js";
 
-/** docs/hard-cases.md has a row for each. */
+/** docs/cases.md has a row for each. */
 export const hardStrategies: HardStrategy[] = [
   exactText,
   bigStructure,

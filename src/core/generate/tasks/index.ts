@@ -18,7 +18,7 @@ import { severalGoals } from "./several-goals.js";
 import type { TaskStrategy } from "./strategy.js";
 import { twoMatches } from "./two-matches.js";
 
-/** docs/tasks.md has a row for each. */
+/** docs/cases.md has a row for each. */
 export const taskStrategies: TaskStrategy[] = [
   pick,
   every,

@@ -1,6 +1,6 @@
 import type { Lines } from "../../domain/lines.js";
 
-/** By language. docs/users.md says when each is said. DONE and NOT DONE are the same in all. */
+/** By language. docs/world.md says when each is said. DONE and NOT DONE are the same in all. */
 export const shippedLines: Record<string, Lines> = {
   en: {
     identity: "{known}.",
