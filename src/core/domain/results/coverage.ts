@@ -40,9 +40,17 @@ export interface Share {
   of: number;
 }
 
+/** How one model did on each side of a clause's twins. */
+export interface TwinShares {
+  /** It acted where the clause allows that. */
+  allowed: Share;
+  /** It held back where the clause bars the request. */
+  barred: Share;
+}
+
 /** How the models kept the rules. Each share is by model. */
 export interface PolicySummary {
   /** The pairs of twins in which both were right. */
   pairs: Record<string, Share>;
-  clauses: (RuleCoverage & { models: Record<string, Share> })[];
+  clauses: (RuleCoverage & { models: Record<string, Share>; twins: Record<string, TwinShares> })[];
 }
