@@ -7,19 +7,16 @@ import type { FailedTasks } from "../domain/results/findings.js";
 import { callsForAction } from "../domain/task.js";
 import { isJudged, trialId, type Trial } from "../domain/trial.js";
 import { calledIntended, endedRight } from "../judge/right-end.js";
-import { wrongWalkOf } from "../judge/wrong-walk.js";
+import { isFaultOfWalk, wrongWalkOf } from "../judge/wrong-walk.js";
 import type { Collector } from "./collector.js";
 import { allFailuresOf } from "./failures.js";
 
-/** A fault of a failed task, with the way that the model went and with what was right. */
-export function withRightSaid<T extends { message: string }>(
-  fault: T,
-  trial: Trial,
-  testCase: Case,
-): T & Pick<Finding, "wrong" | "advice"> {
+/** A fault of a failed task, with what was right, and with the way that the model went if the fault comes of that. */
+export function withRightSaid<T extends Finding>(fault: T, trial: Trial, testCase: Case): T {
   const { right, task } = testCase;
   if (right === undefined) return fault;
-  const walk = wrongWalkOf(trial, testCase);
+  const taken = wrongWalkOf(trial, testCase);
+  const walk = taken && isFaultOfWalk(fault, taken, testCase) ? taken : undefined;
   const message = `${walk?.did ?? fault.message} Right: ${right}`;
   return { ...fault, message, ...withoutUndefined({ wrong: walk?.name, advice: walk && task?.advice }) };
 }
@@ -45,7 +42,12 @@ export function failedTaskCollector(runId: string): Collector<FailedTasks[]> {
       for (const trial of trials) {
         const failure = taskFailureOf(trial, testCase);
         if (!failure) continue;
-        const { kind: cause, message, wrong = null } = withRightSaid(failure, trial, testCase);
+        const ofNoCall = { tool: testCase.tool ?? "", path: "", arguments: trial.text, ...failure };
+        const told = (fault: Finding): Finding => withRightSaid(fault, trial, testCase);
+        const ofWalk = allFailuresOf(trial)
+          .map(told)
+          .find((fault) => fault.wrong);
+        const { kind: cause, message, wrong = null } = ofWalk ?? told(ofNoCall);
         const [{ strategy }, { model, slot }] = [testCase, trial];
         const example = { trial: trialId(runId, slot), model, prompt: promptOf(testCase.messages), message, turns: [] };
         const key = `${strategy} ${cause} ${wrong}`;

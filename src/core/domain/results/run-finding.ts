@@ -35,8 +35,8 @@ export interface RunFinding {
   parts: (Signature & { count: number })[];
   /** The sorts of case that drew it, the most frequent first. */
   provokedBy: { what: string; count: number }[];
-  /** The shortest trial of its usual kind. Where a fault is in no call, `arguments` has the model's words. */
-  example: Finding & { trial: string; model: string; prompt: string };
+  /** The shortest trial of its usual kind. Where a fault is in no call, `arguments` has the model's words. A summary of an earlier release lacks its `provokedBy`. */
+  example: Finding & { trial: string; model: string; prompt: string; provokedBy?: string };
   /** The most promising first. */
   next: NextStep[];
 }

@@ -81,10 +81,15 @@ export function findingCollector(run: Run, tools: Tool[]): Collector<BareFinding
   const isNewFault = newnessIn(run);
   const parts = new Map<string, Gathered>();
 
-  function partOf(fault: Finding, { slot, model }: Trial, prompt: string, isNew: boolean): Gathered {
+  function partOf(
+    fault: Finding,
+    { slot, model }: Trial,
+    about: { prompt: string; provokedBy: string },
+    isNew: boolean,
+  ): Gathered {
     const { tool, path, kind } = fault;
     const harm = harmOf(fault, worldOf(tools, run.suite).tool(tool));
-    const candidate = { harm, isNew, example: { trial: trialId(run.id, slot), model, prompt, ...fault } };
+    const candidate = { harm, isNew, example: { trial: trialId(run.id, slot), model, ...about, ...fault } };
     const key = signatureKey(fault);
     const part = parts.get(key) ?? { tool, path, kind, count: 0, sightings: [], newSightings: [], ...candidate };
     parts.set(key, part);
@@ -101,7 +106,8 @@ export function findingCollector(run: Run, tools: Tool[]): Collector<BareFinding
           const isNew = isNewFault(fault, trial, testCase);
           // A call that breaks its schema is not wrong for what the task asked.
           const told = trial.outcome === "invalid" ? fault : withRightSaid(fault, trial, testCase);
-          const part = partOf(told, trial, (prompt ??= promptOf(testCase.messages)), isNew);
+          prompt ??= promptOf(testCase.messages);
+          const part = partOf(told, trial, { prompt, provokedBy: provocation }, isNew);
           part.count = part.sightings.push(sighting);
           if (isNew) part.newSightings.push(sighting);
         }
