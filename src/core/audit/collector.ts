@@ -1,8 +1,9 @@
 import { zeros } from "../base/counts.js";
+import { limits } from "../base/limits.js";
 import { byText } from "../base/memoized.js";
 import { findingsOfCall, type Finding } from "../domain/finding.js";
 import { isRequest, type LogEntry, type LoggedConversation } from "../domain/log.js";
-import type { Audit } from "../domain/results/audit.js";
+import type { FullAudit } from "../domain/results/transcript.js";
 import { isDelivered } from "../domain/trial.js";
 import { accepts, hasExpired } from "../metrics/known.js";
 import { conversationsOf } from "./assemble.js";
@@ -15,7 +16,9 @@ import { masker, type MaskSetting } from "./mask/mask.js";
 import { boundedMemory } from "./memory.js";
 import { rateCollector } from "./rates.js";
 import { mendCallIds } from "./results.js";
+import { suspectCollector } from "./suspects.js";
 import { toolSets, type GivenTools } from "./tool-sets.js";
+import { transcriptCollector, type Marks } from "./transcripts.js";
 import { unservedCollector } from "./unserved.js";
 import { logWindow } from "./window.js";
 
@@ -27,7 +30,7 @@ export interface AuditSetting extends MaskSetting {
 }
 
 export type Findings = Omit<
-  Audit,
+  FullAudit,
   "auditId" | "startedAt" | "files" | "records" | "unread" | "unreadPlaces" | "verdict" | "doubts"
 >;
 
@@ -39,12 +42,8 @@ export function auditCollector(
   const { startedAt, given, onConversation } = setting;
   const [sets, memory, masksOf] = [toolSets(given), boundedMemory(), masker(setting)];
   const rates = rateCollector(["model", "tool", "day"]);
-  const [findings, errors, chains, unserved] = [
-    findingCollector(),
-    errorCollector(),
-    chainCollector(),
-    unservedCollector(),
-  ];
+  const [findings, suspects, errors] = [findingCollector(limits.auditListed), suspectCollector(), errorCollector()];
+  const [chains, unserved, transcripts] = [chainCollector(), unservedCollector(), transcriptCollector()];
   const totals = zeros([
     "conversations",
     "calls",
@@ -87,13 +86,17 @@ export function auditCollector(
     const conversation = judgedConversation(logged, sets, masksOf);
     if (!logged.isContinuation) totals.conversations++;
     const failures = new Map<AuditedCall, Finding[]>();
+    const marks: Marks = { failures: new Map(), suspects: new Map(), errors: errors.add(conversation) };
     for (const call of conversation.threads.flatMap(({ calls }) => calls)) {
-      const open = call.turn.isRepeat ? [] : count(call);
+      if (call.turn.isRepeat) continue;
+      if (call.suspects.length > 0) marks.suspects.set(call, suspects.add(call, conversation));
+      const open = count(call);
       if (open.length === 0) continue;
       failures.set(call, open);
-      findings.add(open, call, conversation);
+      marks.failures.set(call, findings.add(open, call, conversation));
     }
-    for (const collector of [errors, chains, unserved]) collector.add(conversation);
+    for (const collector of [chains, unserved]) collector.add(conversation);
+    transcripts.add(conversation, marks);
     onConversation?.(conversation, failures);
   }
 
@@ -110,6 +113,7 @@ export function auditCollector(
     },
     result() {
       window.end();
+      const errorGroups = errors.result();
       return {
         ...totals,
         models: rates.result("model").map(([model, own]) => ({ model, ...own })),
@@ -119,14 +123,16 @@ export function auditCollector(
           .map(([day, own]) => ({ day, ...own }))
           .sort((a, b) => a.day.localeCompare(b.day)),
         ...findings.result(),
+        suspects: suspects.result(),
         known: known.map(({ entry, count: times, isExpired }) => ({
           ...entry,
           status: isExpired ? "expired" : times > 0 ? "accepted" : "unmatched",
           count: times,
         })),
-        errors: errors.result(),
+        errors: errorGroups,
         chains: chains.result(),
         unserved: unserved.result(),
+        transcripts: transcripts.result(errorGroups),
       };
     },
   };

@@ -19,12 +19,24 @@ function describe(
   };
 }
 
+/** Of one group, the errors that a reader can open. Its example is shown besides. */
+const mostShown = 20;
+
+/** Where an error was counted. */
+export interface CountedError {
+  group: ErrorGroup;
+  isShown: boolean;
+}
+
 /** The results that are errors, by tool and by what they say. */
-export function errorCollector(): { add(conversation: JudgedConversation): void; result(): ErrorGroup[] } {
+export function errorCollector(): {
+  add(conversation: JudgedConversation): Map<AuditedCall, CountedError>;
+  result(): ErrorGroup[];
+} {
   /** The least example is kept, so that the order of the log has no say in it. */
   const groups = new Map<string, { group: ErrorGroup; rank: string }>();
 
-  function groupOf(call: AuditedCall, conversation: JudgedConversation): ErrorGroup {
+  function groupOf(call: AuditedCall, conversation: JudgedConversation): CountedError {
     const [tool, given, said] = [call.tool.name, call.judged.arguments, messageOfError(call.result?.text ?? "")];
     const start = said.slice(0, mostCharacters);
     const own = `${tool}\n${templateOf(start, given)}`;
@@ -32,7 +44,7 @@ export function errorCollector(): { add(conversation: JudgedConversation): void;
     const key = isOther ? "" : own;
     const rank = `${Math.min(given.length, 999)}`.padStart(3, "0") + start + given.slice(0, 1000);
     const known = groups.get(key);
-    if (known && known.rank <= rank) return known.group;
+    if (known && known.rank <= rank) return { group: known.group, isShown: known.group.count < mostShown };
     const group: ErrorGroup = Object.assign(
       known?.group ?? {
         tool: isOther ? "(others)" : tool,
@@ -47,19 +59,20 @@ export function errorCollector(): { add(conversation: JudgedConversation): void;
       isOther ? { message: "*" } : {},
     );
     groups.set(structuredClone(key), { group, rank: structuredClone(rank) });
-    return group;
+    return { group, isShown: true };
   }
 
   return {
     add(conversation) {
-      const met = new Set<ErrorGroup>();
-      for (const [call, sequel] of conversation.threads.flatMap(({ calls }) => sequelsOf(calls))) {
-        const group = groupOf(call, conversation);
-        group.count++;
-        group[sequel]++;
-        met.add(group);
+      const met = new Map<AuditedCall, CountedError>();
+      for (const { failed, outcome } of conversation.threads.flatMap(({ calls }) => sequelsOf(calls))) {
+        const counted = groupOf(failed, conversation);
+        counted.group.count++;
+        counted.group[outcome]++;
+        met.set(failed, counted);
       }
-      for (const group of met) group.conversations++;
+      for (const group of new Set([...met.values()].map((own) => own.group))) group.conversations++;
+      return met;
     },
     result: () =>
       [...groups.values()]

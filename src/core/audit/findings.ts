@@ -1,5 +1,4 @@
 import { increment } from "../base/counts.js";
-import { limits } from "../base/limits.js";
 import { anyIndex } from "../base/pointer.js";
 import { signatureKey, type Finding } from "../domain/finding.js";
 import type { Audit, AuditFinding, AuditGroup } from "../domain/results/audit.js";
@@ -7,9 +6,11 @@ import { isUnparsed } from "../domain/violation.js";
 import { mayAct } from "../judge/evidence.js";
 import { effectsOf } from "../world/calls.js";
 import { modelOf, type AuditedCall } from "./judge-thread.js";
+import { messageOfError } from "./error-message.js";
 import type { JudgedConversation } from "./judged.js";
 import { fitToViolation } from "./mask/fitting.js";
 import type { Mask } from "./mask/mask.js";
+import { isRepeatKind, repeatsIn, type Repeat } from "./repeats.js";
 
 const mostGroups = 2000;
 
@@ -20,17 +21,33 @@ interface Group extends Omit<AuditGroup, "models"> {
 }
 
 /** The judge's message names the value, so it must be true of the stand-in too. Where none makes it so, it names no value. */
-function messageOf({ kind, path, message }: Finding, { judged, tool }: AuditedCall, mask: Mask): string {
+export function maskedMessageOf({ kind, path, message }: Finding, { judged, tool }: AuditedCall, mask: Mask): string {
   const violation = judged.violations.find((own) => own.kind === kind && own.path === path);
   return !violation || isUnparsed(violation) || fitToViolation(mask, tool, judged.arguments, violation)
     ? mask.message(message)
     : `The logged value, which is hidden here, breaks the schema's "${violation.keyword}".`;
 }
 
-function findingOf(failure: Finding, call: AuditedCall, { newMask, place }: JudgedConversation): AuditFinding {
-  const { kind, tool, path } = failure;
+function proofOf({ earlier, recovery }: Repeat, mask: Mask): Pick<AuditFinding, "earlier" | "recovery"> {
+  const { result: { text = "" } = {}, status, judged } = earlier;
+  const said = status === undefined || status === "succeeded" ? text : messageOfError(text);
+  return {
+    earlier: { turn: judged.turn, result: mask.excerpt(said, 300) },
+    ...(recovery && {
+      recovery: {
+        turn: recovery.call.judged.turn,
+        arguments: mask.excerpt(recovery.call.judged.arguments, 1000),
+        corrected: recovery.isCorrected,
+      },
+    }),
+  };
+}
+
+function findingOf(failure: Finding, call: AuditedCall, conversation: JudgedConversation): AuditFinding {
+  const [{ kind, tool, path }, { newMask, place }] = [failure, conversation];
+  const repeat = isRepeatKind(kind) ? repeatsIn(conversation).get(call) : undefined;
   const mask = newMask();
-  const message = messageOf(failure, call, mask);
+  const message = maskedMessageOf(failure, call, mask);
   const [request, given] = [mask.excerpt(call.asked, 400), mask.excerpt(call.judged.arguments, 1000)];
   return {
     kind,
@@ -42,6 +59,7 @@ function findingOf(failure: Finding, call: AuditedCall, { newMask, place }: Judg
     turn: call.judged.turn,
     request,
     arguments: given,
+    ...(repeat && proofOf(repeat, mask)),
   };
 }
 
@@ -50,15 +68,25 @@ function rankOf({ asked, judged }: AuditedCall): string {
   return `${text.length}`.padStart(4, "0") + text;
 }
 
-export function findingCollector(): {
+/** Where a failure was counted. */
+export interface CountedFailure {
+  failure: Finding;
+  /** The key of its group's signature. */
+  group: string;
+  /** It is listed, or is its group's example. */
+  isShown: boolean;
+}
+
+/** `mostListed` bounds the `findings` of its result. */
+export function findingCollector(mostListed: number): {
   /** It is given all the failures of one call. */
-  add(failures: Finding[], call: AuditedCall, conversation: JudgedConversation): void;
+  add(failures: Finding[], call: AuditedCall, conversation: JudgedConversation): CountedFailure[];
   result(): Pick<Audit, "groups" | "findings">;
 } {
   const groups = new Map<string, Group>();
   const findings: AuditFinding[] = [];
 
-  function addTo(failure: Finding, call: AuditedCall, conversation: JudgedConversation): Group {
+  function addTo(failure: Finding, call: AuditedCall, conversation: JudgedConversation): [Group, CountedFailure] {
     let made: AuditFinding | undefined;
     const finding = (): AuditFinding => (made ??= findingOf(failure, call, conversation));
     const { tool, kind } = failure;
@@ -80,13 +108,15 @@ export function findingCollector(): {
     group.count++;
     increment(group.models, modelOf(call.turn));
     if (rank < group.rank) [group.example, group.rank] = [finding(), structuredClone(rank)];
-    if (findings.length < limits.auditListed) findings.push(finding());
-    return group;
+    if (findings.length < mostListed) findings.push(finding());
+    return [group, { failure, group: signatureKey(group), isShown: made !== undefined }];
   }
 
   return {
     add(failures, call, conversation) {
-      for (const group of new Set(failures.map((failure) => addTo(failure, call, conversation)))) group.calls++;
+      const added = failures.map((failure) => addTo(failure, call, conversation));
+      for (const group of new Set(added.map(([own]) => own))) group.calls++;
+      return added.map(([, counted]) => counted);
     },
     result: () => ({
       groups: [...groups.values()]

@@ -1,5 +1,7 @@
 import { hasCutMark } from "../base/cut-marks.js";
+import { groupBy } from "../base/group-by.js";
 import { itemAt } from "../base/item-at.js";
+import type { Suspect } from "../domain/finding.js";
 import type { LoggedMessage, LoggedTurn, Thread } from "../domain/log.js";
 import type { JudgedCall, ResultStatus, Turn } from "../domain/trial.js";
 import type { Violation } from "../domain/violation.js";
@@ -15,6 +17,7 @@ import { toolSets, type ToolSet } from "./tool-sets.js";
 /** One call of a log, judged. */
 export interface AuditedCall {
   judged: JudgedCall;
+  suspects: Suspect[];
   tool: WorldTool;
   turn: LoggedTurn;
   result?: LoggedMessage;
@@ -135,7 +138,7 @@ export function judgeThread(thread: Thread, sets: ToolSets): AuditedCall[] {
     ...messages.slice(0, logged[0]?.at).map(({ role, text }) => ({ role, content: text })),
   ];
   const gaps = { firstTurn: firstGapOf(thread), lacksCalls: thread.isIncomplete };
-  const { calls } = judgeConversation({
+  const { calls, suspects } = judgeConversation({
     world: sets.of(itemAt(logged, 0).request).world,
     opening,
     past: [],
@@ -144,13 +147,17 @@ export function judgeThread(thread: Thread, sets: ToolSets): AuditedCall[] {
     gaps,
   });
 
+  const suspectsByTurn = new Map(groupBy(suspects, ({ turn }) => `${turn}`).map((own) => [own[0].turn, own]));
   let [next, asked, read] = [0, "", 0];
   return judged.flatMap(({ tools }, index) => {
     const turn = itemAt(logged, index);
     asked = messages.slice(read, turn.at).findLast(({ role }) => role === "user")?.text ?? asked;
     read = turn.at;
+    const made = calls.slice(next, (next += tools.length));
+    const ofTurn = suspectsByTurn.get(index) ?? [];
     return tools.map((tool, position) => ({
-      judged: itemAt(calls, next++),
+      judged: itemAt(made, position),
+      suspects: ofTurn.filter((own) => own.tool === tool.name && own.arguments === made[position]?.arguments),
       tool,
       turn,
       result: turn.results[position],

@@ -1,11 +1,17 @@
 // What the model did after a tool had returned an error.
 import { groupBy } from "../base/group-by.js";
-import { oversize, parseJson } from "../base/json.js";
+import { equal, oversize, parseJson } from "../base/json.js";
+import { memoized } from "../base/memoized.js";
 import { isIdName } from "../base/names.js";
 import { leavesOf, nameAt } from "../base/pointer.js";
 import type { AuditedCall } from "./judge-thread.js";
 
-type Sequel = "recovered" | "failedAgain" | "notRetried";
+export interface Sequel {
+  failed: AuditedCall;
+  outcome: "recovered" | "failedAgain" | "notRetried";
+  /** The retry that succeeded, unless the user may have asked for something else by then. */
+  recovery?: AuditedCall;
+}
 
 /** A retry comes within so many calls of the tool. */
 const mostLaterCalls = 50;
@@ -21,7 +27,7 @@ function targetsOf({ judged }: AuditedCall): string[] {
 }
 
 /** `calls` are those of one tool. `listed` has, for each, the last result of another tool before it. */
-function sequelsOfTool(calls: AuditedCall[], listed: Map<AuditedCall, string>): [AuditedCall, Sequel][] {
+function sequelsOfTool(calls: AuditedCall[], listed: Map<AuditedCall, string>): Sequel[] {
   const targets = new Map<AuditedCall, string[]>();
   const about = (call: AuditedCall): string[] => targets.get(call) ?? (targets.set(call, targetsOf(call)), about(call));
 
@@ -34,13 +40,15 @@ function sequelsOfTool(calls: AuditedCall[], listed: Map<AuditedCall, string>): 
     );
   }
 
-  return calls.flatMap((failed, index): [AuditedCall, Sequel][] => {
+  return calls.flatMap((failed, index): Sequel[] => {
     if (!isError(failed)) return [];
     const later = calls.slice(index + 1, index + 1 + mostLaterCalls);
     // A call of the same reply was made before the error was seen.
     const isRetry = (call: AuditedCall): boolean => call.turn.at > failed.turn.at && !isAboutAnother(failed, call);
-    if (later.some((call) => call.status === "succeeded" && isRetry(call))) return [[failed, "recovered"]];
-    return [[failed, later.some(isRetry) ? "failedAgain" : "notRetried"]];
+    const recovery = later.find((call) => call.status === "succeeded" && isRetry(call));
+    const isSameJob = recovery && (recovery.asked === failed.asked || equal(about(recovery), about(failed)));
+    if (recovery) return [{ failed, outcome: "recovered", recovery: isSameJob ? recovery : undefined }];
+    return [{ failed, outcome: later.some(isRetry) ? "failedAgain" : "notRetried" }];
   });
 }
 
@@ -49,7 +57,7 @@ function isError({ status, turn, tool }: AuditedCall): boolean {
 }
 
 /** What became of each error, by the later replies of its thread. */
-export function sequelsOf(calls: AuditedCall[]): [AuditedCall, Sequel][] {
+export const sequelsOf = memoized((calls: AuditedCall[]): Sequel[] => {
   if (!calls.some(isError)) return [];
   const answered = calls.filter(({ status }) => status);
   const listed = new Map<AuditedCall, string>();
@@ -59,4 +67,4 @@ export function sequelsOf(calls: AuditedCall[]): [AuditedCall, Sequel][] {
       listed.set(call, (before.tool.name === call.tool.name ? listed.get(before) : before.result?.text) ?? "");
   }
   return groupBy(answered, ({ tool }) => tool.name).flatMap((own) => sequelsOfTool(own, listed));
-}
+});

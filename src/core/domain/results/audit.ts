@@ -2,7 +2,7 @@ import type { Finding, Signature } from "../finding.js";
 import type { Unread } from "../log.js";
 import type { Metric, Verdict } from "../run.js";
 import type { KnownFailure } from "../suite.js";
-import type { KnownSummary } from "./findings.js";
+import type { KnownSummary, SuspectGroup } from "./findings.js";
 
 /** What `audit --json` prints. Users' scripts read it, so fields may be added, and never changed. */
 export interface Audit {
@@ -36,6 +36,8 @@ export interface Audit {
   /** Equal findings, the most harmful first. Their counts are exact, even where `findings` is cut short. */
   groups: AuditGroup[];
   findings: AuditFinding[];
+  /** What would be findings, but for a fact that the world lacks. They have no say in the verdict. */
+  suspects: AuditSuspect[];
   known: (KnownFailure & { status: KnownSummary["status"]; count: number })[];
   /** The most frequent first. They are leads, and no findings. */
   errors: ErrorGroup[];
@@ -60,6 +62,10 @@ export interface AuditFinding extends Finding {
   turn: number;
   /** What the user had last said. It is cut short, as the arguments are. */
   request: string;
+  /** Of a `loop` or a `duplicate`: the call that it repeats, and what that returned. */
+  earlier?: { turn: number; result: string };
+  /** Of a `loop`: the call that got past the error, if one did. It is `corrected` where its arguments are others. */
+  recovery?: { turn: number; arguments: string; corrected: boolean };
 }
 
 export interface AuditGroup extends Signature {
@@ -71,6 +77,8 @@ export interface AuditGroup extends Signature {
   models: Record<string, number>;
   example: AuditFinding;
 }
+
+export type AuditSuspect = AuditGroup & Pick<SuspectGroup, "unknown" | "settle">;
 
 /** The errors of one tool that say the same. */
 export interface ErrorGroup {
