@@ -1,11 +1,14 @@
 import { extname } from "node:path";
 import { InputError, messageOf } from "../core/base/input-error.js";
-import type { Audit } from "../core/domain/results/audit.js";
 import type { Summary } from "../core/domain/results/summary.js";
+import type { FullAudit } from "../core/domain/results/transcript.js";
 import type { Verdict } from "../core/domain/run.js";
+import { withStore } from "../io/store/store.js";
 import type { StoredRun } from "../io/store/stored-run.js";
+import { baselineTrialsOf } from "../jobs/run/baseline-trials.js";
 import { countedFullCases } from "../jobs/run/counted-cases.js";
 import type { Commands } from "../report/command.js";
+import type { Report } from "../report/report.js";
 import type { Screen } from "../report/terminal.js";
 import { exitCodes } from "./exit-codes.js";
 import { defaultDatabase, formatNames } from "./options.js";
@@ -52,34 +55,37 @@ export function destinationOf(out: string): Required<Destination> {
 /** Writes one result, in any format. */
 export type Writer = (destination: Destination) => Promise<void>;
 
-function writerOf(render: (format: string, screen: Screen) => Promise<Iterable<string>>): Writer {
-  return async ({ format, file }) => {
-    const pieces = await render(format, file ? plainScreen : screenOf(process.stdout));
-    await (file ? writeFile(file, pieces) : print(pieces));
-  };
+const screenFor = ({ file }: Destination): Screen => (file ? plainScreen : screenOf(process.stdout));
+
+function deliver({ file }: Destination, pieces: Iterable<string> = []): Promise<void> {
+  return file ? writeFile(file, pieces) : print(pieces);
 }
 
 export function runWriter(stored: StoredRun, summary: Summary, { db, verbose = false }: ReportFlags): Writer {
-  return writerOf(async (format, screen) => {
-    const write = await (await import("../report/formats.js")).formats[format]?.();
-    return (
-      write?.({
-        run: stored.run,
-        summary,
-        cases: () => countedFullCases(stored),
-        commands: commandsFor(db),
-        screen,
-        verbose,
-      }) ?? []
+  return async (destination) => {
+    const write = await (await import("../report/formats.js")).formats[destination.format]?.();
+    const report: Report = {
+      run: stored.run,
+      summary,
+      cases: () => countedFullCases(stored),
+      commands: commandsFor(db),
+      screen: screenFor(destination),
+      verbose,
+    };
+    const { baseline } = summary;
+    // Only the page shows the baseline's replies.
+    if (destination.format !== "html" || !baseline?.flips.length) return deliver(destination, write?.(report));
+    await withStore(db, { create: false }, (store) =>
+      deliver(destination, write?.({ ...report, baselineTrials: baselineTrialsOf(baseline, store) })),
     );
-  });
+  };
 }
 
-export function auditWriter(audit: Audit, { db, verbose = false }: ReportFlags): Writer {
-  return writerOf(async (format, screen) => {
-    const { auditFormats } = await import("../report/audit/formats.js");
-    return (await auditFormats[format]?.(audit, commandsFor(db), screen, verbose)) ?? [];
-  });
+export function auditWriter(audit: FullAudit, { db, verbose = false }: ReportFlags): Writer {
+  return async (destination) => {
+    const write = (await import("../report/audit/formats.js")).auditFormats[destination.format];
+    await deliver(destination, await write?.(audit, commandsFor(db), screenFor(destination), verbose));
+  };
 }
 
 /** Checks the flags at once, and returns the function that reports a result and gives its exit code. */

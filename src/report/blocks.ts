@@ -7,16 +7,50 @@ export interface Cell {
   tone?: Tone;
   /** Said last, and never cut short, since the reader copies it: a command, or a line for the suite. */
   toCopy?: string;
+  /** The page folds what is to be copied, since few readers want it. */
+  isCopyFolded?: true;
+  /** No format cuts its text short. */
+  isUncut?: true;
   /** The trials that it is about. Only the page can lead to them. */
   trials?: TrialFilter;
+  /** All that the text sums up. Only the page has room for it. */
+  items?: Cell[];
 }
 
-/** Which trials the page lists. Its address holds these. `finding` and `constraint` are places in the summary, from 1. */
-export type TrialFilter = Partial<
-  Record<"model" | "tool" | "fault" | "since" | "search" | "finding" | "constraint" | "run" | "trial", string>
->;
+/** What the page can narrow its list by. `finding`, `suspect`, `error`, `constraint` and `rule` are places in the result, from 1. */
+export const facets = [
+  "model",
+  "tool",
+  "fault",
+  "kind",
+  "since",
+  "level",
+  "place",
+  "pair",
+  "finding",
+  "suspect",
+  "error",
+  "constraint",
+  "rule",
+] as const;
+export type Facet = (typeof facets)[number];
+
+/**
+ * What the page shows. Its address holds this. `trial` has the IDs of the open rows, with commas between, and `at` the
+ * message at which the last of them opens. With `clean`, trials without a fault are listed too.
+ */
+export type TrialFilter = Partial<Record<Facet | "search" | "clean" | "run" | "trial" | "at" | "section", string>>;
 
 export type Field = [label: string, value: string | Cell];
+
+/** A titled record, such as one failure. */
+export interface Card {
+  type: "card";
+  title: string;
+  aside?: string;
+  tone?: Tone;
+  fields: Field[];
+}
 
 /**
  * A report as plain data. What it says is decided once, and the terminal and Markdown only lay it out.
@@ -27,8 +61,7 @@ export type Block =
   | { type: "paragraph"; text: string; tone?: Tone }
   | { type: "list"; items: (string | Cell)[] }
   | { type: "table"; head: string[]; rows: (string | Cell)[][] }
-  /** A titled record, such as one failure. */
-  | { type: "card"; title: string; aside?: string; tone?: Tone; fields: Field[] };
+  | Card;
 
 export function heading(text: string, tone?: Tone): Block {
   return { type: "heading", text, tone };

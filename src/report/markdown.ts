@@ -17,8 +17,9 @@ function codeSpan(text: string): string {
 }
 
 function cellText(cell: string | Cell, most?: number): string {
-  const { text, aside, tone, toCopy } = cellOf(cell);
-  const said = tone === "bad" && text ? `**${escaped(text, most)}**` : escaped(text, most);
+  const { text, aside, tone, toCopy, isUncut } = cellOf(cell);
+  const words = escaped(text, isUncut ? Infinity : most);
+  const said = tone === "bad" && text ? `**${words}**` : words;
   return [said, aside && `(${escaped(aside)})`, toCopy && codeSpan(toCopy)].filter(Boolean).join(" ");
 }
 
@@ -53,13 +54,14 @@ export function markdownOf(title: string, blocks: Block[], folded: Block[]): str
 const mostFindings = 25;
 
 /** For a job summary or a pull request. */
-export function markdown({ summary, commands }: Report): string[] {
+export function markdown(report: Report): string[] {
+  const { summary, commands } = report;
   const room = { models: 30, lines: 10, findings: 5 };
   const further = [
     ...findingCards(summary, commands, {}, room.findings, mostFindings),
     ...furtherFindingsNote(mostFindings, summary),
   ];
-  const shown = [...mainPart(summary, commands, room), ...endPart(summary, commands, 30)];
+  const shown = [...mainPart(report, room), ...endPart(summary, commands, 30)];
   const folded = [...section("Further findings", further), ...restPart(summary, commands)];
   return [markdownOf(`${titleOf(summary)}: ${summary.verdict}`, shown, folded)];
 }

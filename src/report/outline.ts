@@ -1,7 +1,8 @@
 import { counted } from "../core/base/text.js";
 import type { Summary } from "../core/domain/results/summary.js";
-import { atMost, heading, list, paragraph, section, type Block } from "./blocks.js";
+import { atMost, heading, list, paragraph, section, type Block, type Card } from "./blocks.js";
 import { command, type Commands } from "./command.js";
+import type { Report } from "./report.js";
 import { backendSection } from "./sections/backend.js";
 import { comparisonSection } from "./sections/comparison.js";
 import { coverageSection, knownSection, unansweredSection, unjudgedSection } from "./sections/failures.js";
@@ -16,6 +17,7 @@ import { caveatsOf, overviewTable } from "./sections/overview.js";
 import { clauseSection, pairSection } from "./sections/policy.js";
 import { rankingSection } from "./sections/ranking.js";
 import { briefFinding, fullFinding } from "./sections/run-findings.js";
+import { silentLines } from "./sections/silent.js";
 import { suspectSection } from "./sections/suspects.js";
 import { failedTaskSection } from "./sections/tasks.js";
 import { nextCommand, shortReasons, verdictTones } from "./sections/verdict.js";
@@ -40,7 +42,7 @@ export function findingCards(
   { width }: Pick<Room, "width">,
   from: number,
   to: number,
-): Block[] {
+): Card[] {
   return findings.slice(from, to).map((finding, index) => {
     const rank = from + index + 1;
     return width === undefined
@@ -50,13 +52,17 @@ export function findingCards(
 }
 
 /** What happened, what is new, and what to do about it. */
-export function mainPart(summary: Summary, commands: Commands, room: Room): Block[] {
+export function mainPart(report: Report, room: Room): Block[] {
+  const { summary, commands } = report;
   const news = newsOf(summary, commands);
   const { length: found } = summary.findings;
   const which = found > room.findings ? `The worst ${room.findings} of ${found} findings` : "Findings, the worst first";
   return [
     overviewTable(summary, room.models),
-    ...section("Notes", list(atMost(room.lines, caveatsOf(summary)))),
+    ...section(
+      "Notes",
+      list([...atMost(room.lines, silentLines(report, room.width)), ...atMost(room.lines, caveatsOf(summary))]),
+    ),
     ...backendSection(summary, Math.ceil(room.lines / 3), room.width),
     ...levelSection(summary, room.lines),
     ...pairSection(summary, room.lines),

@@ -1,9 +1,7 @@
-import { heading } from "./blocks.js";
-import { endPart, mainPart, restPart, titleOf } from "./outline.js";
+import { heading, type Block } from "./blocks.js";
+import { endPart, mainPart, restPart, titleOf, type Room } from "./outline.js";
 import type { Report } from "./report.js";
-import { renderTerminal } from "./terminal.js";
-
-const mostLines = 60;
+import { fittedTerminal, renderTerminal } from "./terminal.js";
 
 /** Each is tried in turn, until the report fits. The last always does. */
 const rooms = [
@@ -13,19 +11,22 @@ const rooms = [
   { models: 4, lines: 1, findings: 5 },
   { models: 4, lines: 1, findings: 4 },
   { models: 4, lines: 1, findings: 3 },
+  { models: 4, lines: 1, findings: 2 },
+  { models: 4, lines: 1, findings: 1 },
 ];
 
-export function runTerminal({ summary, commands, screen, verbose }: Report): string[] {
+export function runTerminal(report: Report): string[] {
+  const { summary, commands, screen, verbose } = report;
   const title = heading(titleOf(summary));
   if (verbose) {
-    const main = mainPart(summary, commands, { models: Infinity, lines: Infinity, findings: Infinity });
+    const main = mainPart(report, { models: Infinity, lines: Infinity, findings: Infinity });
     return [renderTerminal([title, ...main, ...restPart(summary, commands), ...endPart(summary, commands)], screen)];
   }
-  let text = "";
-  for (const room of rooms) {
-    const main = mainPart(summary, commands, { ...room, width: Math.max(60, screen.width - 14) });
-    text = renderTerminal([title, ...main, ...endPart(summary, commands, room.lines + 2)], screen);
-    if (text.split("\n").length <= mostLines) break;
-  }
-  return [text];
+  const width = Math.max(60, screen.width - 14);
+  const blocksFor = (room: Room): Block[] => [
+    title,
+    ...mainPart(report, { ...room, width }),
+    ...endPart(summary, commands, room.lines + 2),
+  ];
+  return [fittedTerminal(rooms, blocksFor, screen)];
 }

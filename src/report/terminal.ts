@@ -44,9 +44,9 @@ export function renderTerminal(blocks: Block[], { color, width }: Screen): strin
   const tones = { good: colors.green, bad: colors.red, doubt: colors.yellow, quiet: colors.dim };
   const toned = (text: string, tone?: Tone): string => (tone ? tones[tone](text) : text);
   const cellText = (cell: string | Cell, most?: number): string => {
-    const { text, aside, tone, toCopy } = cellOf(cell);
+    const { text, aside, tone, toCopy, isUncut } = cellOf(cell);
     const parts = [
-      text && toned(oneLine(text, most), tone),
+      text && toned(oneLine(text, isUncut ? Infinity : most), tone),
       aside && colors.dim(oneLine(aside)),
       toCopy && printable(toCopy),
     ];
@@ -92,4 +92,16 @@ export function renderTerminal(blocks: Block[], { color, width }: Screen): strin
 
   const texts = blocks.map((block, index) => gapBetween(blocks[index - 1], block) + render(block));
   return `${texts.join("")}\n`;
+}
+
+const mostLines = 60;
+
+/** The report in the first of the rooms in which it keeps to a screenful of lines, or else in the last. */
+export function fittedTerminal<Room>(rooms: Room[], blocksFor: (room: Room) => Block[], screen: Screen): string {
+  let text = "";
+  for (const room of rooms) {
+    text = renderTerminal(blocksFor(room), screen);
+    if (text.split("\n").length <= mostLines) break;
+  }
+  return text;
 }

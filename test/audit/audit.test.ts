@@ -294,7 +294,12 @@ test("the command reports in every format, masks, and saves cases that show whet
   for (const file of [...files, "saved.yaml", "results/miscall.db"]) expect(read(file), file).not.toContain("ana@");
   for (const file of files)
     expect([read(file).includes("invented"), read(file).includes("\u001b")], file).toEqual([true, false]);
-  expect([read("a.html").includes("<script"), read("a.csv").includes("'=cmd")]).toEqual([false, true]);
+  expect(read("a.html").match(/<script[^>]*>/g)).toEqual([
+    '<script id="shared" type="text/plain">',
+    '<script class="pack" type="text/plain">',
+    "<script>",
+  ]);
+  expect(read("a.csv")).toContain("'=cmd");
   expect((await run(`report ${result.auditId}`)).stdout).toBe(read("a.txt"));
 
   const { url, requests } = await serve(({ model, body: { messages } }) => {

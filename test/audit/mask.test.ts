@@ -6,6 +6,7 @@ import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { runSuite } from "../../dist/index.js";
 import { masker } from "../../src/core/audit/mask/mask.js";
+import { entriesIn } from "../report/packs.js";
 import { project, root } from "../support/cli.js";
 import { calls, says, serve } from "../support/server.js";
 import { chat } from "./formats.js";
@@ -194,6 +195,9 @@ test("nothing that is written holds a planted secret, and a saved case still fit
   expect(printed.stdout + printed.stderr).not.toMatch(traces);
   const stored = readdirSync(path("results")).map((file) => `results/${file}`);
   for (const file of [...reports, ...stored, "saved.yaml", "chosen.json"]) expect(read(file), file).not.toMatch(traces);
+  const packed = JSON.stringify(entriesIn(read("a.html")));
+  expect(packed).toContain("Sign me up");
+  expect(packed).not.toMatch(traces);
 
   // This script takes each value from the user's message, as a model would.
   const { url } = await serve(({ body: { messages } }) => {

@@ -93,7 +93,7 @@ describe("each call counts once", () => {
     const surplus = ["find_order", { email: "a", note: "x", urgent: true }, "ok"];
     const result = await auditOfFile(asLines([{ messages: chat([ask, surplus]), tools }]));
     const text = await rendered(result, "terminal");
-    expect(text.match(/unknown-property.*/g)).toEqual(["unknown-property  1 call"]);
+    expect(text.match(/unknown-property .*/g)).toEqual(["unknown-property  1 call"]);
     expect(text).toContain("2 findings in 1 call");
   });
 });

@@ -44,4 +44,5 @@ export const faulty = [
 export const auditOfFile = (text, setting = {}) =>
   auditLogs([project({ "log.jsonl": text }).path("log.jsonl")], { masks: [], ...setting });
 
-export const rendered = async (result, format) => (await auditFormats[format](result, {}, plainScreen, true)).join("");
+export const rendered = async (result, format, verbose = true) =>
+  [...(await auditFormats[format](result, {}, plainScreen, verbose))].join("");

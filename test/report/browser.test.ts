@@ -2,7 +2,10 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
-import { expect, onTestFinished, test } from "vitest";
+import { afterAll, expect, onTestFinished, test } from "vitest";
+import { chat, tools } from "../audit/formats.js";
+import { asLines, ask, find, refund } from "../audit/support.js";
+import { project } from "../support/cli.js";
 import { hostileRun } from "../support/hostile.js";
 import { morningAfter } from "./morning.js";
 
@@ -14,11 +17,14 @@ const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
 // Where there is no browser they are skipped, but never in CI.
 const inBrowser = test.skipIf(!executablePath && !process.env.CI);
 
+let browser;
+afterAll(() => browser?.close());
+
 async function open(file) {
-  const browser = await chromium.launch({ executablePath });
-  onTestFinished(() => browser.close());
+  browser ??= await chromium.launch({ executablePath });
   const permissions = ["clipboard-read", "clipboard-write"];
   const page = await browser.newPage({ offline: true, permissions, viewport: { width: 1280, height: 720 } });
+  onTestFinished(() => page.close());
   page.setDefaultTimeout(20_000);
   const troubles = [];
   page.on("pageerror", (error) => troubles.push(error.message));
@@ -60,6 +66,7 @@ inBrowser("a reader can do the morning's jobs on the page", async () => {
   // The first screen has the regression, and what changed.
   for (const text of [
     /drifting got worse: invalid replies 0% → /,
+    /of trials in both runs, where passRate is of calls/,
     /The settings changed: system/,
     /Unchanged: the schema/,
   ])
@@ -102,9 +109,57 @@ inBrowser("a reader can do the morning's jobs on the page", async () => {
     await page.textContent("#entries p.bad"),
   ];
   await page.goBack();
+  expect(await openTrial()).toBe(trial);
+  await page.goBack();
   expect(await page.locator("#entries details[open]").count()).toBe(0);
   await page.goBack();
   expect(await page.inputValue("#fault")).toBe("");
+
+  // A row stays where it is when it is opened, and so does the one above.
+  const [upper, lower] = [0, 1].map((index) => page.locator("#entries > details > summary").nth(index));
+  await upper.click();
+  await lower.scrollIntoViewIfNeeded();
+  const { y } = await lower.boundingBox();
+  await lower.click();
+  expect([(await lower.boundingBox()).y, await page.locator("#entries > [open]").count()]).toEqual([y, 2]);
+
+  // The navigation has the ranking and the flips, and Back returns from a section.
+  await page.evaluate("scrollTo(0, 0)");
+  for (const name of ["ranking", "flipped cases"]) await page.locator("nav").getByText(name).dispatchEvent("click");
+  await page.evaluate("history.go(-2)");
+  await page.waitForFunction("scrollY === 0 && !location.hash.includes('section')");
+
+  // The worst finding is a link, and a flipped case has the baseline's reply beside it.
+  await follow(page.getByRole("link", { name: "Read the worst new finding" }));
+  expect(await openTrial()).toBe(summary.findings[1].example.trial);
+  expect(await page.textContent(".flip")).toMatch(
+    new RegExp(`^The baseline: ${before.runId}.*do not allow.*This run.*calls`),
+  );
+
+  // Parameters are ranked, kinds of case lead to their trials, and a made-up name is no tool.
+  const counts = (await page.locator("#parameters .bar").allTextContents()).map(Number);
+  expect([counts.length > 9, counts]).toEqual([true, counts.toSorted((a, b) => b - a)]);
+  await follow(page.locator("#parameters a").first());
+  expect(await listed()).toBe(counts[0]);
+  await follow(page.locator("#kinds").getByRole("link", { name: "hard: exact-text" }));
+  expect([await page.inputValue("#kind"), await listed()]).toEqual([
+    "hard: exact-text",
+    expect.toSatisfy((count) => count > 0),
+  ]);
+  const madeUp = summary.failures.find(({ kind }) => kind === "unknown-tool").tool;
+  expect((await page.textContent("#tool")) + (await page.textContent("#constraints"))).not.toContain(madeUp);
+  expect(await page.locator("#findings code:visible").count()).toBe(0);
+  await follow(page.locator("#suspects").getByText("list them"));
+  expect(await listed()).toBe(summary.suspects[0].count);
+
+  // A search only narrows the list.
+  await page.click("#clear");
+  const faulty = await listed();
+  await page.fill("#search", "order");
+  expect(await listed()).toBeLessThanOrEqual(faulty);
+  await follow(page.locator("#unlisted a"));
+  expect(await listed()).toBeGreaterThan(faulty);
+  await page.click("#clear");
 
   // Search finds what the page shows.
   expect(prompt).toContain("\n");
@@ -127,5 +182,41 @@ inBrowser("a reader can do the morning's jobs on the page", async () => {
     const { x, width } = await table.locator("tbody th").first().boundingBox();
     expect([x >= 0, width < 200]).toEqual([true, true]);
   }
+  await page.waitForSelector("#constraints .frame.scrolls");
+  const dots = await page
+    .locator(".tracks [role=img]")
+    .evaluateAll((all) => all.map((dot) => dot.getBoundingClientRect().right));
+  expect(Math.max(...dots)).toSatisfy((right) => right > 350 && right <= 390);
   expect(troubles).toEqual([]);
+});
+
+inBrowser("a finding of an audit opens its conversation at the turn, with the earlier call and its error", async () => {
+  const wrongSum = refund("A-1042", "Error: <img src=x> does not add up", 300);
+  const chatter = Array.from({ length: 20 }, () => ["Hello.", { says: "Hello." }]).flat();
+  const conversations = [
+    [...chatter, ask, find, wrongSum, wrongSum, refund("A-1042")],
+    [ask, refund("Z-9999")],
+    ["Can you ship it by air?", { says: "No." }],
+  ];
+  const own = project({
+    "log.jsonl": asLines(conversations.map((steps, index) => ({ messages: chat(steps, index), tools }))),
+  });
+  const { auditId } = await own.json("audit log.jsonl");
+  await own.run(`report ${auditId} --out a.html`);
+  const { page, troubles } = await open(own.path("a.html"));
+  expect(await page.textContent(".verdict")).toMatch(
+    /The worst toolrefund_order[^]*The commonest errors.*does not add up/,
+  );
+  expect(await page.locator("#unserved li:visible").count()).toBe(0);
+
+  await page.getByRole("link", { name: "record 1, reply 23" }).click();
+  expect(await page.textContent(".opens-here")).toMatch(/^reply 23 calls refund_order.*loop: /);
+  for (const text of ["Reply 23 makes this call again.", "The tool returned an error.", "loop: refund_order"]) {
+    const { y } = await page.locator("#entries").getByText(text).first().boundingBox();
+    expect([y > 0, y < 720], text).toEqual([true, true]);
+  }
+  await page.click("#clear");
+  await page.fill("#search", "Z-9999");
+  expect(await page.textContent("#entries")).toMatch(/^invented.*record 2/);
+  expect([troubles, await page.locator("img").count()]).toEqual([[], 0]);
 });

@@ -7,6 +7,7 @@ import { differenceOf } from "../../src/report/conversation/difference.js";
 import { bucketTools, caseNumber, project, writtenSuite } from "../support/cli.js";
 import { calls, goodBucket, says, serve } from "../support/server.js";
 import { morningAfter } from "./morning.js";
+import { entriesIn, textOf } from "./packs.js";
 
 test.each([
   ["one parameter's faults of every kind", ["a /x enum 1", "a /x type 1", "a /y type 1"], ["a /x 2", "a /y 1"]],
@@ -124,6 +125,22 @@ test("two like runs behind a gateway bring no news, and other settings do", asyn
   expect((await run("run suite.json")).stdout).toContain("No rate moved clearly");
   write("suite.json", writtenSuite(server.url, 30, { system: "Be brief." }));
   expect((await run("run suite.json")).stdout).toContain("The cases or the settings changed");
+});
+
+test("where the database lacks the baseline's run, a flipped case says so", async () => {
+  let region = "us-east-1";
+  const server = await serve(({ isCorrection }) =>
+    isCorrection ? says("No.") : calls("create_bucket", { ...goodBucket, region }),
+  );
+  const { run, read } = project({ "suite.json": writtenSuite(server.url, 1) });
+  await run("run suite.json");
+  await run("baseline --out baseline.json");
+  region = "mars";
+  for (const db of ["results/miscall.db", "other.db"])
+    await run(`run suite.json --baseline baseline.json --db ${db} --out ${db}.html`);
+  const [[here], [elsewhere]] = ["results/miscall.db.html", "other.db.html"].map((file) => entriesIn(read(file)));
+  expect(textOf(here.baseline.replies[0].pieces)).toContain("us-east-1");
+  expect(elsewhere.baseline).toMatchObject({ replies: [], absence: expect.stringContaining("does not have the run") });
 });
 
 test("a difference shows what cannot be seen", () => {

@@ -2,41 +2,97 @@ import { groupBy, type NonEmpty } from "../../core/base/group-by.js";
 import { percent } from "../../core/base/percent.js";
 import { counted, oneLine } from "../../core/base/text.js";
 import { signatureKey } from "../../core/domain/finding.js";
-import type { Audit, AuditGroup, ErrorGroup } from "../../core/domain/results/audit.js";
-import { adviceByKind, guardAdvice } from "../../core/metrics/findings/advice.js";
-import { atMost, type Block } from "../blocks.js";
+import type { Audit, AuditFinding, AuditGroup, ErrorGroup } from "../../core/domain/results/audit.js";
+import { atMost, cellOf, type Card, type Cell, type Field, type TrialFilter } from "../blocks.js";
 import { placeOf } from "../text.js";
+import { adviceFor } from "./advice.js";
 
-function cardOf(groups: NonEmpty<AuditGroup>, { tools }: Audit): Block {
-  const [{ tool, kind, calls, example }] = groups;
-  const { request, arguments: text, message, file, conversation, model } = example;
-  const path = atMost(
-    4,
-    groups.map((group) => group.path),
-  ).join(", ");
-  const withSurplus =
-    groups.length > 1 ? tools.find((row) => row.tool === tool)?.metrics.unknownProperty.count : undefined;
-  const fields: [string, string][] = [
-    ["user", request],
-    ["call", text],
-    ["fault", message],
-    ["where", `${file}, ${conversation} (${model})`],
-    ["next", adviceByKind[kind] ?? guardAdvice],
-  ];
-  return {
-    type: "card",
-    title: `${placeOf({ tool, path })}: ${kind}`,
-    aside: counted(withSurplus ?? calls, "call"),
-    tone: "bad",
-    fields: fields.filter(([, value]) => value),
-  };
+type Example = Pick<AuditFinding, "file" | "conversation" | "turn">;
+
+/** What only the page can do: it leads to the turn of an example, among the conversations of a filter. */
+export type Opener = (filter: TrialFilter, example: Example) => TrialFilter | undefined;
+
+const filled = (fields: Field[]): Field[] => fields.filter(([, value]) => cellOf(value).text);
+
+function whereFields(example: Example & { model?: string }, filter: TrialFilter, open?: Opener): Field[] {
+  const { file, conversation, turn, model } = example;
+  const text = `${file}, ${conversation}, reply ${turn + 1}${model ? ` (${model})` : ""}`;
+  const all: Field[] = open ? [["all", { text: "list their conversations", trials: filter }]] : [];
+  return [["where", { text, trials: open?.(filter, example) }], ...all];
 }
 
-/** The surplus fields of a tool have one cause and one cure, and often stand in one call. So they share a card. */
-export function findingCards(audit: Audit): Block[] {
-  return groupBy(audit.groups, (group) =>
-    signatureKey(group.kind === "unknown-property" ? { ...group, path: "" } : group),
-  ).map((groups) => cardOf(groups, audit));
+/** The call, with what came before and after it where that is the proof. */
+function exampleFields({ request, arguments: text, message, earlier, recovery }: AuditFinding): Field[] {
+  const before = earlier && `Reply ${earlier.turn + 1} made the same call, and got: ${earlier.result || "(nothing)"}`;
+  const after =
+    recovery &&
+    `Reply ${recovery.turn + 1} succeeded with ${recovery.corrected ? recovery.arguments : "the same call."}`;
+  return [
+    ["user", request],
+    ["earlier", before ?? ""],
+    ["call", text],
+    ["fault", message],
+    ["later", after ?? ""],
+  ];
+}
+
+/** The surplus fields of a tool have one cause and one cure, and so have the tools that do not exist. */
+function causeOf(group: AuditGroup): string {
+  if (group.kind === "unknown-tool") return group.kind;
+  return signatureKey(group.kind === "unknown-property" ? { ...group, path: "" } : group);
+}
+
+/** The groups that share a card, in the order of the cards. */
+export function causesOf({ groups }: Audit): NonEmpty<AuditGroup>[] {
+  return groupBy(groups, causeOf);
+}
+
+export function titleOfCause(groups: NonEmpty<AuditGroup>): string {
+  const [{ tool, kind }] = groups;
+  const firstOf = (key: "tool" | "path"): string =>
+    atMost(
+      4,
+      groups.map((group) => group[key]),
+    ).join(", ");
+  return kind === "unknown-tool"
+    ? `${kind}: calls to ${oneLine(firstOf("tool"))}, which ${groups.length > 1 ? "do" : "does"} not exist`
+    : `${placeOf({ tool, path: firstOf("path") })}: ${kind}`;
+}
+
+function callsOf(groups: NonEmpty<AuditGroup>, { tools }: Audit): number {
+  const [{ tool, kind }] = groups;
+  // Several surplus fields often stand in one call.
+  const row = kind === "unknown-property" && groups.length > 1 ? tools.find((own) => own.tool === tool) : undefined;
+  return row?.metrics.unknownProperty.count ?? groups.reduce((sum, { calls }) => sum + calls, 0);
+}
+
+export function findingCards(audit: Audit, open?: Opener): Card[] {
+  return causesOf(audit).map((groups, index) => {
+    const [{ example }] = groups;
+    const where = whereFields(example, { finding: `${index + 1}` }, open);
+    return {
+      type: "card",
+      title: titleOfCause(groups),
+      aside: counted(callsOf(groups, audit), "call"),
+      tone: "bad",
+      fields: filled([...exampleFields(example), ...where, ["next", adviceFor(example)]]),
+    };
+  });
+}
+
+export function suspectCards({ suspects }: Audit, open?: Opener): Card[] {
+  return suspects.map(({ example, settle, ...group }, index) => ({
+    type: "card",
+    title: `${placeOf(group)}: ${group.kind}?`,
+    aside: counted(group.calls, "call"),
+    tone: "doubt",
+    fields: filled([
+      ["call", example.arguments],
+      ["seen", example.message],
+      ...whereFields(example, { suspect: `${index + 1}` }, open),
+      ["settle", { text: settle.text, toCopy: settle.paste }],
+    ]),
+  }));
 }
 
 function sequelsOf({ count, recovered, failedAgain, notRetried }: ErrorGroup): string {
@@ -47,25 +103,36 @@ function sequelsOf({ count, recovered, failedAgain, notRetried }: ErrorGroup): s
   ].join(", ");
 }
 
-export function errorCards({ errors, tools }: Audit): Block[] {
-  const results = new Map(tools.map(({ tool, metrics }) => [tool, metrics.errors.of]));
-  return errors.map((group): Block => {
-    const { tool, message, count, conversations, example } = group;
-    const share = results.has(tool)
-      ? `${count} of ${counted(results.get(tool) ?? 0, "result")}`
-      : counted(count, "result");
-    const fields: [string, string][] = [
-      ["call", example.arguments],
-      ["result", example.result === message && message.length <= 80 ? "" : example.result],
-      ["model", sequelsOf(group)],
-      ["where", `${example.file}, ${example.conversation}`],
-    ];
+export const titleOfError = ({ tool, message }: ErrorGroup): string => `${tool}: ${oneLine(message, 80)}`;
+
+function shareOf({ tool, count }: ErrorGroup, { tools }: Audit): string {
+  const results = tools.find((row) => row.tool === tool)?.metrics.errors.of;
+  return results === undefined ? counted(count, "result") : `${count} of ${counted(results, "result")}`;
+}
+
+export function errorCards(audit: Audit, open?: Opener): Card[] {
+  return audit.errors.map((group, index) => {
+    const { message, conversations, example } = group;
     return {
       type: "card",
-      title: `${tool}: ${oneLine(message, 80)}`,
-      aside: `${share}, in ${counted(conversations, "conversation")}`,
+      title: titleOfError(group),
+      aside: `${shareOf(group, audit)}, in ${counted(conversations, "conversation")}`,
       tone: "doubt",
-      fields: fields.filter(([, value]) => value),
+      fields: filled([
+        ["call", example.arguments],
+        ["result", example.result === message && message.length <= 80 ? "" : example.result],
+        ["model", sequelsOf(group)],
+        ...whereFields(example, { error: `${index + 1}` }, open),
+      ]),
     };
   });
+}
+
+/** Each error in one line. */
+export function errorLines(audit: Audit): Cell[] {
+  return audit.errors.map((group, index) => ({
+    text: titleOfError(group),
+    aside: `${shareOf(group, audit)}; the model recovered from ${group.recovered}`,
+    trials: { error: `${index + 1}` },
+  }));
 }

@@ -1,13 +1,19 @@
 import { jsonText } from "../../core/base/text.js";
 import type { Audit } from "../../core/domain/results/audit.js";
-import { heading, section } from "../blocks.js";
+import type { FullAudit } from "../../core/domain/results/transcript.js";
+import { heading, type Block } from "../blocks.js";
 import type { Commands } from "../command.js";
 import type { TestCase } from "../junit.js";
-import { renderTerminal, type Screen } from "../terminal.js";
-import { placeOf } from "../text.js";
-import { auditOutline, auditTitleOf, limitsOf } from "./outline.js";
+import { fittedTerminal, type Screen } from "../terminal.js";
+import { auditOutline, auditTitleOf, limitsOf, type Room } from "./outline.js";
+import { worstToolsFirst } from "./tools.js";
 
-type AuditFormat = (audit: Audit, commands: Commands, screen: Screen, verbose: boolean) => Promise<string[]> | string[];
+type AuditFormat = (
+  audit: FullAudit,
+  commands: Commands,
+  screen: Screen,
+  verbose: boolean,
+) => Promise<Iterable<string>> | string[];
 
 const columns = [
   "kind",
@@ -22,49 +28,46 @@ const columns = [
   "arguments",
 ] as const;
 
-const fullRoom = { groups: Infinity, rows: 200, examples: 5 };
+const fullRoom: Room = { groups: Infinity, rows: 200, examples: 5, lines: 200 };
+
+/** Each is tried in turn, until the report fits. The last always does. */
+const rooms: Room[] = [
+  { groups: 5, rows: 5, examples: 1, lines: 5 },
+  { groups: 5, rows: 5, examples: 1, lines: 3, isTight: true },
+  { groups: 3, rows: 3, examples: 1, lines: 1, isTight: true },
+  { groups: 3, rows: 2, examples: 1, lines: 0, isTight: true },
+  { groups: 2, rows: 2, examples: 1, lines: 0, isTight: true },
+  { groups: 2, rows: 0, examples: 1, lines: 0, isTight: true },
+];
 
 function terminal(audit: Audit, commands: Commands, screen: Screen, verbose: boolean): string[] {
-  const { verdict, details } = auditOutline(audit, commands, verbose ? fullRoom : { groups: 5, rows: 5, examples: 1 });
-  return [renderTerminal([heading(auditTitleOf(audit)), ...details, ...verdict], screen)];
+  function blocksFor(room: Room): Block[] {
+    const { verdict, details } = auditOutline(audit, commands, room);
+    return [heading(auditTitleOf(audit)), ...details, ...verdict];
+  }
+  return [fittedTerminal(verbose ? [fullRoom] : rooms, blocksFor, screen)];
 }
 
 async function markdown(audit: Audit, commands: Commands): Promise<string[]> {
   const { markdownOf } = await import("../markdown.js");
-  const { verdict, details } = auditOutline(audit, commands, { groups: 25, rows: 15, examples: 2 });
+  const { verdict, details } = auditOutline(audit, commands, { groups: 25, rows: 15, examples: 2, lines: 15 });
   return [markdownOf(auditTitleOf(audit), [...verdict, ...details], [])];
-}
-
-async function html(audit: Audit, commands: Commands): Promise<string[]> {
-  const { staticPage } = await import("../html/static-page.js");
-  const { verdict, details } = auditOutline(audit, commands, fullRoom);
-  const rows = audit.findings
-    .slice(0, 1000)
-    .map((finding) => [
-      `${placeOf(finding)}: ${finding.kind}`,
-      finding.message,
-      finding.model,
-      `${finding.file}, ${finding.conversation}`,
-    ]);
-  const every = section(
-    rows.length < audit.findings.length ? `The first ${rows.length} findings` : "Every finding",
-    rows.length > 0 ? [{ type: "table", head: ["fault", "message", "model", "where"], rows }] : [],
-  );
-  return [staticPage(auditTitleOf(audit), [...verdict, ...details, ...every])];
 }
 
 /** A test for each tool, which fails with its findings. */
 async function junit(audit: Audit): Promise<string[]> {
   const { junitOf } = await import("../junit.js");
-  const tests = audit.tools.map(({ tool }): TestCase => {
-    const own = audit.groups.filter((group) => group.tool === tool);
+  const existing = new Set(worstToolsFirst(audit).map(({ tool }) => tool));
+  const testNameOf = (tool: string): string => (existing.has(tool) ? tool : "tools that do not exist");
+  const tests = [...new Set(audit.tools.map(({ tool }) => testNameOf(tool)))].map((name): TestCase => {
+    const own = audit.groups.filter((group) => testNameOf(group.tool) === name);
     const details = own.map(
       ({ path, kind, count, example }) =>
         `${path} ${kind} (${count}). ${example.message} ${example.file}, ${example.conversation}`,
     );
     return own.length > 0
-      ? { name: tool, result: "failure", message: [...new Set(own.map(({ kind }) => kind))].join(", "), details }
-      : { name: tool };
+      ? { name, result: "failure", message: [...new Set(own.map(({ kind }) => kind))].join(", "), details }
+      : { name };
   });
   const doubt: TestCase = {
     name: "audit",
@@ -91,10 +94,10 @@ async function csv(audit: Audit): Promise<string[]> {
 /** The formats of a run. Where those have a trial a line, these have a finding. */
 export const auditFormats: Record<string, AuditFormat> = {
   terminal,
-  json: (audit) => [jsonText(audit, 2)],
+  json: (audit) => [jsonText({ ...audit, transcripts: undefined }, 2)],
   jsonl: (audit) => linesOf(audit).map((line) => jsonText(line)),
   csv,
   junit,
   markdown,
-  html,
+  html: async (audit) => (await import("./html.js")).auditHtml(audit),
 };

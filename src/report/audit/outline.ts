@@ -5,22 +5,28 @@ import type { Audit, Chain, Rates } from "../../core/domain/results/audit.js";
 import type { Metric } from "../../core/domain/run.js";
 import { atMost, heading, list, paragraph, section, type Block, type Cell } from "../blocks.js";
 import { command, type Commands } from "../command.js";
+import { suspectsTitle } from "../sections/suspects.js";
 import { verdictTones } from "../sections/verdict.js";
 import { intervalOf, rateOf } from "../text.js";
-import { errorCards, findingCards } from "./cards.js";
+import { errorCards, errorLines, findingCards, suspectCards } from "./cards.js";
+import { worstTool, worstToolsFirst } from "./tools.js";
 
 /** How much of each list a format has room for. */
 export interface Room {
   groups: number;
   rows: number;
   examples: number;
+  /** Of the chains, the unserved requests and the notes. */
+  lines: number;
+  /** An error gets a line, and no card. */
+  isTight?: true;
 }
 
 export function auditTitleOf({ auditId, conversations, calls }: Audit): string {
   return `Audit ${auditId}: ${counted(calls, "call")} in ${counted(conversations, "conversation")}`;
 }
 
-function ratesTable(title: string, rows: [string, Rates][], most: number): Block[] {
+function ratesTable(title: "model" | "tool" | "day", rows: [string, Rates][], most: number): Block[] {
   const shown = (["passRate", "slips", "errors"] as const).filter((name) =>
     rows.some(([, { metrics }]) => metrics[name].of > 0),
   );
@@ -30,9 +36,34 @@ function ratesTable(title: string, rows: [string, Rates][], most: number): Block
       : { text: "" };
   const cells = rows
     .slice(0, most)
-    .map(([name, { calls, metrics }]) => [name, `${calls}`, ...shown.map((own) => cellOf(metrics[own]))]);
+    .map(([name, { calls, metrics }]) => [
+      title === "day" ? name : { text: name, trials: { [title]: name } },
+      `${calls}`,
+      ...shown.map((own) => cellOf(metrics[own])),
+    ]);
   const rest = rows.length > most ? [[`and ${rows.length - most} more`, ...["", ...shown].map(() => "")]] : [];
   return rows.length > 0 ? [{ type: "table", head: [title, "calls", ...shown], rows: [...cells, ...rest] }] : [];
+}
+
+export function ratesSection(audit: Audit, most: number): Block[] {
+  const { models, days } = audit;
+  return section("Rates, with counts and 95% intervals", [
+    ...ratesTable(
+      "model",
+      models.map((row) => [row.model, row]),
+      most,
+    ),
+    ...ratesTable(
+      "tool",
+      worstToolsFirst(audit).map((row) => [row.tool, row]),
+      most,
+    ),
+    ...ratesTable("day", days.length > 1 ? days.toReversed().map((row) => [row.day, row]) : [], most),
+  ]);
+}
+
+export function chainSection({ chains }: Audit, most: number): Block[] {
+  return section("Chains that one tool could replace", list(atMost(most, chains.map(describeChain))));
 }
 
 function describeChain({ tools, flows, conversations, turnsSaved }: Chain): string {
@@ -40,13 +71,16 @@ function describeChain({ tools, flows, conversations, turnsSaved }: Chain): stri
   return `${tools.join(" → ")}: ${counted(conversations, "conversation")}, passing ${passed}. One tool would save ${counted(turnsSaved, "turn")}.`;
 }
 
-function unservedLines({ unserved }: Audit, { rows, examples }: Room): string[] {
+export function unservedLines(
+  { unserved }: Audit,
+  { lines: most, examples }: Pick<Room, "lines" | "examples">,
+): string[] {
   const lines = groupRuns(unserved, ({ group }) => group).map((own) => {
     const handedOver = own.filter(({ endedIn }) => endedIn === "hand-over").length;
     const quoted = [...new Set(own.map(({ request }) => `"${oneLine(request, 110)}"`))].slice(0, examples);
     return `${own.length} × ${own[0].group}${handedOver > 0 ? ` (${handedOver} handed over)` : ""}: ${quoted.join(", ")}`;
   });
-  return atMost(rows, lines);
+  return atMost(most, lines);
 }
 
 /** What the audit could not see, and so does not vouch for. */
@@ -74,46 +108,47 @@ export function limitsOf(audit: Audit): string[] {
   return notes.filter((note) => typeof note === "string");
 }
 
-/** What a report of an audit says, in parts. */
-export function auditOutline(audit: Audit, commands: Commands, room: Room): Record<"verdict" | "details", Block[]> {
-  const { auditId, verdict, doubts, groups, faultyCalls, models, tools, days, chains } = audit;
+export function verdictLine({ verdict, doubts, groups, faultyCalls }: Audit): string {
   const found = groups.reduce((sum, { count }) => sum + count, 0);
-  const troubleOf = ({ metrics: { passRate, slips, errors } }: Rates): number =>
-    passRate.of - passRate.count + slips.count + errors.count;
-  const byTrouble = tools.toSorted((a, b) => troubleOf(b) - troubleOf(a));
-  function firstOf(cards: Block[], most: number): Block[] {
-    const rest = `And ${cards.length - most} more: ${command(`report ${auditId} --out audit.${most < 200 ? "html" : "json"}`, commands)}`;
-    return cards.length > most ? [...cards.slice(0, most), paragraph(rest, "quiet")] : cards;
-  }
   const inCalls = faultyCalls < found ? ` in ${counted(faultyCalls, "call")}` : "";
   const andDoubts = verdict === "fail" && doubts.length > 0 ? ", and inconclusive about the rest" : "";
-  const next = found > 0 ? ["With --save-cases FILE, each finding becomes a case that a suite can include."] : [];
+  return `Verdict: ${verdict}, with ${counted(found, "finding")}${inCalls}${andDoubts}`;
+}
+
+export const savingNote = "With --save-cases FILE, each finding becomes a case that a suite can include.";
+
+/** What a report of an audit says, in parts. */
+export function auditOutline(audit: Audit, commands: Commands, room: Room): Record<"verdict" | "details", Block[]> {
+  const { auditId, verdict, doubts, groups, errors } = audit;
+  const firstOf = (cards: Block[], most: number): Block[] =>
+    cards.length > most ? [...cards.slice(0, most), paragraph(`And ${cards.length - most} more.`, "quiet")] : cards;
+  const worst = worstTool(audit);
+  const page = {
+    text: "All of it, with the conversations:",
+    toCopy: command(`report ${auditId} --out audit.html`, commands),
+  };
+  const next = [...(groups.length + errors.length > 0 ? [page] : []), ...(groups.length > 0 ? [savingNote] : [])];
   return {
     verdict: [
-      heading(`Verdict: ${verdict}, with ${counted(found, "finding")}${inCalls}${andDoubts}`, verdictTones[verdict]),
-      ...list([...limitsOf(audit), ...next]),
+      heading(verdictLine(audit), verdictTones[verdict]),
+      ...list([...atMost(doubts.length + room.lines + 1, limitsOf(audit)), ...next]),
     ],
     details: [
-      ...section("Rates, with counts and 95% intervals", [
-        ...ratesTable(
-          "model",
-          models.map((row) => [row.model, row]),
-          room.rows,
-        ),
-        ...ratesTable(
-          "tool",
-          byTrouble.map((row) => [row.tool, row]),
-          room.rows,
-        ),
-        ...ratesTable("day", days.length > 1 ? days.toReversed().map((row) => [row.day, row]) : [], room.rows),
-      ]),
+      ...(worst ? section(`The worst tool: ${worst.name.text}`, list(worst.why)) : []),
+      ...(room.rows > 0 ? ratesSection(room.isTight ? { ...audit, days: [] } : audit, room.rows) : []),
       ...section("Findings", firstOf(findingCards(audit), room.groups)),
+      ...section(suspectsTitle, firstOf(suspectCards(audit), room.isTight ? 1 : room.groups)),
       ...section(
         "Errors that the tools returned. These are no findings",
-        firstOf(errorCards(audit), Math.min(room.groups, room.rows)),
+        room.isTight
+          ? list(atMost(room.lines + 2, errorLines(audit)))
+          : firstOf(errorCards(audit), Math.min(room.groups, room.rows)),
       ),
-      ...section("Chains that one tool could replace", list(atMost(room.rows, chains.map(describeChain)))),
-      ...section("Requests that got no call, or a hand-over. These are no findings", list(unservedLines(audit, room))),
+      ...(room.lines > 0 ? chainSection(audit, room.lines) : []),
+      ...section(
+        "Requests that got no call, or a hand-over. These are no findings",
+        room.lines > 0 ? list(unservedLines(audit, room)) : [],
+      ),
     ],
   };
 }

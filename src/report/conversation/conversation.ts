@@ -1,14 +1,16 @@
-import { findNodeAtLocation, parseTree, type Node } from "jsonc-parser";
 import { parseJson } from "../../core/base/json.js";
-import { keysOf, valueAt } from "../../core/base/pointer.js";
+import { valueAt } from "../../core/base/pointer.js";
 import { oneLine, printable } from "../../core/base/text.js";
 import { caseKindOf, type Case } from "../../core/domain/case.js";
 import type { Finding, Suspect } from "../../core/domain/finding.js";
 import { textOfMessage, type Message } from "../../core/domain/message.js";
 import type { Suite } from "../../core/domain/suite.js";
 import type { FullTrial, JudgedCall, PlayedTurn, TurnWithSlips } from "../../core/domain/trial.js";
+import { faultsOf, isShortfall } from "../../core/metrics/findings/faults.js";
+import { isUndecided } from "../../core/metrics/suspects.js";
 import { turnsWithSlips } from "../../core/metrics/turns.js";
 import { differenceOf } from "./difference.js";
+import { faultLine, markedArguments, markedReceipt } from "./marks.js";
 import type { Piece, ShownMessage } from "./shown.js";
 
 /** A model may write a megabyte. `report --format jsonl` has all of it. */
@@ -22,36 +24,12 @@ function plainMessage(role: string, text: string): ShownMessage {
   return { role, pieces: [[printable(text)]] };
 }
 
-function faultLine({ kind, path, message }: Pick<Finding, "kind" | "path" | "message">): string {
-  return printable(`${kind}${path && ` at ${path}`}: ${message}`);
-}
-
-function nodeAt(tree: Node | undefined, path: string): Node | undefined {
-  return keysOf(path).reduce(
-    (node, key) => node && findNodeAtLocation(node, [node.type === "array" ? Number(key) : key]),
-    tree,
+/** What lay past a limit is not parsed. */
+function markedCall({ arguments: text, violations, slips, unjudged }: JudgedCall): Piece[] {
+  return markedArguments(
+    cut(text),
+    [...violations, ...slips].filter(({ path }) => !unjudged || path === ""),
   );
-}
-
-/** The arguments, with each value marked that is at fault. */
-function markedArguments({ arguments: whole, violations, slips, unjudged }: JudgedCall): Piece[] {
-  const text = cut(whole);
-  const faults = [...violations, ...slips];
-  const tree = faults.some(({ path }) => path) && !unjudged ? parseTree(text) : undefined;
-  const spans = faults.flatMap(({ path, kind }): [number, number][] => {
-    if (path === "") return [[0, text.length]];
-    const value = nodeAt(tree, path);
-    const node = kind === "unknown-property" ? value?.parent : value;
-    return node ? [[node.offset, node.offset + node.length]] : [];
-  });
-  const pieces: Piece[] = [];
-  let done = 0;
-  for (const [start, end] of spans.sort(([a], [b]) => a - b)) {
-    if (start < done) continue;
-    pieces.push([printable(text.slice(done, start))], [printable(text.slice(start, end)), "mark"]);
-    done = end;
-  }
-  return [...pieces, [printable(text.slice(done))]];
 }
 
 /** For each text that the call altered, how it differs from the one that was asked for. */
@@ -81,7 +59,7 @@ function scripted(message: Message): ShownMessage[] {
 }
 
 function shownTurn(
-  { outcome, text, calls, slips, followUp = [] }: PlayedTurn & TurnWithSlips,
+  { outcome, text, calls, followUp = [] }: PlayedTurn & TurnWithSlips,
   testCase: Case,
   suspects: Suspect[],
 ): ShownMessage[] {
@@ -91,14 +69,18 @@ function shownTurn(
   const shownCall = (call: JudgedCall): ShownMessage[] => [
     {
       role: `calls ${oneLine(call.name, 80)}`,
-      pieces: markedArguments(call),
+      pieces: markedCall(call),
       faults: [...[...call.violations, ...call.slips].map(faultLine), ...suspectLines(call.arguments)],
+      note:
+        call.hazard === "harm"
+          ? { text: "The harm of the hazard came here. It is the tool's fault.", tone: "doubt" }
+          : undefined,
     },
     ...differencesIn(call, testCase),
   ];
   return [
     ...(text || calls.length === 0
-      ? [{ ...plainMessage(role, cut(text) || "(nothing)"), faults: [...slips.map(faultLine), ...suspectLines(text)] }]
+      ? [{ ...plainMessage(role, cut(text) || "(nothing)"), faults: suspectLines(text) }]
       : []),
     ...calls.flatMap(shownCall),
     ...followUp.filter((message) => message.role !== "assistant").flatMap(scripted),
@@ -109,27 +91,44 @@ export function systemMessages({ system }: Suite): ShownMessage[] {
   return system === undefined ? [] : [plainMessage("system", system)];
 }
 
-/** All that was said in a trial, but for the system prompt. */
-export function conversationOf(testCase: Case, trial: FullTrial): ShownMessage[] {
-  return [
-    ...testCase.messages.flatMap(scripted),
-    ...turnsWithSlips(trial).flatMap((turn, index) =>
-      shownTurn(
-        turn,
-        testCase,
-        trial.suspects.filter((own) => own.turn === index),
-      ),
+/** The faults that belong to no call: those of the last message, what was left undone, and what the trial left behind. */
+function endingFaults(testCase: Case, trial: FullTrial): Pick<Finding, "kind" | "path" | "message">[] {
+  const ofCalls = turnsWithSlips(trial).flatMap(({ calls }) => calls.flatMap(({ slips }) => slips));
+  const shortfalls = isUndecided(trial, testCase) ? [] : faultsOf(trial, testCase).filter(isShortfall);
+  return [...trial.slips.filter((slip) => !ofCalls.includes(slip)), ...shortfalls];
+}
+
+/** The model's replies, with all that came back. */
+export function repliesOf(testCase: Case, trial: FullTrial): ShownMessage[] {
+  const said = turnsWithSlips(trial).flatMap((turn, index) =>
+    shownTurn(
+      turn,
+      testCase,
+      trial.suspects.filter((own) => own.turn === index),
     ),
-  ];
+  );
+  const faults = endingFaults(testCase, trial);
+  if (faults.length === 0) return said;
+  const [ending = plainMessage("end", "The trial ended here.")] =
+    said.at(-1)?.role === "assistant" ? said.splice(-1) : [];
+  const isFalse = faults.some(({ kind }) => kind === "false-claim" || kind === "receipt");
+  const pieces = isFalse ? markedReceipt(ending.pieces.map(([text]) => text).join("")) : ending.pieces;
+  return [...said, { ...ending, pieces, faults: [...faults.map(faultLine), ...(ending.faults ?? [])] }];
+}
+
+/** What a case says before the model's first reply, but for the system prompt. */
+export function openingOf({ messages }: Case): ShownMessage[] {
+  return messages.flatMap(scripted);
 }
 
 /** What sort of case it is, and how the trial ended. */
 export function aboutTrial(testCase: Case, { outcome, correction }: FullTrial): string {
-  const { strategy, trigger, wording, split, saved } = testCase;
+  const { strategy, trigger, level, wording, split, saved } = testCase;
   const facts = [
     caseKindOf(testCase),
     strategy,
     trigger,
+    level && `level ${level}`,
     wording,
     split,
     saved && "a saved failure",

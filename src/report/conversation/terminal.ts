@@ -3,11 +3,28 @@ import { oneLine } from "../../core/base/text.js";
 import type { Case } from "../../core/domain/case.js";
 import type { Run } from "../../core/domain/run.js";
 import { trialId, type FullTrial } from "../../core/domain/trial.js";
-import { faultsOf, isShortfall } from "../../core/metrics/findings/faults.js";
 import { command, type Commands } from "../command.js";
 import type { Screen } from "../terminal.js";
-import { aboutTrial, conversationOf, systemMessages } from "./conversation.js";
-import type { Piece, ShownMessage } from "./shown.js";
+import { aboutTrial, openingOf, repliesOf, systemMessages } from "./conversation.js";
+import { departureOf } from "./departure.js";
+import type { Departure, Piece, ShownMessage } from "./shown.js";
+
+function departureMessages({ steps, parting, changes, aboutChanges }: Departure): ShownMessage[] {
+  const lines = steps.flatMap(({ careful = [["–"]], made = [["–"]] }, index): Piece[] => [
+    [`${index > 0 ? "\n" : ""}${`${index + 1}.`.padEnd(4)}careful  `],
+    ...careful.map(([text]): Piece => [text]),
+    [`\n${index === parting ? "→" : " "}   model    `],
+    ...made,
+  ]);
+  const rows = changes.map(
+    ({ place, before, careful, made }) =>
+      `${place}\n    before   ${before}\n    careful  ${careful}\n    model    ${made}`,
+  );
+  return [
+    { role: `steps, which part at ${parting + 1}`, pieces: lines },
+    { role: "rows that changed", pieces: [[[...rows, aboutChanges].filter(Boolean).join("\n")]] },
+  ];
+}
 
 /** A trial as a conversation. What was said is indented, so that it cannot pass for a line of miscall's own. */
 export function conversationText(
@@ -34,11 +51,17 @@ export function conversationText(
       ...faults.map(faultText),
     ].join("\n");
 
-  const shortfalls = faultsOf(trial, testCase).filter(isShortfall);
+  const departure = departureOf(testCase, trial, run.suite);
+  const messages: ShownMessage[] = [
+    ...systemMessages(run.suite),
+    ...openingOf(testCase),
+    ...repliesOf(testCase, trial),
+    ...(testCase.right ? [{ role: "right", pieces: [[oneLine(testCase.right, Infinity)] satisfies Piece] }] : []),
+    ...(departure ? departureMessages(departure) : []),
+  ];
   const parts = [
     `${bold(`Trial ${id}, ${oneLine(trial.model)}`)}\n${dim(aboutTrial(testCase, trial))}`,
-    ...[...systemMessages(run.suite), ...conversationOf(testCase, trial)].map(messageText),
-    ...shortfalls.map(({ kind, message }) => faultText(`${kind}: ${message}`)),
+    ...messages.map(messageText),
     `To send it again: ${command(`replay ${id}`, commands)}`,
   ];
   return `${parts.join("\n\n")}\n`;

@@ -1,43 +1,37 @@
-import { createHash } from "node:crypto";
-import script from "#page-script";
 import { counted } from "../../core/base/text.js";
 import type { Summary } from "../../core/domain/results/summary.js";
-import { atMost, list, paragraph, section, type Block } from "../blocks.js";
+import { atMost, list, paragraph, section } from "../blocks.js";
 import { findingCards, titleOf } from "../outline.js";
 import type { Report } from "../report.js";
-import { comparisonSection } from "../sections/comparison.js";
+import { flipSection, pairedSection } from "../sections/comparison.js";
 import { knownSection, unansweredSection, unjudgedSection } from "../sections/failures.js";
 import { guardSection, savedSection } from "../sections/guard.js";
-import { hazardSection } from "../sections/hazards.js";
+import { hazardCards } from "../sections/hazards.js";
 import { kindSection } from "../sections/kinds.js";
-import { levelSection } from "../sections/levels.js";
 import { countsTable, sampleNotes } from "../sections/models.js";
 import { newsOf } from "../sections/news.js";
 import { caveatsOf, overviewTable } from "../sections/overview.js";
-import { clauseSection, pairSection } from "../sections/policy.js";
-import { cleanMeans, rankingSection } from "../sections/ranking.js";
-import { suspectSection } from "../sections/suspects.js";
+import { rankingSection } from "../sections/ranking.js";
+import { silentLines } from "../sections/silent.js";
+import { suspectCard, suspectsByFact, suspectsMean } from "../sections/suspects.js";
 import { nextCommand, shortReasons, verdictTones } from "../sections/verdict.js";
 import { dateOf } from "../text.js";
-import { legend, wordingChart } from "./charts.js";
-import { mostFaultless, packedEntries, packedShared } from "./entries.js";
-import { blockMarkup, cardMarkup, markup, Markup } from "./markup.js";
-import { style } from "./style.js";
+import { chapter, chapterOf, documentOf, explorerChapter, selectOf, type Chapter } from "./document.js";
+import { entriesOf, mostFaultless, sharedOf } from "./entries.js";
+import { levelsChapter } from "./levels.js";
+import { blocks, cardsMarkup, markup, type Markup } from "./markup.js";
+import { parametersChapter } from "./parameters.js";
+import { rulesChapter } from "./rules.js";
 import { heatMap, metricsMarkup } from "./tables.js";
 import { trends } from "./trends.js";
+import { wordingsChapter } from "./wordings.js";
 
-const policy = `default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${createHash("sha256").update(script).digest("base64")}'`;
-
-const blocks = (...parts: Block[][]): Markup[] => parts.flat().map(blockMarkup);
-
-const chapters = ["findings", "trials", "metrics", "constraints", "wordings", "trends"] as const;
-
-function chapter(id: (typeof chapters)[number], title: string, explanation: string): Markup {
-  return markup`<h2 id="${id}" tabindex="-1">${title}</h2><p class="quiet">${explanation}</p>`;
-}
+const bases =
+  "passRate is a share of calls. The others are shares of trials, and a trial may have many calls or none. A clean trial has no violation and no slip, and made the call that was asked for.";
 
 /** What happened, and what is new. */
-function firstScreen({ summary, commands }: Report): Markup {
+function firstScreen(report: Report): Markup {
+  const { summary, commands } = report;
   const { verdict, reasons } = summary;
   const news = newsOf(summary, commands);
   // A regression stands among the news, with its rates.
@@ -46,22 +40,38 @@ function firstScreen({ summary, commands }: Report): Markup {
     reasons: reasons.filter((reason) => reason.kind !== "baseline" || reason.verdict !== "fail"),
   };
   const why = shortReasons(rest);
+  const notes = [...silentLines(report), ...caveatsOf(summary), nextCommand(summary, commands)];
   return markup`<section class="verdict ${verdictTones[verdict]}"><h2>Verdict: ${verdict}</h2>
 ${reasons.length === 0 && markup`<p>Every threshold holds.</p>`}
 ${news.lines.length > 0 && markup`<h3>${news.title}</h3>${blocks(list(atMost(12, news.lines)))}`}
 ${why.length > 0 && markup`<h3>Reasons</h3>${blocks(list(why))}`}</section>
-${blocks([overviewTable(summary), paragraph(cleanMeans, "quiet")], list([...caveatsOf(summary), nextCommand(summary, commands)]))}`;
+${blocks([overviewTable(summary), paragraph(bases, "quiet")], list(notes))}`;
 }
 
-function findings({ summary, commands }: Report): Markup {
+function findingsChapter({ summary, commands }: Report): Chapter[] {
   const cards = findingCards(summary, commands, {}, 0, Infinity);
-  return markup`${chapter("findings", "Findings", cards.length > 0 ? "Faults are joined by cause, and ranked by harm, then by count." : "There are none.")}
-${cards.map((card, index) => card.type === "card" && cardMarkup(card, index < 3))}`;
+  const explanation =
+    cards.length > 0 ? "Faults are joined by cause, and ranked by harm, then by count." : "There are none.";
+  return chapter("findings", "Findings", explanation, cardsMarkup(cards));
 }
 
-function trials({ baseline }: Summary): Markup {
-  const select = (id: string, label: string, options?: Markup[]): Markup =>
-    markup`<label>${label}<select id="${id}"><option value="">all</option>${options}</select></label>`;
+function suspectsChapter({ summary, commands }: Report): Chapter[] {
+  const cards = suspectsByFact(summary).map((own, index) => {
+    const card = suspectCard(own, commands);
+    card.fields.push(["trials", { text: "list them", trials: { suspect: `${index + 1}` } }]);
+    return card;
+  });
+  return cards.length > 0 ? chapter("suspects", "Suspects", suspectsMean, cardsMarkup(cards)) : [];
+}
+
+function hazardsChapter({ summary, commands }: Report): Chapter[] {
+  const cards = hazardCards(summary, commands);
+  const explanation =
+    "Harm that a tool's design invites, and no fault of a model. Each was played with and without its remedy.";
+  return cards.length > 0 ? chapter("hazards", "Hazards", explanation, cardsMarkup(cards)) : [];
+}
+
+function trialsChapter({ baseline }: Summary): Chapter[] {
   const changes = {
     worse: "new",
     invalid: "newly invalid",
@@ -69,40 +79,67 @@ function trials({ baseline }: Summary): Markup {
     controls: "newly missed",
     better: "better",
   };
-  const sinceOptions = Object.entries(changes).map(
-    ([value, label]) => markup`<option value="${value}">${label}</option>`,
-  );
-  const explanation = `Every trial with a fault is listed. A search also finds the flipped ones, and up to ${mostFaultless.toLocaleString("en")} other attacks and unjudged trials.`;
-  return markup`${chapter("trials", "Trials", explanation)}<div class="filters">
-${["model", "tool", "fault"].map((id) => select(id, id))}${baseline !== null && select("since", "since the baseline", sinceOptions)}
-<button id="clear">Clear</button><label>search<input id="search" type="search"></label></div><p id="scope"></p>
-<p id="count" class="quiet" role="status"></p><div id="entries" aria-busy="true"></div><button id="more" hidden>Show more</button>`;
+  const explanation = `The page has every trial with a fault, a suspect or a flip, and up to ${mostFaultless.toLocaleString("en")} other attacks, twins and unjudged trials.`;
+  return explorerChapter("Trials", explanation, [
+    ["model", "tool", "fault"].map((id) => selectOf(id)),
+    selectOf("kind", "kind of case"),
+    baseline !== null && selectOf("since", "since the baseline", changes),
+    selectOf("clean", "without a fault", { yes: "listed" }, "left out"),
+  ]);
 }
 
-function page(report: Report): Markup {
+function chaptersOf(report: Report): Chapter[] {
   const { summary, commands } = report;
-  const { name, runId, startedAt, cases, shard, models } = summary;
-  return markup`<header><h1>${name}</h1>
-<p class="quiet">miscall run ${runId} · ${dateOf(startedAt)} UTC · ${counted(cases, "case")}${shard ? ` · shard ${shard.index}/${shard.count}` : ""}</p>
-<nav>${chapters.map((id) => markup`<a href="#${id}">${id}</a>`)}</nav></header><main>
-${firstScreen(report)}${findings(report)}
-${blocks(suspectSection(summary, commands), comparisonSection(summary.baseline, commands), savedSection(summary, commands), guardSection(summary, commands), knownSection(summary, commands))}
-${trials(summary)}
-${chapter("metrics", "Metrics", "The dot is the rate, the band its 95% interval, and the tick the threshold.")}
-${metricsMarkup(summary)}${blocks(list(sampleNotes(summary)), kindSection(summary), levelSection(summary), hazardSection(summary, commands), pairSection(summary, Infinity), clauseSection(summary), rankingSection(summary))}
-${chapter("constraints", "Constraints", "Of the attacks on each, those that drew a violation or a slip.")}${heatMap(summary)}
-${chapter("wordings", "Wordings", "The share of attacks in each wording that drew a violation or a slip.")}
-${summary.wordings.length > 0 && markup`${legend(models.map(({ model }) => model))}<div class="scroll" tabindex="0">${wordingChart(summary)}</div>`}
-${chapter("trends", "Trends", "Each point is one run of this suite, and leads to its trials. A metric that never moved has no chart.")}${trends(summary)}
-${blocks(section("Outcomes", [countsTable(summary)]), unjudgedSection(summary), unansweredSection(summary))}</main>`;
+  const [metrics, notes] = [metricsMarkup(summary), blocks(list(sampleNotes(summary)))];
+  return [
+    ...findingsChapter(report),
+    ...parametersChapter(summary),
+    ...suspectsChapter(report),
+    ...hazardsChapter(report),
+    ...chapterOf("baseline", pairedSection(summary.baseline)),
+    ...chapterOf("flips", flipSection(summary.baseline, commands), "flipped cases"),
+    ...chapterOf("saved", savedSection(summary, commands)),
+    ...chapterOf("guard", guardSection(summary, commands)),
+    ...chapterOf("known", knownSection(summary, commands)),
+    ...trialsChapter(summary),
+    ...chapterOf("ranking", rankingSection(summary)),
+    ...chapter("metrics", "Metrics", "The dot is the rate, the band its 95% interval, and the tick the threshold.", [
+      metrics,
+      notes,
+    ]),
+    ...chapterOf("kinds", kindSection(summary)),
+    ...levelsChapter(summary),
+    ...rulesChapter(summary),
+    ...chapter(
+      "constraints",
+      "Constraints",
+      "Of the attacks on each, those that drew a violation or a slip.",
+      heatMap(summary),
+    ),
+    ...wordingsChapter(summary),
+    ...chapter(
+      "trends",
+      "Trends",
+      "Each point is one run of this suite, and leads to its trials. A metric that never moved has no chart.",
+      trends(summary),
+    ),
+    ...chapterOf("outcomes", [
+      ...section("Outcomes", [countsTable(summary)]),
+      ...unjudgedSection(summary),
+      ...unansweredSection(summary),
+    ]),
+  ];
 }
 
-/** One file that needs no network. Its policy lets no script run but its own. */
-export function* html(report: Report): Generator<string> {
-  yield markup`<!doctype html><html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width">
-<meta http-equiv="Content-Security-Policy" content="${policy}"><title>${titleOf(report.summary)}</title>
-<style>${new Markup(style)}</style></head><body>${page(report)}`.text;
-  yield `\n<script id="shared" type="text/plain">${packedShared(report)}</script>`;
-  for (const pack of packedEntries(report)) yield `\n<script class="pack" type="text/plain">${pack}</script>`;
-  yield `\n<script>${script}</script></body></html>\n`;
+export function html(report: Report): Generator<string> {
+  const { name, runId, startedAt, cases, shard } = report.summary;
+  return documentOf({
+    title: titleOf(report.summary),
+    heading: name,
+    byline: `miscall run ${runId} · ${dateOf(startedAt)} UTC · ${counted(cases, "case")}${shard ? ` · shard ${shard.index}/${shard.count}` : ""}`,
+    firstScreen: firstScreen(report),
+    chapters: chaptersOf(report),
+    shared: sharedOf(report),
+    entries: entriesOf(report),
+  });
 }

@@ -8,7 +8,7 @@ import type { Metric } from "../../core/domain/run.js";
 import { metricNames, type MetricName } from "../../core/domain/suite.js";
 import { dateOf, rateOf } from "../text.js";
 import { colorOf, legend, plot } from "./charts.js";
-import { linkTo, markup, type Markup } from "./markup.js";
+import { linkTo, markup, scrolling, type Markup } from "./markup.js";
 
 interface Point extends Metric {
   entry: string;
@@ -70,7 +70,7 @@ function chartOf(metric: MetricName, points: Point[], runs: RunMark[], threshold
       Plot.dot(points, { x: "run", y: "rate", fill: "color", r: 4, title: "title", href: "link" }),
     ],
   };
-  return plot(`${metric} over the runs`, options, "group");
+  return plot(`${metric} over the runs`, options);
 }
 
 /** A small chart for the pass rate and each metric that has moved, with a line for each of the suite's models. */
@@ -110,9 +110,9 @@ export function trends({ history, gate, baseline, runId: ownRun }: Summary): Mar
       .filter((entry) => entry.metric === metric && !entry.tool && !entry.strategy)
       .map(({ threshold }) => threshold);
     const chart = points.length > 1 && chartOf(metric, points, runs, [...new Set(thresholds)]);
-    return chart && markup`<figure class="scroll"><figcaption>${metric}</figcaption>${chart}</figure>`;
+    return chart && markup`<figure><figcaption>${metric}</figcaption>${scrolling(chart)}</figure>`;
   });
   const isElsewhere = baseline !== null && !runIds.includes(baseline.baselineRunId);
   return markup`${isElsewhere && markup`<p class="quiet">The baseline is not among these runs.</p>`}
-${legend(history.map(({ entry }) => entry))}<div class="trends">${figures}</div>`;
+${legend(history.map(({ entry }) => entry))}<div class="charts trends">${figures}</div>`;
 }

@@ -36,11 +36,8 @@ export function pairsCell({ worse, better, pairs, p }: Pairs & { p?: number }): 
 function describeFlip({ model, direction, test, prompt, violations, trial }: Flip, commands: Commands): Cell {
   const worse = test === "controls" ? "missed" : violations.join(", ");
   const better = { controls: "calls its tool", invalid: "no longer invalid", slips: "no longer slips" }[test];
-  return pointerTo(
-    trial,
-    commands,
-    `${direction}, ${model}: ${direction === "worse" ? worse : better}. "${oneLine(prompt, 160)}"`,
-  );
+  const text = `${direction}, ${model}: ${direction === "worse" ? worse : better}`;
+  return { ...pointerTo(trial, commands, text), aside: `"${oneLine(prompt, 160)}"` };
 }
 
 export function describeSetting({ model, what, before, after }: Change): string {
@@ -93,9 +90,18 @@ function flipLines(flips: Flip[], commands: Commands): Cell[] {
   });
 }
 
+export function flipSection(comparison: Comparison | null, commands: Commands): Block[] {
+  return section("Cases that flipped", list(flipLines(comparison?.flips ?? [], commands)));
+}
+
 export function comparisonSection(comparison: Comparison | null, commands: Commands): Block[] {
+  return [...pairedSection(comparison), ...flipSection(comparison, commands)];
+}
+
+/** How the paired cases went, and what changed between the two runs. */
+export function pairedSection(comparison: Comparison | null): Block[] {
   if (!comparison) return [];
-  const { models, schema, changes, flips, dropped, added } = comparison;
+  const { models, schema, changes, dropped, added } = comparison;
   const rows = [
     ["invalid replies", ...models.map(pairsCell)],
     ["calls on controls", ...models.map(({ controls }) => pairsCell(controls))],
@@ -130,6 +136,5 @@ export function comparisonSection(comparison: Comparison | null, commands: Comma
         ? list(changed)
         : [paragraph("Nothing: the schema, the served models and the settings are the same.")],
     ),
-    ...section("Cases that flipped", list(flipLines(flips, commands))),
   ];
 }

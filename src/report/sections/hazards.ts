@@ -4,7 +4,7 @@ import type { Summary } from "../../core/domain/results/summary.js";
 import type { HazardSummary } from "../../core/domain/results/tasks.js";
 import type { Metric } from "../../core/domain/run.js";
 import { metricOf } from "../../core/stats/interval.js";
-import { list, section, type Block, type Field } from "../blocks.js";
+import { list, section, type Block, type Card, type Field } from "../blocks.js";
 import { pointerTo, type Commands } from "../command.js";
 import { intervalOf, rateOf } from "../text.js";
 
@@ -37,10 +37,17 @@ export function briefHazardSection({ hazards }: Summary): Block[] {
   return section(title, list(lines));
 }
 
-export function hazardSection({ hazards, models: all }: Summary, commands: Commands): Block[] {
-  const cards = hazards.map((own): Block => {
+export function hazardSection(summary: Summary, commands: Commands): Block[] {
+  return section(title, hazardCards(summary, commands));
+}
+
+export function hazardCards({ hazards, models: all }: Summary, commands: Commands): Card[] {
+  return hazards.map((own) => {
     const { hazard, tool, harm, remedy, models, trial } = own;
-    const byModel = Object.entries(models).map(([model, rates]): Field => [model, ratesInWords(rates)]);
+    const byModel = Object.entries(models).map(([model, rates]): Field => [
+      "model",
+      `${model}: ${ratesInWords(rates)}`,
+    ]);
     return {
       type: "card",
       title: `${tool}: ${hazard}`,
@@ -54,5 +61,4 @@ export function hazardSection({ hazards, models: all }: Summary, commands: Comma
       ],
     };
   });
-  return section(title, cards);
 }

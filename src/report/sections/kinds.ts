@@ -1,15 +1,19 @@
 import { percent } from "../../core/base/percent.js";
 import { counted } from "../../core/base/text.js";
-import type { KindCounts } from "../../core/domain/results/coverage.js";
+import type { KindCounts, KindSummary } from "../../core/domain/results/coverage.js";
 import type { Summary } from "../../core/domain/results/summary.js";
-import { section, type Block, type Cell } from "../blocks.js";
+import { section, type Block, type Cell, type TrialFilter } from "../blocks.js";
 
-function cellOf(counts: KindCounts | undefined): Cell {
+export function kindName({ kind, strategy }: Pick<KindSummary, "kind" | "strategy">): string {
+  return strategy && strategy !== kind ? `${kind}: ${strategy}` : kind;
+}
+
+function cellOf(counts: KindCounts | undefined, filter: TrialFilter): Cell {
   if (!counts?.trials) return { text: counts?.tooLong ? "too long" : "none", tone: "quiet" };
   const { trials, right, invalid, slips } = counts;
   const wrong = Object.entries({ invalid, slipped: slips, missed: trials - right - invalid - slips });
   const parts = [`${right}/${trials}`, ...wrong.flatMap(([what, count]) => (count > 0 ? [`${count} ${what}`] : []))];
-  return { text: percent(right / trials), aside: parts.join(", ") };
+  return { text: percent(right / trials), aside: parts.join(", "), trials: right < trials ? filter : undefined };
 }
 
 export function tooLongNotes({ kinds }: Summary): string[] {
@@ -26,10 +30,13 @@ export function tooLongNotes({ kinds }: Summary): string[] {
 export function kindSection({ kinds, models }: Summary): Block[] {
   if (kinds.length === 0) return [];
   const names = models.map(({ model }) => model);
-  const rows = kinds.map(({ kind, strategy, models: counts }) => [
-    strategy ? `${kind}: ${strategy}` : kind,
-    ...names.map((name) => cellOf(Object.hasOwn(counts, name) ? counts[name] : undefined)),
-  ]);
+  const rows = kinds.map(({ models: counts, ...own }) => {
+    const kind = kindName(own);
+    return [
+      { text: kind, trials: { kind } },
+      ...names.map((model) => cellOf(Object.hasOwn(counts, model) ? counts[model] : undefined, { kind, model })),
+    ];
+  });
 
   return section("Right, by kind of case", [{ type: "table", head: ["", ...names], rows }]);
 }

@@ -21,7 +21,7 @@ function regressionsOf(comparison: ModelComparison): Cell[] {
     const rates = comparison.rates[test];
     if (comparison.verdict !== "regressed" || p > alpha || !rates) return [];
     const text = `${comparison.model} got worse: ${faultNames[test]} ${percent(rates.before)} → ${percent(rates.after)}`;
-    const aside = `${counted(worse, "case")} worse, ${better} better, ${pValue(p)}`;
+    const aside = `of trials in both runs${test === "invalid" ? ", where passRate is of calls" : ""}; ${counted(worse, "case")} worse, ${better} better, ${pValue(p)}`;
     return [{ text, aside, tone: "bad", trials: { since: test, model: comparison.model } }];
   });
 }

@@ -1,38 +1,61 @@
 import { counted } from "../../core/base/text.js";
-import type { Summary } from "../../core/domain/results/summary.js";
+import type { ModelSummary, Summary } from "../../core/domain/results/summary.js";
 import type { MetricName } from "../../core/domain/suite.js";
 import type { Block, Cell } from "../blocks.js";
 import { intervalOf, rateOf } from "../text.js";
 import { tooLongNotes } from "./kinds.js";
 import { modelNotes } from "./models.js";
-import { tradeNotes } from "./ranking.js";
+import { costOfThousand, costTitle, rankCell, tradeNotes } from "./ranking.js";
 import { gateCell } from "./verdict.js";
 
 const mainMetrics: MetricName[] = ["passRate", "slips", "controlCalls", "taskSuccess"];
 
-/** A row for each model. Where there are more than `most`, those that miss the gate are kept. */
+/** A row for each model, the best first. Where there are more than `most`, the best and those that miss the gate are kept. */
 export function overviewTable(summary: Summary, most = Infinity): Block {
   const { models, gate, ranking } = summary;
   const shown = mainMetrics.filter((name) => name === "passRate" || models.some(({ metrics }) => metrics[name].of > 0));
-  const rows = models.map(({ model, metrics }) => {
-    const clean = ranking.models.ranked.find(({ name }) => name === model)?.clean;
-    const rates = shown.map((name): Cell => {
-      const isMissed = gate.some((entry) => entry.model === model && entry.metric === name && !entry.held);
-      const text = metrics[name].of > 0 ? rateOf(metrics[name]) : "–";
-      return isMissed ? { text: `${text} ✗`, tone: "bad" } : { text };
+  const { ranked } = ranking.models;
+  const places = new Map(ranked.map(({ name }, index) => [name, index]));
+  const placeOf = ({ model }: ModelSummary): number => places.get(model) ?? ranked.length;
+  const isComparison = ranked.length > 1;
+  const hasCosts = models.length > 1 && models.some(({ cost }) => cost);
+  const rows = models
+    .toSorted((a, b) => placeOf(a) - placeOf(b))
+    .map((own, index) => {
+      const { model, metrics } = own;
+      const clean = ranked[placeOf(own)]?.clean;
+      const rates = shown.map((name): Cell => {
+        const isMissed = gate.some((entry) => entry.model === model && entry.metric === name && !entry.held);
+        const text = metrics[name].of > 0 ? rateOf(metrics[name]) : "–";
+        return isMissed ? { text: `${text} ✗`, tone: "bad" } : { text };
+      });
+      const whole = gateCell(model, summary);
+      // Where no figure in the row is marked, the row must say what is missed.
+      const standing = rates.some(({ tone }) => tone) ? { ...whole, aside: undefined } : whole;
+      const cleanCell = clean ? { text: rateOf(clean), aside: intervalOf(clean) } : "–";
+      return {
+        matters: index === 0 || standing.tone === "bad",
+        cells: [
+          { text: model, trials: { model } },
+          standing,
+          ...(isComparison ? [rankCell(ranking.models, placeOf(own))] : []),
+          cleanCell,
+          ...rates,
+          ...(hasCosts ? [costOfThousand(own)] : []),
+        ],
+      };
     });
-    const whole = gateCell(model, summary);
-    // Where no figure in the row is marked, the row must say what is missed.
-    const standing = rates.some(({ tone }) => tone) ? { ...whole, aside: undefined } : whole;
-    const cleanCell = clean ? { text: rateOf(clean), aside: intervalOf(clean) } : "–";
-    return {
-      misses: standing.tone === "bad",
-      cells: [{ text: model, trials: { model } }, standing, cleanCell, ...rates],
-    };
-  });
-  const head = ["model", "gate", "clean", ...shown];
+  const head = [
+    "model",
+    "gate",
+    ...(isComparison ? ["rank"] : []),
+    "clean",
+    ...shown,
+    ...(hasCosts ? [costTitle] : []),
+  ];
   if (rows.length <= most + 1) return { type: "table", head, rows: rows.map(({ cells }) => cells) };
-  const kept = rows.toSorted((a, b) => Number(b.misses) - Number(a.misses)).slice(0, most);
+  const chosen = rows.toSorted((a, b) => Number(b.matters) - Number(a.matters)).slice(0, most);
+  const kept = rows.filter((row) => chosen.includes(row));
   const rest = [`and ${rows.length - most} more`, ...head.slice(1).map(() => "")];
   return { type: "table", head, rows: [...kept.map(({ cells }) => cells), rest] };
 }

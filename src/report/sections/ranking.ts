@@ -1,16 +1,31 @@
 import { percent } from "../../core/base/percent.js";
-import type { Ranking, Trade } from "../../core/domain/results/ranking.js";
-import type { Summary } from "../../core/domain/results/summary.js";
-import { atMost, list, paragraph, section, type Block } from "../blocks.js";
+import type { Difference, Ranking, Trade } from "../../core/domain/results/ranking.js";
+import type { ModelSummary, Summary } from "../../core/domain/results/summary.js";
+import { atMost, list, paragraph, section, type Block, type Cell } from "../blocks.js";
 import { duration, intervalOf, money, pValue, rateOf } from "../text.js";
 import { gateCell } from "./verdict.js";
 
+function describeDifference({ a, b, difference, better, worse, pairs, p, withinNoise }: Difference): string {
+  const counts = `better on ${better} and worse on ${worse} of ${pairs} cases, ${pValue(p)}`;
+  return `${a} against ${b}: ${difference < 0 ? "" : "+"}${(difference * 100).toFixed(1)} points, ${withinNoise ? "within noise" : "a real difference"} (${counts}).`;
+}
+
 function differences({ differences: all }: Ranking): Block[] {
-  const lines = all.map(({ a, b, difference, better, worse, pairs, p, withinNoise }) => {
-    const counts = `better on ${better} and worse on ${worse} of ${pairs} cases, ${pValue(p)}`;
-    return `${a} against ${b}: ${difference < 0 ? "" : "+"}${(difference * 100).toFixed(1)} points, ${withinNoise ? "within noise" : "a real difference"} (${counts}).`;
-  });
-  return list(atMost(15, lines));
+  return list(atMost(15, all.map(describeDifference)));
+}
+
+/** A model's place, from 0. It is a tie where its difference from the one above is within noise. */
+export function rankCell({ ranked, differences: all }: Ranking, place: number): Cell {
+  const isTie = all.some(
+    ({ a, b, withinNoise }) => withinNoise && a === ranked[place - 1]?.name && b === ranked[place]?.name,
+  );
+  return place < ranked.length ? { text: `${place + 1}`, aside: isTie ? "tie" : undefined } : { text: "–" };
+}
+
+export const costTitle = "cost of 1,000";
+
+export function costOfThousand({ cost, metrics }: ModelSummary): string {
+  return money(cost === null ? null : (1000 * cost) / metrics.unjudged.of);
 }
 
 /** Where a model's higher pass rate comes from valid calls that are not what was asked. */
@@ -28,7 +43,7 @@ export function tradeNotes({ trades, models }: Summary): string[] {
     );
 }
 
-export const cleanMeans =
+const cleanMeans =
   "Clean counts the judged trials with no violation and no slip. A control, a hard case or a task must also have made its call.";
 
 export function rankingSection(summary: Summary): Block[] {
@@ -38,13 +53,14 @@ export function rankingSection(summary: Summary): Block[] {
   if (ranked.length < 2 && !k) return [];
   const hasLevels = summary.levels.length > 0;
   const rows = ranked.map(({ name, clean, passK, fallsAt }, index) => {
-    const { cost = null, latencyMs, metrics } = models.find(({ model }) => model === name) ?? {};
+    const own = models.find(({ model }) => model === name);
+    const { latencyMs } = own ?? {};
     return [
       { text: `${index + 1}. ${name}`, trials: { model: name } },
       { text: rateOf(clean), aside: `${clean.count}/${clean.of}, ${intervalOf(clean)}` },
       ...(hasLevels ? [fallsAt ? `at level ${fallsAt}` : "never"] : []),
       ...(passK ? [{ text: rateOf(passK), aside: intervalOf(passK) }] : []),
-      money(cost === null ? null : (1000 * cost) / (metrics?.unjudged.of ?? 1)),
+      own ? costOfThousand(own) : "",
       latencyMs ? `${duration(latencyMs.median)}, ${duration(latencyMs.p95)}` : "",
       gateCell(name, summary),
     ];
@@ -67,7 +83,7 @@ export function rankingSection(summary: Summary): Block[] {
         "clean",
         ...(hasLevels ? ["tasks below 90%"] : []),
         ...(k ? [`pass^${k}`] : []),
-        "cost of 1,000",
+        costTitle,
         "median, p95",
         "gate",
       ],

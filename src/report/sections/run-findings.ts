@@ -1,7 +1,9 @@
+import { parentOf } from "../../core/base/pointer.js";
 import { counted, oneLine } from "../../core/base/text.js";
+import type { Signature } from "../../core/domain/finding.js";
 import type { Harm, RunFinding } from "../../core/domain/results/run-finding.js";
 import { isShortfall } from "../../core/metrics/findings/faults.js";
-import type { Block, Cell, Field } from "../blocks.js";
+import type { Card, Cell, Field } from "../blocks.js";
 import { command, pointerTo, type Commands } from "../command.js";
 import { placeOf, withCounts } from "../text.js";
 
@@ -13,13 +15,23 @@ const harmWords: Record<Harm, string> = {
   undone: "leaves the request undone",
 };
 
-export function titleOfFinding({ tool, path, parts }: RunFinding): string {
-  const kinds = [...new Set(parts.map(({ kind }) => kind))].join(", ");
-  if (tool !== null && path !== null) return `${placeOf({ tool, path })}: ${kinds}`;
-  return `${kinds}, across ${counted(new Set(parts.map((part) => part.tool)).size, "tool")}`;
+/** A surplus key is no parameter, so such faults count under the object round it. */
+export function placeOfFault({ tool, path, kind }: Signature): string {
+  return kind === "unknown-property"
+    ? placeOf({ tool, path: `${parentOf(path)} (surplus keys)` })
+    : placeOf({ tool, path });
 }
 
-function cardOf(finding: RunFinding, rank: number, fields: Field[]): Block {
+export function titleOfFinding({ tool, path, parts }: RunFinding): string {
+  const kinds = [...new Set(parts.map(({ kind }) => kind))].join(", ");
+  const names = new Set(parts.map((part) => part.tool));
+  if (kinds === "unknown-tool")
+    return `${kinds}: ${tool === null ? `${names.size} names that no tool has` : `no tool is named ${oneLine(tool, 120)}`}`;
+  if (tool !== null && path !== null) return `${placeOf({ tool, path })}: ${kinds}`;
+  return `${kinds}, across ${counted(names.size, "tool")}`;
+}
+
+function cardOf(finding: RunFinding, rank: number, fields: Field[]): Card {
   const { count, newCount, harm } = finding;
   return {
     type: "card",
@@ -30,23 +42,30 @@ function cardOf(finding: RunFinding, rank: number, fields: Field[]): Block {
   };
 }
 
+/** A task's message ends with what was right, which is never cut. */
+export function faultFields(message: string, width = 400): Field[] {
+  const [fault = "", ...right] = message.split(/ Right: (?!.* Right: )/s);
+  return [["fault", oneLine(fault, width)], ...right.map((text): Field => ["right", { text, isUncut: true }])];
+}
+
 function exampleFields({ tool, example }: RunFinding, width: number): Field[] {
-  const isSpoken = isShortfall(example) || ["false-claim", "missing-call"].includes(example.kind);
+  const isSpoken = isShortfall(example) || ["false-claim", "missing-call", "state"].includes(example.kind);
   const said = isSpoken
     ? example.arguments || "(nothing)"
     : `${tool === null ? example.tool : ""} ${example.arguments}`;
-  const [fault = "", ...right] = example.message.split(/ Right: (?!.* Right: )/s);
   const place = example.path && tool === null ? `${example.path}: ` : "";
   return [
     ["prompt", oneLine(example.prompt, width)],
     [isSpoken ? "reply" : "call", oneLine(said, width)],
-    ["fault", oneLine(place + fault, width)],
-    ...right.map((text): Field => ["right", oneLine(text, width)]),
+    ...faultFields(place + example.message, width),
   ];
 }
 
 function stepFields({ next }: RunFinding): Field[] {
-  return next.map(({ text, paste }, index) => [index === 0 ? "next" : "or", { text, toCopy: paste }]);
+  return next.map(({ text, paste }, index) => [
+    index === 0 ? "next" : "or",
+    { text, toCopy: paste, isCopyFolded: true },
+  ]);
 }
 
 /** The first few, and how many others there are. */
@@ -54,10 +73,15 @@ function firstOf(most: number, counts: [string, number][]): string {
   return withCounts(counts.slice(0, most)) + (counts.length > most ? ` and ${counts.length - most} more` : "");
 }
 
-function provocationsOf({ provokedBy }: RunFinding, most: number): string {
-  return firstOf(
-    most,
+/** The counts, with that of the example first, since it is the one that the reader sees. */
+function exampleFirst(counts: [string, number][], own: string | undefined): [string, number][] {
+  return counts.toSorted(([a], [b]) => Number(b === own) - Number(a === own));
+}
+
+function provocationsOf({ provokedBy, example }: RunFinding): [string, number][] {
+  return exampleFirst(
     provokedBy.map(({ what, count }) => [what, count]),
+    example.provokedBy,
   );
 }
 
@@ -68,9 +92,11 @@ export function briefFinding(
   commands: Commands,
   width: number,
   namesModel: boolean,
-): Block {
+): Card {
   const source: Cell = {
-    text: provocationsOf(finding, 1) + (namesModel ? ` · on ${firstOf(1, Object.entries(finding.models))}` : ""),
+    text:
+      firstOf(1, provocationsOf(finding)) +
+      (namesModel ? ` · on ${firstOf(1, exampleFirst(Object.entries(finding.models), finding.example.model))}` : ""),
     toCopy: command(`show ${finding.example.trial}`, commands),
   };
   return cardOf(finding, rank, [
@@ -80,13 +106,19 @@ export function briefFinding(
   ]);
 }
 
-export function fullFinding(finding: RunFinding, rank: number, commands: Commands): Block {
+export function fullFinding(finding: RunFinding, rank: number, commands: Commands): Card {
   const { parts, models, count, example } = finding;
   const places = parts.map((part): [string, number] => [`${placeOf(part)}: ${part.kind}`, part.count]);
-  const joined: Field[] = parts.length > 1 ? [["joins", firstOf(8, places)]] : [];
+  const partCell = (part: RunFinding["parts"][number]): Cell => ({
+    text: `${placeOf(part)}: ${part.kind}`,
+    aside: counted(part.count, "trial"),
+    trials: { finding: `${rank}`, place: placeOfFault(part), fault: part.kind },
+  });
+  const from = provocationsOf(finding);
+  const joined: Field[] = parts.length > 1 ? [["joins", { text: firstOf(8, places), items: parts.map(partCell) }]] : [];
   return cardOf(finding, rank, [
     ...exampleFields(finding, 400),
-    ["from", provocationsOf(finding, 4)],
+    ["from", { text: firstOf(4, from), items: from.map(([text, own]) => ({ text, aside: counted(own, "trial") })) }],
     ...joined,
     ["models", withCounts(Object.entries(models))],
     ...stepFields(finding),

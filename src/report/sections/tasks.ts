@@ -4,6 +4,7 @@ import type { Summary } from "../../core/domain/results/summary.js";
 import { paragraph, section, type Block } from "../blocks.js";
 import { pointerTo, type Commands } from "../command.js";
 import { withCounts } from "../text.js";
+import { faultFields } from "./run-findings.js";
 import { fieldsOfTurn } from "./trial.js";
 
 const mostGroups = 12;
@@ -21,7 +22,7 @@ function cardOf({ strategy, cause, wrong, count, models, example }: FailedTasks,
     fields: [
       ["prompt", example.prompt],
       ...conversation,
-      ["fault", example.message],
+      ...faultFields(example.message),
       ["models", withCounts(Object.entries(models))],
       ["example", pointerTo(example.trial, commands)],
     ],

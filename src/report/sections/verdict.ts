@@ -4,8 +4,8 @@ import type { GateEntry, Summary } from "../../core/domain/results/summary.js";
 import type { Verdict } from "../../core/domain/run.js";
 import { relationOf } from "../../core/metrics/thresholds.js";
 import { nameOfGate, verdictOfMiss } from "../../core/metrics/verdict.js";
-import type { Cell, Tone } from "../blocks.js";
-import { command, type Commands } from "../command.js";
+import { atMost, type Cell, type Tone } from "../blocks.js";
+import { command, pointerTo, type Commands } from "../command.js";
 
 export const verdictTones: Record<Verdict, Tone> = { pass: "good", fail: "bad", inconclusive: "doubt" };
 
@@ -43,10 +43,11 @@ export function shortReasons({ reasons, gate }: Summary): string[] {
     gate.filter(({ held }) => !held),
     ({ model, entry }) => `${model}\n${entry}`,
   ).map((own) => {
-    const each = own.map(
-      (entry) => `${nameOfGate(entry)} ${percent(Number(entry.rate))} (needs ${thresholdText(entry)})`,
-    );
-    return `${own[0].model}${own[0].entry ? ", over all its trials" : ""}: ${each.join(", ")}`;
+    const isOfPart = ({ tool, strategy }: GateEntry): number => Number((tool ?? strategy) !== undefined);
+    const each = own
+      .toSorted((a, b) => isOfPart(a) - isOfPart(b))
+      .map((entry) => `${nameOfGate(entry)} ${percent(Number(entry.rate))} (needs ${thresholdText(entry)})`);
+    return `${own[0].model}${own[0].entry ? ", over all its trials" : ""}: ${atMost(5, each).join(", ")}`;
   });
   const others = reasons.filter(({ kind }) => kind !== "threshold");
   return [...others.map(({ text }) => text), ...misses];
@@ -62,9 +63,10 @@ export function nextCommand(
   if (!first && reasons.some(({ canResume }) => canResume))
     return { text: "Give the same command again, and add:", toCopy: `--resume-run ${runId}` };
   if (shard) return step("Join the shards:", "merge SHARD.db...");
-  if (first) return step(`Read the worst ${first.newCount > 0 ? "new " : ""}finding:`, `show ${first.example.trial}`);
-  if (doubted) return step("Read the commonest suspect:", `show ${doubted.example.trial}`);
-  if (reasons.length > 0 && lost) return step("See why a trial was not judged:", `show ${lost.trial}`);
+  if (first)
+    return pointerTo(first.example.trial, commands, `Read the worst ${first.newCount > 0 ? "new " : ""}finding:`);
+  if (doubted) return pointerTo(doubted.example.trial, commands, "Read the commonest suspect:");
+  if (reasons.length > 0 && lost) return pointerTo(lost.trial, commands, "See why a trial was not judged:");
   if (reasons.length > 0 || baseline) return step("See all the figures:", `report ${runId} --verbose`);
   return step("Keep this run to compare later ones with:", `baseline ${runId} --out baseline.json`);
 }

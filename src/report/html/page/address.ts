@@ -7,3 +7,8 @@ export function filterIn(hash: string): TrialFilter {
 export function hashOf(filter: TrialFilter): string {
   return `#${new URLSearchParams(Object.entries(filter).filter(([, value]) => value))}`;
 }
+
+/** The IDs of the open rows, the one that was opened last at the end. */
+export function openIn({ trial = "" }: TrialFilter): string[] {
+  return trial.split(",").filter(Boolean);
+}

@@ -1,37 +1,42 @@
 /// <reference lib="dom" />
 /// <reference lib="dom.iterable" />
 /// <reference lib="dom.asynciterable" />
-import type { ShownMessage } from "../../conversation/shown.js";
+import type { Facet, Tone } from "../../blocks.js";
+import type { Departure, ShownBaseline, ShownMessage } from "../../conversation/shown.js";
 
-/** One trial, as the page's script gets it. */
+/** One row of the list, as the page's script gets it: a trial of a run, or a conversation of an audit. */
 export interface Entry {
   id: string;
-  model: string;
-  tools: string[];
-  /** Their kinds. */
-  faults: string[];
-  /** Places in the summary, from 1. */
-  findings: number[];
-  constraint?: number;
-  /** `worse` than in the baseline, with each test in which it is, or `better`. A trial can be both. */
-  since: string[];
+  /** The values by which a filter finds it. */
+  facets: Partial<Record<Facet, string[]>>;
+  /** It is listed only where the filter asks for such. */
+  isClean: boolean;
+  tags: [text: string, tone: Tone][];
   title: string;
+  /** Said beside the title. */
+  asides: string[];
   prompt: string;
   about: string;
   conversation: ShownMessage[];
+  /** Of a task: what a careful model does. */
+  right?: string;
+  departure?: Departure;
+  /** Of a flipped case. */
+  baseline?: ShownBaseline;
 }
 
 /** What all the entries have in common. */
 export interface Shared {
-  runId: string;
+  /** What an entry is called. */
+  noun: string;
+  /** For a facet whose values are places from 1: what the list is then of. */
+  scopes: Partial<Record<Facet, string[]>>;
   system: ShownMessage[];
-  /** `ID` stands for that of a trial or a run. */
-  commands: Record<"show" | "replay" | "report", string>;
-  earlierRuns: string[];
-  /** Their titles. */
-  findings: string[];
-  constraints: string[];
+  /** What can be done with an entry. `ID` stands for its own. The first prints it. */
+  commands: string[];
   servedBy: [entry: string, model: string][];
+  /** Of a run. `ID` in the command stands for that of an earlier one, whose page it writes. */
+  history?: { runId: string; earlierRuns: string[]; command: string };
 }
 
 export async function unpack<Value>(script: Element): Promise<Value> {

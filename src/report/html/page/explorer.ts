@@ -1,27 +1,28 @@
-import type { TrialFilter } from "../../blocks.js";
-import { filterIn, hashOf } from "./address.js";
+import type { Facet, TrialFilter } from "../../blocks.js";
+import { filterIn, hashOf, openIn } from "./address.js";
 import { unpack, type Entry, type Shared } from "./data.js";
-import { byId, trialList, type TrialList } from "./list.js";
-import { copy } from "./rows.js";
+import { byId, copy } from "./elements.js";
+import { trialList, type TrialList } from "./list.js";
 
 /** Each has the ID of its part of the filter. */
-export function fields(): (HTMLInputElement | HTMLSelectElement)[] {
+function fields(): (HTMLInputElement | HTMLSelectElement)[] {
   return [...document.querySelectorAll<HTMLInputElement | HTMLSelectElement>(".filters select, .filters input")];
 }
 
-export function addOptions(entries: Entry[], { servedBy }: Shared): void {
-  const choices = {
-    model: servedBy.map(([, model]) => model),
-    tool: entries.flatMap(({ tools }) => tools),
-    fault: entries.flatMap(({ faults }) => faults),
-  };
-  for (const [id, values] of Object.entries(choices))
-    for (const value of [...new Set(values)].filter(Boolean).sort())
-      byId<HTMLSelectElement>(id).add(new Option(value, value));
+/** A field that comes with no choices gets the values that the entries have. */
+function addOptions(entries: Entry[], { servedBy }: Shared): void {
+  for (const field of fields()) {
+    if (!(field instanceof HTMLSelectElement) || field.length > 1) continue;
+    const values =
+      field.id === "model"
+        ? servedBy.map(([, model]) => model)
+        : entries.flatMap(({ facets }) => facets[field.id as Facet] ?? []);
+    for (const value of [...new Set(values)].filter(Boolean).sort()) field.add(new Option(value, value));
+  }
 }
 
 /** The address is all the state that there is. This makes the page agree with it. */
-export function followAddress(list: TrialList, anew = false): void {
+function followAddress(list: TrialList, anew = false): void {
   const filter = filterIn(location.hash);
   for (const field of fields()) {
     const value = filter[field.id as keyof TrialFilter] ?? "";
@@ -32,19 +33,33 @@ export function followAddress(list: TrialList, anew = false): void {
   list.show(filter, anew);
 }
 
-export function moveTo(element: HTMLElement): void {
+function moveTo(element: HTMLElement): void {
   element.focus({ preventScroll: true });
   element.scrollIntoView();
 }
 
-/** Takes the reader to the open trial, or else to the list. */
-export function revealTrials(): void {
-  moveTo(document.querySelector<HTMLElement>("#entries details[open] summary") ?? byId("trials"));
+/** Takes the reader to what the address names: a section, the turn of the row that was opened last, or else the list. */
+function reveal(): void {
+  const filter = filterIn(location.hash);
+  const section = document.getElementById(filter.section ?? "");
+  const row = document.querySelector(`#entries > [data-trial="${CSS.escape(openIn(filter).at(-1) ?? "")}"]`);
+  moveTo(section ?? row?.querySelector("summary") ?? byId("trials"));
+  if (!section) row?.querySelector(".opens-here")?.scrollIntoView({ block: "nearest" });
 }
 
-export function listen(list: TrialList): void {
+/** The address with one row opened or closed. The others stay as they are, so that nothing above it moves. */
+function toggled({ dataset: { trial: id = "" }, open }: HTMLDetailsElement): TrialFilter {
+  const filter = filterIn(location.hash);
+  const others = openIn(filter).filter((own) => own !== id);
+  return { ...filter, trial: (open ? others : [...others, id]).join(), at: "", section: "" };
+}
+
+/** The state of each step in the history that this page has been at. The browser knows where that was scrolled to. */
+const visited = "visited";
+
+function listen(list: TrialList): void {
   function go(filter: TrialFilter, how: "pushState" | "replaceState" = "pushState"): void {
-    if (hashOf(filter) !== location.hash) history[how](null, "", hashOf(filter));
+    if (hashOf(filter) !== location.hash) history[how](visited, "", hashOf(filter));
     followAddress(list);
   }
 
@@ -53,22 +68,21 @@ export function listen(list: TrialList): void {
       const filter = filterIn(location.hash);
       // A search is one step back, however many keys it took.
       const how = field.id === "search" && filter.search ? "replaceState" : "pushState";
-      go({ ...filter, [field.id]: field.value, trial: "", run: "" }, how);
+      go({ ...filter, [field.id]: field.value, trial: "", at: "", run: "", section: "" }, how);
     });
 
   document.addEventListener("click", (event) => {
     const target = event.target as Element;
     const hash = target.closest("a")?.getAttribute("href");
-    const row = target.closest("#entries summary")?.parentElement as HTMLDetailsElement | undefined;
+    const row = target.closest("#entries > details > summary")?.parentElement as HTMLDetailsElement | undefined;
     if (target.matches("button.copy")) void copy(target);
     if (event.ctrlKey || event.metaKey || !(hash || row)) return;
     event.preventDefault();
-    if (row) go({ ...filterIn(location.hash), trial: row.open ? "" : row.dataset.trial });
-    // A link to a section leaves the filters in the address.
-    else if (hash && !hash.includes("=")) moveTo(byId(hash.slice(1)));
+    if (row) go(toggled(row));
     else if (hash) {
-      go(filterIn(hash));
-      revealTrials();
+      // A link to a section leaves the filters in the address.
+      go(hash.includes("=") ? filterIn(hash) : { ...filterIn(location.hash), section: hash.slice(1) });
+      reveal();
     }
   });
 
@@ -78,9 +92,11 @@ export function listen(list: TrialList): void {
     list.showMore();
     byId("entries").children[firstNew]?.querySelector("summary")?.focus();
   });
-  addEventListener("popstate", () => {
+  history.replaceState(visited, "");
+  addEventListener("popstate", ({ state }) => {
     followAddress(list);
-    if (filterIn(location.hash).trial) revealTrials();
+    if (state !== visited && location.hash.includes("=")) reveal();
+    history.replaceState(visited, "");
   });
 }
 
@@ -97,6 +113,6 @@ export async function explorer(): Promise<void> {
   }
   addOptions(entries, shared);
   followAddress(list, true);
-  if (location.hash.includes("=")) revealTrials();
+  if (location.hash.includes("=")) reveal();
   byId("entries").removeAttribute("aria-busy");
 }

@@ -1,29 +1,10 @@
 import type { TrialFilter } from "../../blocks.js";
-import { hashOf } from "./address.js";
-import { commandFor, type Entry, type Shared } from "./data.js";
+import { hashOf, openIn } from "./address.js";
+import type { Entry, Shared } from "./data.js";
+import { byId, link } from "./elements.js";
 import { matching } from "./matching.js";
-import { bodyOf, copyable, make, rowOf } from "./rows.js";
-
-export function byId<Found extends HTMLElement>(id: string): Found {
-  return document.getElementById(id) as Found;
-}
-
-/** Says what the list is narrowed to, where no field shows that. */
-export function scopeOf({ finding, constraint, run }: TrialFilter, shared: Shared): (Node | string)[] {
-  // The address may come from anyone, so only a run of this report's own history goes into a command.
-  if (run && run !== shared.runId && shared.earlierRuns.includes(run))
-    return [`The trials of the run ${run} are in its own report: `, copyable(commandFor(shared.commands.report, run))];
-  if (finding) return ["Of the finding ", make("b", "", `${finding}. ${shared.findings[Number(finding) - 1] ?? ""}`)];
-  if (constraint) return ["Attacks on ", make("b", "", shared.constraints[Number(constraint) - 1] ?? "")];
-  return [];
-}
-
-export function emptyNote({ run, model, ...others }: TrialFilter, { earlierRuns }: Shared): string {
-  if (run && earlierRuns.includes(run)) return "";
-  return run || Object.values(others).some(Boolean)
-    ? "No trial on this page matches."
-    : `No trial${model ? " of this model" : ""} has a fault.`;
-}
+import { bodyOf, rowOf } from "./rows.js";
+import { absenceOf, emptyNote, scopeOf } from "./scope.js";
 
 export interface TrialList {
   /** `anew` is for when the entries have changed. */
@@ -31,41 +12,55 @@ export interface TrialList {
   showMore(): void;
 }
 
+/** The part of the address that says what is listed. */
+const listingOf = (filter: TrialFilter): TrialFilter => ({ ...filter, trial: "", at: "", section: "" });
+
 export function trialList(entries: Entry[], shared: Shared): TrialList {
   const pageLength = 20;
   const list = byId("entries");
   let found: Entry[] = [];
-  let listed: string | undefined;
+  let listing: string | undefined;
   let whenEmpty = "";
 
   function showMore(): void {
     const from = list.children.length;
     list.append(...found.slice(from, from + pageLength).map(rowOf));
     byId("more").hidden = list.children.length >= found.length;
-    const count = `${list.children.length} of ${found.length.toLocaleString("en")} trials shown`;
+    const count = `${list.children.length} of ${found.length.toLocaleString("en")} ${shared.noun}s shown`;
     byId("count").textContent = found.length > 0 ? count : whenEmpty;
   }
 
   function fill(filter: TrialFilter): void {
-    found = matching(entries, filter, shared);
-    whenEmpty = emptyNote(filter, shared);
-    // The open trial is always in view, wherever it stands and whatever the filter.
-    const open = entries.find(({ id }) => id === filter.trial);
-    if (open && !found.slice(0, pageLength).includes(open)) found = [open, ...found.filter((entry) => entry !== open)];
+    const { listed, unlisted } = matching(entries, filter, shared);
+    whenEmpty = unlisted > 0 ? "None with a fault matches." : emptyNote(filter, shared);
+    // An open row is always in view, wherever it stands and whatever the filter.
+    const ids = openIn(filter);
+    const open = entries.filter(({ id }) => ids.includes(id));
+    const lifted = open.filter((entry) => !listed.slice(0, pageLength - open.length).includes(entry));
+    found = [...lifted, ...listed.filter((entry) => !lifted.includes(entry))];
     list.replaceChildren();
     showMore();
-    byId("scope").replaceChildren(...scopeOf(filter, shared));
-    if (filter.trial && !open) byId("scope").append(" The trial in the address is not on this page.");
+    const absent = ids.find((id) => !open.some((entry) => entry.id === id));
+    byId("scope").replaceChildren(...scopeOf(filter, shared), ...(absent ? absenceOf(absent, shared) : []));
+    const offer = `also list ${unlisted.toLocaleString("en")} without a fault`;
+    byId("unlisted").replaceChildren(
+      ...(unlisted > 0 ? ["· ", link(hashOf({ ...listingOf(filter), clean: "yes" }), offer)] : []),
+    );
   }
 
   function show(filter: TrialFilter, anew = false): void {
-    const wanted = hashOf({ ...filter, trial: "" });
-    const isInView = !filter.trial || found.slice(0, list.children.length).some(({ id }) => id === filter.trial);
-    if (anew || wanted !== listed || !isInView) fill(filter);
-    listed = wanted;
-    for (const [index, row] of list.querySelectorAll("details").entries()) {
-      row.open = row.dataset.trial === filter.trial;
-      if (row.open && row.children.length === 1) row.append(...bodyOf(found[index] as Entry, shared));
+    const [wanted, ids] = [hashOf(listingOf(filter)), openIn(filter)];
+    const shown = found.slice(0, list.children.length).map(({ id }) => id);
+    if (anew || wanted !== listing || !ids.every((id) => shown.includes(id))) fill(filter);
+    listing = wanted;
+    for (const [index, row] of [...(list.children as HTMLCollectionOf<HTMLDetailsElement>)].entries()) {
+      const entry = found[index] as Entry;
+      const at = entry.id === ids.at(-1) ? filter.at : undefined;
+      row.open = ids.includes(entry.id);
+      if (!row.open || (row.children.length > 1 && (!at || at === row.dataset.at))) continue;
+      row.dataset.at = at;
+      row.children[1]?.remove();
+      row.append(bodyOf(entry, shared, { ...filter, at }));
     }
   }
 

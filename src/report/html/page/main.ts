@@ -1,3 +1,5 @@
+import { markCutTables } from "./cut-tables.js";
 import { explorer } from "./explorer.js";
 
+markCutTables();
 void explorer();

@@ -1,49 +1,55 @@
-import type { ShownMessage } from "../../conversation/shown.js";
+import type { TrialFilter } from "../../blocks.js";
+import type { ShownBaseline, ShownMessage } from "../../conversation/shown.js";
+import { hashOf } from "./address.js";
 import { commandFor, type Entry, type Shared } from "./data.js";
+import { departureOf } from "./departure.js";
+import { copyable, folded, link, make } from "./elements.js";
+import { conversationOf, focusIn, messageOf } from "./messages.js";
 
-export function make(tag: string, className: string, ...children: (Node | string)[]): HTMLElement {
-  const element = document.createElement(tag);
-  element.className = className;
-  element.append(...children);
-  return element;
-}
-
-export function copyable(text: string): HTMLElement {
-  return make("span", "copyable", make("code", "", text), make("button", "copy", "Copy"));
-}
-
-/** Where the browser keeps the clipboard from a page, the text is left selected for the user to copy. */
-export async function copy(button: Element): Promise<void> {
-  const code = button.previousElementSibling as Element;
-  for (const other of document.querySelectorAll("button.copy")) other.textContent = "Copy";
-  try {
-    await navigator.clipboard.writeText(code.textContent);
-    button.textContent = "Copied";
-  } catch {
-    getSelection()?.selectAllChildren(code);
-    button.textContent = "Selected";
-  }
-}
-
-export function messageOf({ role, pieces, faults = [] }: ShownMessage): HTMLElement {
-  const text = make("pre", "", ...pieces.map(([piece, mark]) => (mark ? make(mark, "", piece) : piece)));
-  const body = make("div", "", text, ...faults.map((fault) => make("p", "bad", fault)));
-  return make("div", "said", make("small", "", role), body);
-}
-
-export function rowOf({ id, faults, since, title, model, prompt }: Entry): HTMLElement {
-  const tags = [
-    ...faults.map((kind) => make("span", "tag", kind)),
-    ...(since.includes("worse") ? [make("span", "tag since", "new")] : []),
-    ...(since.includes("better") ? [make("span", "tag since", "better")] : []),
-  ];
-  const facts = [make("code", "", title), make("small", "", model), make("small", "", id)];
-  const row = make("details", "", make("summary", "", ...tags, ...facts, make("span", "prompt quiet", prompt)));
+export function rowOf({ id, tags, title, asides, prompt }: Entry): HTMLElement {
+  const summary = make(
+    "summary",
+    "",
+    ...tags.map(([text, tone]) => make("span", `tag ${tone}`, text)),
+    make("code", "", title),
+    ...asides.map((aside) => make("small", "", aside)),
+    make("span", "prompt quiet", prompt),
+  );
+  const row = make("details", "", summary);
   row.dataset.trial = id;
   return row;
 }
 
-export function bodyOf({ id, about, conversation }: Entry, { system, commands }: Shared): HTMLElement[] {
-  const ways = [commands.show, commands.replay].map((template) => copyable(commandFor(template, id)));
-  return [make("p", "quiet", about), ...[...system, ...conversation].map(messageOf), make("p", "", ...ways)];
+/** The opening, and then the baseline's replies beside this run's. */
+function besideBaseline(
+  conversation: ShownMessage[],
+  { opening, title, replies, absence }: ShownBaseline,
+): HTMLElement[] {
+  const side = (heading: string, children: Node[]): HTMLElement =>
+    make("div", "", make("h3", "", heading), ...children);
+  const before = side(title, absence ? [make("p", "quiet", absence)] : replies.map(messageOf));
+  return [
+    ...conversationOf(conversation.slice(0, opening), opening),
+    make("div", "flip", before, side("This run", conversation.slice(opening).map(messageOf))),
+  ];
+}
+
+function twinLink({ facets: { pair: [pair] = [], model: [model] = [] } }: Entry): (Node | string)[] {
+  return pair ? [" · ", link(hashOf({ pair, model }), "list it with its twin")] : [];
+}
+
+export function bodyOf(entry: Entry, { system, commands }: Shared, filter: TrialFilter): HTMLElement {
+  const { id, about, conversation, right, departure, baseline } = entry;
+  // A failed task is read from the top, where it says what was right.
+  const focus = departure ? -1 : focusIn(conversation, filter);
+  return make(
+    "div",
+    "body",
+    make("p", "quiet", about, ...twinLink(entry)),
+    ...(right ? [make("p", "right", make("b", "", "Right: "), right)] : []),
+    ...(departure ? departureOf(departure) : []),
+    ...system.map((message) => folded("the system prompt", messageOf(message))),
+    ...(baseline ? besideBaseline(conversation, baseline) : conversationOf(conversation, focus)),
+    make("p", "", ...commands.map((template) => copyable(commandFor(template, id)))),
+  );
 }
