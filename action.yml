@@ -2,7 +2,7 @@ name: miscall
 description: Finds how language models misuse a tool schema, and gates on the result.
 inputs:
   args:
-    description: The command line after "miscall", such as "run miscall.yaml --baseline baseline.json". Quotes group words.
+    description: The command line after "miscall", such as "run miscall.yaml --baseline baseline.json --changed". Quotes group words.
     required: true
   summary:
     description: Whether "run" and "merge" add their report to the job summary.

@@ -6,10 +6,14 @@ import { parse } from "yaml";
 import { project, root } from "./support/cli.js";
 import { clinic } from "./support/clinic.js";
 
-const pages = ["README.md", ...readdirSync(join(root, "docs")).map((name) => `docs/${name}`)].filter((page) => page.endsWith(".md"));
+const pages = ["README.md", ...readdirSync(join(root, "docs")).map((name) => `docs/${name}`)].filter((page) =>
+  page.endsWith(".md"),
+);
 const read = (page) => readFileSync(join(root, page), "utf8");
 const blocksOf = (language) =>
-  pages.flatMap((page) => [...read(page).matchAll(new RegExp(`^\`\`\`${language}\\n(.*?)^\`\`\``, "gms"))].map(([, text]) => [page, text]));
+  pages.flatMap((page) =>
+    [...read(page).matchAll(new RegExp(`^\`\`\`${language}\\n(.*?)^\`\`\``, "gms"))].map(([, text]) => [page, text]),
+  );
 
 function checkout(files) {
   const own = project(files);
@@ -39,7 +43,9 @@ test.each(blocksOf("yaml"))("a suite in %s loads, with the clinic's tools", asyn
 
 test("each command that the docs show takes the flags that they give it", async () => {
   const own = project();
-  const shown = pages.flatMap((page) => [...read(page).matchAll(/miscall ([a-z]+) ([^`#\n]*)/g)]).filter(([, , rest]) => rest.includes("--"));
+  const shown = pages
+    .flatMap((page) => [...read(page).matchAll(/miscall ([a-z]+) ([^`#\n]*)/g)])
+    .filter(([, , rest]) => rest.includes("--"));
   const helps = {};
   for (const [line, command, rest] of shown) {
     helps[command] ??= (await own.run(`${command} --help`)).stdout;
@@ -49,7 +55,12 @@ test("each command that the docs show takes the flags that they give it", async 
 });
 
 const anchorsOf = (page) =>
-  [...read(page).matchAll(/^#+ (.*)/gm)].map(([, title]) => title.toLowerCase().replace(/[^\w -]/g, "").replaceAll(" ", "-"));
+  [...read(page).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+    title
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
+  );
 
 test.each([...pages, "CHANGELOG.md", ...readdirSync(join(root, "labels")).map((set) => `labels/${set}/README.md`)])(
   "each link in %s leads somewhere",

@@ -66,6 +66,10 @@ export function verboseOption(): Option {
   return new Option("--verbose", "print every finding and figure");
 }
 
+export function changedOption(): Option {
+  return new Option("--changed", "only the cases of tools that differ from the baseline, with all tools still offered");
+}
+
 export function dbOption(): Option {
   return new Option("--db <file>", "the database").default(defaultDatabase);
 }

@@ -33,9 +33,13 @@ export async function print(pieces: Iterable<string>): Promise<void> {
   }
 }
 
+export function printJson(value: unknown): Promise<void> {
+  return print([jsonText(value, 2)]);
+}
+
 /** A command's result: its value for `--json`, and otherwise its blocks. */
 export function printResult({ json }: { json?: boolean }, value: unknown, blocks: () => Block[]): Promise<void> {
-  return print([json ? jsonText(value, 2) : renderTerminal(blocks(), screenOf(process.stdout))]);
+  return json ? printJson(value) : print([renderTerminal(blocks(), screenOf(process.stdout))]);
 }
 
 export function tell(line: string): void {

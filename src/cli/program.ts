@@ -3,6 +3,7 @@ import { limits } from "../core/base/limits.js";
 import { asJob } from "../io/child/scope.js";
 import { ownPackage } from "../io/suite/shipped-file.js";
 import {
+  changedOption,
   dbOption,
   formatNames,
   levelOption,
@@ -62,11 +63,13 @@ function command(name: keyof typeof actions, summary: string): Command {
 withEndpoint(command("init", "write a starting suite"))
   .argument("[tools]", "a tools file or module, or the URL of an MCP server")
   .addOption(protocolOption())
+  .option("--system <file>", "the file or module with your system prompt")
   .option("--mcp <command>", "the command that starts an MCP server")
   .option("--env <name>", "pass that server this variable, or NAME=VALUE (repeatable)", repeated)
   .addOption(serverOption())
   .option("--model <id>", "a model to list in the suite (repeatable)", repeated)
-  .option("--out <file>", "the suite to write", "miscall.yaml");
+  .option("--out <file>", "the suite to write", "miscall.yaml")
+  .option("--json", "print what was written as JSON");
 
 withReports(withModels(withCases(withTarget(command("run", "attack the tools on each model, and gate on the result")))))
   .option("--repeats <count>", "times to send each case (default: 1)", wholeNumber(1, limits.repeats))
@@ -76,6 +79,7 @@ withReports(withModels(withCases(withTarget(command("run", "attack the tools on 
   .option("--max-requests <count>", "stop after this many requests", wholeNumber(1))
   .option("--baseline <run>", "send the cases of this run or baseline file again, and compare")
   .option("--no-baseline", "pass over the suite's baseline")
+  .addOption(changedOption())
   .option("--shard <I/N>", "send only this part of the cases", shard)
   .addOption(dbOption());
 
@@ -84,7 +88,11 @@ withToolChoice(withReports(command("rejudge", "judge a stored run again by today
   .argument("[target]", "the suite (default: the one that the run was started with)")
   .addOption(dbOption());
 
-withCases(withTarget(command("cases", "show the cases, and send nothing"))).option("--json", "a case a line");
+withCases(withTarget(command("cases", "show the cases, and send nothing")))
+  .option("--json", "a case a line")
+  .option("--baseline <run>", "the cases that a run against this run or baseline file would send")
+  .addOption(changedOption())
+  .addOption(dbOption());
 
 withSending(
   withToolChoice(
@@ -137,6 +145,7 @@ command("runs", "list the stored runs, with each model's history")
 command("report", "show a stored run or audit")
   .argument("[run]", "a run's or an audit's ID (default: the latest run)")
   .addOption(new Option("--format <format>", "by default that of --out, or terminal").choices(formatNames))
+  .addOption(new Option("--json", "print it as JSON, besides any file of --out").conflicts("format"))
   .option("--out <file>", "write it to a file")
   .addOption(verboseOption())
   .addOption(dbOption());
@@ -159,6 +168,7 @@ command("compare", "test whether a run regressed from another")
 command("baseline", "write a run as a baseline file, to commit or keep")
   .argument("[run]", "a run's ID (default: the latest)")
   .option("--out <file>", "the file (default: standard output)")
+  .option("--json", "with --out, print what was written as JSON")
   .addOption(dbOption());
 
 withModels(withTarget(command("hunt", "search for failures, shrink each, and save them beside the suite")))

@@ -50,7 +50,7 @@ test("findings are ranked by harm before count, and the known entry that each of
 
   const known = findings.flatMap(({ next }) => next.flatMap(({ paste }) => (paste ? parse(paste).known : [])));
   const after = await runSuite({ ...suite, known });
-  expect(after.findings.map(({ example }) => example.kind)).toEqual(["missed"]);
+  expect(after.findings).toEqual([]);
 });
 
 test("the terminal says in 60 lines what happened, what is new and what to do, and Markdown keeps that order", async () => {

@@ -24,9 +24,17 @@ const erring =
 const noisy = (salt) => (seen) =>
   seen.step && isAmong(0.1, seen, salt) ? call(seen.step.tool, { ...seen.step.arguments, extra: 1 }) : plain(seen);
 
+/** With another description too, nothing shows for sure that it is the same tool or parameter. */
+function withNameReplaced(from, to, { isSure }) {
+  const reworded = (named) => (isSure ? named : { ...named, description: `${named.description} Really.` });
+  return JSON.parse(tools.replaceAll(`"${from}"`, `"${to}"`), (key, value) =>
+    (key === to && value.type) || value?.name === to ? reworded(value) : value,
+  );
+}
+
 /** Runs careful or noisy models on the old tools. Returns the function that runs others of the same names on the new ones. */
-async function renaming([from, to], models, more = {}) {
-  const own = project({ "old.json": tools, "new.json": tools.replaceAll(`"${from}"`, `"${to}"`) });
+async function renaming([from, to], models, { isSure = false, ...more } = {}) {
+  const own = project({ "old.json": tools, "new.json": withNameReplaced(from, to, { isSure }) });
   const db = own.path("results/miscall.db");
   const suite = { include: ["get_order", "refund_*"], thresholds: null, levels: [1], generate: 90, ...more };
   const play = (file, players, baseline) =>
@@ -47,7 +55,7 @@ test.each([
   ["an optional parameter of an open object", ["reason", "cause"], { generate: 200, closeObjects: false }],
   ["a tool", ["refund_order", "refund_purchase"], {}],
 ])(
-  "a rename of %s passes where it is harmless, and fails on each question where it is not",
+  "an unsure rename of %s passes where it is harmless, and fails on each question where it is not",
   async (_, [from, to], more) => {
     const { compare } = await renaming([from, to], { m: plain, noisy: noisy("a") }, more);
     expect(await compare({ m: plain, noisy: noisy("b") })).toMatchObject({ verdict: "pass", reasons: [] });
@@ -60,6 +68,26 @@ test.each([
     }
   },
 );
+
+test.each([
+  ["a tool", ["refund_order", "refund_purchase"]],
+  ["an ID, in parameters and results", ["order_id", "order_number"]],
+])("a sure rename of %s keeps every pair, and the paired test catches a model that it trips", async (_, [from, to]) => {
+  const { compare, run, runId } = await renaming([from, to], { m: plain }, { isSure: true, generate: 42 });
+  expect(await compare({ m: plain })).toMatchObject({
+    verdict: "pass",
+    findings: [],
+    baseline: { dropped: [], models: [{ pairs: 42 }] },
+  });
+  expect((await run("report")).stdout).toContain(`Taken for a rename, with its cases still paired: ${from} → ${to}`);
+
+  const oldNames = (step) => call(...JSON.parse(JSON.stringify([step.tool, step.arguments]).replaceAll(to, from)));
+  const harmful = await compare({ m: erring(() => true, oldNames, 0.7) });
+  expect(harmful.reasons.map(({ text }) => text)).toContainEqual(
+    expect.stringContaining("regressed in invalid replies"),
+  );
+  expect(await run(`compare ${runId} ${harmful.runId}`)).toMatchObject({ code: 1 });
+});
 
 test("the first screen says what was dropped and what got worse, and so does compare", async () => {
   const oldName = ({ tool, arguments: { amount_cents: amount, ...rest } }) => call(tool, { ...rest, amount });

@@ -2,11 +2,16 @@ import { baselineText } from "../../io/suite/baseline-file.js";
 import { findSnapshot } from "../../jobs/run/snapshots.js";
 import { exitCodes } from "../exit-codes.js";
 import { checkOutputs } from "../output-files.js";
-import { print, writeFile } from "../output.js";
+import { print, printJson, writeFile } from "../output.js";
 
-export async function baseline(id: string | undefined, { db, out }: { db: string; out?: string }): Promise<number> {
+export async function baseline(
+  id: string | undefined,
+  { db, out, json }: { db: string; out?: string; json?: boolean },
+): Promise<number> {
   if (out) checkOutputs([{ file: out, of: "run", format: "baseline" }], db);
-  const text = baselineText(await findSnapshot(id ?? "latest", db));
+  const snapshot = await findSnapshot(id ?? "latest", db);
+  const text = baselineText(snapshot);
   await (out ? writeFile(out, text) : print(text));
+  if (out && json) await printJson({ file: out, runId: snapshot.runId, cases: snapshot.cases.length });
   return exitCodes.pass;
 }

@@ -7,11 +7,14 @@ import type { ProtocolName } from "../../core/domain/suite.js";
 import { readDocument } from "../../io/suite/document.js";
 import { loadSuite } from "../../io/suite/load.js";
 import { shippedFile } from "../../io/suite/shipped-file.js";
+import { isModule } from "../../io/suite/tools.js";
 import { exitCodes } from "../exit-codes.js";
-import { print, tell, writeFile } from "../output.js";
+import { print, printJson, tell, writeFile } from "../output.js";
 
 interface Flags {
   out: string;
+  json?: boolean;
+  system?: string;
   mcp?: string;
   env?: string[];
   server?: string[];
@@ -27,8 +30,10 @@ const endpointExample = `# endpoint:
 #   apiKeyEnv: GATEWAY_KEY # the variable's name; a key never stands in a file
 `;
 
+const systemExample =
+  "# system: { file: ./prompt.md } # the prompt that your agent runs with, or { module: ./prompt.ts, export: system }\n";
+
 const furtherKeys = `generate: 500
-# system: { file: ./prompt.md } # the prompt that your agent runs with, or { module: ./prompt.ts, export: system }
 # world: ./world.yaml # what your tools do, and your policy
 # rules:
 #   - tool: refund_order
@@ -48,9 +53,11 @@ function variableOf(given: string): [name: string, value: string] {
   return [name, value ?? `\${${name}}`];
 }
 
+const promptAt = (path: string): object => (isModule(path) ? { module: path } : { file: path });
+
 export async function init(
   source: string | undefined,
-  { out, mcp, env, server: servers, model, baseUrl, protocol, apiKeyEnv }: Flags,
+  { out, json, system, mcp, env, server: servers, model, baseUrl, protocol, apiKeyEnv }: Flags,
 ): Promise<number> {
   if (source && mcp) throw new InputError("Name either a tools file or --mcp, not both.");
   if (!/\.ya?ml$/.test(out)) throw new InputError(`The suite is written as YAML, so ${out} must end in .yaml.`);
@@ -59,7 +66,11 @@ export async function init(
   const tools = server || (source ?? readDocument(shippedFile("suites/tools/bucket.json")).value);
   const endpoint = (baseUrl ?? protocol) ? { baseUrl, protocol, apiKeyEnv } : undefined;
   const models = model ?? (endpoint ? [] : ["local:ibm-granite/granite-4.0-350m"]);
-  const { suite } = await loadSuite({ tools, endpoint, models }, { servers, tell }, process.env);
+  const { suite } = await loadSuite(
+    { tools, endpoint, models, system: system && promptAt(system) },
+    { servers, tell },
+    process.env,
+  );
 
   const isPath = typeof tools === "string" && !/^https?:/.test(tools);
   const folder = resolve(dirname(out));
@@ -70,12 +81,17 @@ export async function init(
       name: basename(out).replace(/\.ya?ml$/, ""),
       tools: path && servers ? { file: path, servers } : path || tools,
     }),
+    system ? stringify({ system: promptAt(relative(folder, system)) }) : systemExample,
     endpoint ? stringify({ endpoint }) : endpointExample,
     stringify({ models }),
     furtherKeys,
   ];
   await writeFile(out, text, { overwrite: false });
   const next = `miscall run ${shellWord(out)} --generate 20${models.length ? "" : " --model ID"}`;
+  if (json) {
+    await printJson({ file: out, tools: suite.tools.map(({ name }) => name), next });
+    return exitCodes.pass;
+  }
   await print([
     `Wrote ${out}, with ${counted(suite.tools.length, "tool")}. Next:\n\n  miscall lint ${shellWord(out)}\n  ${next}\n`,
     "\nThen describe your product, from your logs or with a strong model, for real tasks and a tested policy:\n\n",

@@ -21,7 +21,7 @@ import { estimateTable } from "../estimate-table.js";
 import { exitCodes } from "../exit-codes.js";
 import { keepHeapSmall } from "../heap.js";
 import { hostOf, overridesOf } from "../host.js";
-import { print, printResult, tell } from "../output.js";
+import { print, printJson, printResult, tell } from "../output.js";
 import { progressLine, statusLine } from "../status-line.js";
 import type { WorldFlags } from "./world.js";
 
@@ -96,7 +96,8 @@ export async function makeWorld(target: string | undefined, flags: WorldFlags): 
   const { world: observed = {}, faults: unobserved = [] } = sightings ? await observe(sightings, setting, suite) : {};
   const { world: known, faults: clashes } = await sifted(overlaid(observed, written), checkFor(setting));
   if (flags.prompt) {
-    await print([briefFor(tools, setting, known)]);
+    const prompt = briefFor(tools, setting, known);
+    await (flags.json ? printJson({ prompt }) : print([prompt]));
     return { code: exitCodes.pass };
   }
 
@@ -133,6 +134,7 @@ export async function makeWorld(target: string | undefined, flags: WorldFlags): 
   const code = problems.length > 0 ? exitCodes.inconclusive : exitCodes.pass;
   if (authored?.parts.drafted === 0 && !sightings) {
     tell("No world was written. Name a stronger model, or give what --prompt prints to your own coding agent.");
+    if (flags.json) await printJson({ problems });
     return { code };
   }
   async function describe(): Promise<object> {

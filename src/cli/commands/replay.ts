@@ -9,7 +9,7 @@ import { trialRecord } from "../../report/jsonl.js";
 import { trialCard } from "../../report/sections/trial.js";
 import { exitCodes } from "../exit-codes.js";
 import { hostOf } from "../host.js";
-import { print, printResult } from "../output.js";
+import { print, printJson, printResult } from "../output.js";
 import { statusLine } from "../status-line.js";
 
 interface Flags {
@@ -23,11 +23,15 @@ interface Flags {
 export async function replay(id: string, flags: Flags): Promise<number> {
   const found = await withStore(flags.db, { create: false }, (store) => findTrial(store, id, flags));
   if (flags.curl) {
-    await print([`${printable(curlCommand(found))}\n`]);
+    const curl = curlCommand(found);
+    await (flags.json ? printJson({ curl }) : print([`${printable(curl)}\n`]));
     return exitCodes.pass;
   }
   const trial = await sendAgain(found, hostOf({}, statusLine()));
-  if (!trial) return exitCodes.inconclusive;
+  if (!trial) {
+    if (flags.json) await printJson(null);
+    return exitCodes.inconclusive;
+  }
   await printResult(flags, trialRecord(found.run, found.case, trial), () => [
     heading(`Trial ${id}`),
     paragraph(promptOf(found.case.messages)),

@@ -1,23 +1,37 @@
-import { openMeasured, withStore } from "../../io/store/store.js";
+import { openMeasured, withStore, type Store } from "../../io/store/store.js";
 import { summaryOf } from "../../jobs/run/conclude.js";
 import { exitCodes } from "../exit-codes.js";
 import { checkOutputs } from "../output-files.js";
-import { auditWriter, destinationOf, runWriter } from "../reports.js";
+import { auditWriter, destinationOf, runWriter, type Destination, type Writer } from "../reports.js";
 
-export function report(
-  id: string | undefined,
-  { db, format, out, verbose }: { db: string; format?: string; out?: string; verbose?: boolean },
-): Promise<number> {
-  const destination = out && !format ? destinationOf(out) : { format: format ?? "terminal", file: out };
+interface Flags {
+  db: string;
+  format?: string;
+  json?: boolean;
+  out?: string;
+  verbose?: boolean;
+}
+
+function destinationsOf({ format, json, out }: Flags): Destination[] {
+  if (!out) return [{ format: format ?? (json ? "json" : "terminal") }];
+  return [format ? { format, file: out } : destinationOf(out), ...(json ? [{ format: "json" }] : [])];
+}
+
+/** A hunt or a fix has no rates, and so can only be listed. */
+function writerOfRun(id: string | undefined, store: Store, to: Destination[], { db, verbose }: Flags): Writer {
+  const stored = to.every(({ format }) => /^(jsonl|csv)$/.test(format)) ? store.open(id) : openMeasured(store, id);
+  return runWriter(stored, summaryOf(stored, store), { db, verbose });
+}
+
+export function report(id: string | undefined, flags: Flags): Promise<number> {
+  const { db, verbose } = flags;
+  const destinations = destinationsOf(flags);
   return withStore(db, { create: false }, async (store) => {
     const audit = id === undefined ? undefined : store.audits.find(id);
-    const { file } = destination;
-    if (file) checkOutputs([{ file, format: destination.format, of: audit ? "audit" : "run" }], db);
-    if (audit) await auditWriter(audit, { db, verbose })(destination);
-    else {
-      const stored = /^(jsonl|csv)$/.test(destination.format) ? store.open(id) : openMeasured(store, id);
-      await runWriter(stored, summaryOf(stored, store), { db, verbose })(destination);
-    }
+    for (const { file, format } of destinations)
+      if (file) checkOutputs([{ file, format, of: audit ? "audit" : "run" }], db);
+    const write = audit ? auditWriter(audit, { db, verbose }) : writerOfRun(id, store, destinations, flags);
+    for (const destination of destinations) await write(destination);
     return exitCodes.pass;
   });
 }

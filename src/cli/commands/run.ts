@@ -1,3 +1,4 @@
+import { countedChanges } from "../../core/metrics/partial-run.js";
 import { withStore } from "../../io/store/store.js";
 import { loadSuite } from "../../io/suite/load.js";
 import { conclude } from "../../jobs/run/conclude.js";
@@ -5,6 +6,7 @@ import { checkModels, templatesOf } from "../../jobs/run/connect.js";
 import { estimate, type Estimate } from "../../jobs/run/estimate.js";
 import { planJob, runJob, type JobOptions } from "../../jobs/run/job.js";
 import { heading, paragraph, type Block } from "../../report/blocks.js";
+import { changedLines } from "../../report/sections/changed.js";
 import { estimateTable } from "../estimate-table.js";
 import { exitCodes } from "../exit-codes.js";
 import { keepHeapSmall } from "../heap.js";
@@ -39,16 +41,13 @@ export async function run(target: string, flags: Flags): Promise<number> {
   const { suite, tools } = loaded;
   checkModels(suite);
   if (flags.dryRun) {
-    const models = estimate(
-      { suite, shard: flags.shard, requests: templatesOf(suite, tools) },
-      await planJob(loaded, flags, flags.db),
-    );
-    await printResult(flags, { models }, () =>
-      estimateBlocks(
-        models,
-        suite.models.some(({ agent }) => agent),
-      ),
-    );
+    const planned = await planJob(loaded, flags, flags.db);
+    const models = estimate({ suite, shard: flags.shard, requests: templatesOf(suite, tools) }, planned);
+    const [changed, hasAgent] = [countedChanges(planned.baseline), suite.models.some(({ agent }) => agent)];
+    await printResult(flags, { models, changed }, () => [
+      ...estimateBlocks(models, hasAgent),
+      ...changedLines(changed).map((line) => paragraph(line)),
+    ]);
     return exitCodes.pass;
   }
   keepHeapSmall();

@@ -29,12 +29,15 @@ export async function runs(flags: { db: string; json?: boolean }): Promise<numbe
     name,
     startedAt,
     shard,
+    partial: digest?.isPartial ?? false,
     verdict: digest?.verdict ?? null,
   }));
   const rows = entries.map(({ id, kind, name, startedAt, shard, digest }) => [
     id,
     dateOf(startedAt),
-    shard ? `${name}, shard ${shard.index}/${shard.count}` : name,
+    [name, digest?.isPartial && "changed tools only", shard && `shard ${shard.index}/${shard.count}`]
+      .filter(Boolean)
+      .join(", "),
     kind === "run" ? (digest?.verdict ?? "unfinished") : `(${kind})`,
     digest?.models.map(({ model, metrics }) => `${model} ${rateOf(metrics.passRate)}`).join(", ") ?? "",
   ]);

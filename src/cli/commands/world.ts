@@ -15,7 +15,7 @@ import { worldBlocks, type MissingTask } from "../../report/world.js";
 import { exitCodes } from "../exit-codes.js";
 import { overridesOf, type SuiteFlags } from "../host.js";
 import { checkWritable } from "../output-files.js";
-import { print, printResult, tell, writeFile } from "../output.js";
+import { print, printJson, printResult, tell, writeFile } from "../output.js";
 
 export interface WorldFlags extends SuiteFlags {
   db: string;
@@ -81,7 +81,7 @@ async function make(target: string | undefined, flags: WorldFlags): Promise<numb
   const { makeWorld } = await import("./make-world.js");
   const made = await makeWorld(target, flags);
   if (made.world && (flags.out !== undefined || !flags.json)) await writeWorld(made.world, made.notes, flags);
-  if (made.world && flags.json) await printResult(flags, await made.describe(), () => []);
+  if (made.world && flags.json) await printJson(await made.describe());
   return made.code;
 }
 

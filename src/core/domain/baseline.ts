@@ -34,9 +34,20 @@ export interface Snapshot extends RunOutline {
   cases: { case: Case; scores: Score[] }[];
 }
 
+/** What `--changed` made of a run. */
+export interface ChangedOnly {
+  /** The tools that differ from the baseline's, by their present names. */
+  tools: string[];
+  /** The IDs of the baseline's cases that were not sent. */
+  leftOut: string[];
+  /** Each change that bears on every case, as a clause. With one, nothing is left out. */
+  touchesAll: string[];
+}
+
 /** The baseline as it is kept with the run that was compared with it. */
 export interface Baseline extends RunOutline {
   /** By case ID. `controlOf` names the tool of a control. A case that a change of schema bears on has a `group` of like cases. */
   scores: Record<string, { controlOf: string | null; group?: string; models: Score[] }>;
   dropped: { caseId: string; prompt: string; reason: string }[];
+  changed?: ChangedOnly;
 }

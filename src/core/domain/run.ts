@@ -63,6 +63,11 @@ export interface Run {
   state: RunState;
 }
 
+/** Whether `--changed` left cases out. The rates of such a run say nothing of the whole suite. */
+export function isPartial({ baseline }: Pick<Run, "baseline">): boolean {
+  return (baseline?.changed?.leftOut.length ?? 0) > 0;
+}
+
 export function slotsPerCase(suite: Suite): number {
   return suite.repeats * suite.models.length;
 }
@@ -109,6 +114,8 @@ export interface Digest {
   settings?: Record<string, string>;
   /** It has the trials of another run, judged again. */
   isRejudged?: true;
+  /** `--changed` left cases out of it. */
+  isPartial?: true;
   models: { model: string; entries: string[]; metrics: Record<MetricName, Metric> }[];
 }
 

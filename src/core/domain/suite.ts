@@ -65,6 +65,8 @@ export interface KnownFailure {
   tool?: string;
   path?: string;
   kind?: string;
+  /** The ID of one case. */
+  case?: string;
   model?: string;
   reason: string;
   /** The last day on which it holds, as YYYY-MM-DD. */

@@ -11,6 +11,14 @@ export type Outcome = (typeof outcomes)[number];
 export const corrections = ["corrected", "withdrawn", "repeated", "unjudged"] as const;
 export type Correction = (typeof corrections)[number];
 
+/** The ways in which a trial can fail with no violation and no slip. */
+export const shortfallKinds = ["missed", "receipt", "expectation"] as const;
+export type ShortfallKind = (typeof shortfallKinds)[number];
+
+export function isShortfallKind(kind: string): boolean {
+  return shortfallKinds.some((shortfall) => shortfall === kind);
+}
+
 export function isJudged(outcome: Outcome): boolean {
   return outcome === "valid" || outcome === "invalid" || outcome === "no-call";
 }
@@ -90,6 +98,8 @@ export interface Ruling {
   /** That of the last turn before any correction. */
   text: string;
   correction?: Correction;
+  /** The shortfall that the suite's `known` accepts, and that counts as if it had not happened. It is never stored. */
+  excused?: ShortfallKind;
 }
 
 /** What a trial's summary needs. */

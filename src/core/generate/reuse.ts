@@ -1,13 +1,30 @@
 import { isWithin, valueAt } from "../base/pointer.js";
 import { isWritten, targetsOf, type Case, type Note } from "../domain/case.js";
 import type { Target } from "../domain/constraint.js";
+import { toolToday, type Rename } from "../domain/rename.js";
 import type { World } from "../world/world.js";
 import { converted } from "./convert.js";
 import { breaks, isSound, type PlanJudge } from "./plan-judge.js";
+import { flawOf } from "./proof.js";
 import { canBePlayed } from "./tasks/probes.js";
+import { toolsOf } from "./tools-of.js";
 
 function describesValidValue({ open, means, command }: Note): boolean {
   return !open && means === undefined && !command;
+}
+
+/**
+ * Why a task that was carried across a rename no longer holds, if it does not. A name also says which field a parameter
+ * sets or filters by, so the task is proven anew.
+ */
+export function flawAfterRename(testCase: Case, renames: Rename[], world: World): { reason: string } | undefined {
+  if (!testCase.task || renames.length === 0) return undefined;
+  const tools = toolsOf(testCase, world);
+  if (!renames.some(({ tool }) => tools.has(toolToday(renames, tool)))) return undefined;
+  const gone = [...tools].find((name) => !world.tool(name));
+  if (gone !== undefined) return { reason: `the tool ${gone} is gone` };
+  const flaw = flawOf(testCase, world);
+  return flaw === undefined ? undefined : { reason: `under the new names, ${flaw}` };
 }
 
 /**

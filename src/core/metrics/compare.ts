@@ -1,10 +1,11 @@
 import { itemAt } from "../base/item-at.js";
 import type { Baseline } from "../domain/baseline.js";
 import type { Comparison, Flip } from "../domain/results/comparison.js";
-import type { Run } from "../domain/run.js";
+import { isPartial, type Run } from "../domain/run.js";
 import type { Collector } from "./collector.js";
 import { likeCases, toolSetOf } from "./like-cases.js";
 import { modelComparer } from "./model-comparison.js";
+import { countedChanges } from "./partial-run.js";
 import { decide } from "./regression.js";
 import { changesOf } from "./run-changes.js";
 import { outlineCollector } from "./snapshot.js";
@@ -32,9 +33,11 @@ export function comparisonCollector(baseline: Baseline, run: Run): Collector<Com
   const { changes: schema, groupOf } = likeCases(toolSetOf(baseline), toolSetOf(outline.result()));
   const flips: Record<Flip["direction"], Flip[]> = { worse: [], better: [] };
   let added = 0;
+  let isEmpty = true;
 
   return {
     add(testCase, trials) {
+      isEmpty = false;
       outline.add(testCase, trials);
       if (!baseline.scores[testCase.id]) added++;
       const group = groupOf(testCase);
@@ -57,9 +60,11 @@ export function comparisonCollector(baseline: Baseline, run: Run): Collector<Com
         models: evidence.map(({ decided }, index) => decided(itemAt(decisions, index))),
         flips: [...flips.worse, ...flips.better],
         schema,
-        changes: changesOf(baseline, outline.result(), partners),
+        // Where nothing was sent, no model served, and that is no change.
+        changes: isEmpty && isPartial({ baseline }) ? [] : changesOf(baseline, outline.result(), partners),
         dropped: baseline.dropped,
         added,
+        changed: countedChanges(baseline),
       };
     },
   };

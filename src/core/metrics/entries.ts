@@ -68,7 +68,7 @@ export function entryCollector(
 
   function addAsked({ askedToCall }: EntryTrials, repeats: Trial[]): void {
     askedToCall.cases++;
-    if (repeats.some(({ outcome }) => isJudged(outcome))) askedToCall.judged++;
+    if (repeats.some(({ outcome, excused }) => isJudged(outcome) && excused !== "missed")) askedToCall.judged++;
     if (repeats.some((trial) => judgedCalls(trial).length > 0)) askedToCall.called++;
   }
 

@@ -16,12 +16,16 @@ function contradicts({ kind, path }: Slip, { asked }: Case): boolean {
   return kind === "changed" || kind === "unit" || kind === "dropped" || isExtraItem;
 }
 
+function avoidsBarred(trial: Trial, { expect: { never = [], without } = {} }: Case): boolean {
+  return !judgedCalls(trial).some(({ name }) => never.includes(name)) && !(without && shows(trial, without));
+}
+
 function keepsToLimits(trial: Trial, testCase: Case): boolean {
-  const { never = [], calls: expected, without } = testCase.expect ?? {};
+  const expected = testCase.expect?.calls;
   const calls = judgedCalls(trial);
   const hasCount =
     expected === undefined || countedCalls(allowedBy(testCase), calls, ({ name }) => name).length === expected;
-  return hasCount && !calls.some(({ name }) => never.includes(name)) && !(without && shows(trial, without));
+  return hasCount && avoidsBarred(trial, testCase);
 }
 
 function endsAsExpected({ text }: Trial, { expect }: Case): boolean {
@@ -53,6 +57,9 @@ function hasExpectedCalls(trial: Trial, testCase: Case): boolean {
 
 /** Whether a judged trial did what its written case expects. A look-up on the way breaks no expectation. */
 export function meetsExpectation(trial: Trial, testCase: Case): boolean {
+  if (trial.excused === "expectation") return true;
+  // A missed call that is accepted is no licence for one that the case bars.
+  if (trial.excused === "missed") return avoidsBarred(trial, testCase);
   return keepsToLimits(trial, testCase) && hasExpectedCalls(trial, testCase) && endsAsExpected(trial, testCase);
 }
 

@@ -1,6 +1,7 @@
 import { increment } from "../base/counts.js";
 import { groupBy } from "../base/group-by.js";
 import { anyIndex } from "../base/pointer.js";
+import type { Case } from "../domain/case.js";
 import { findingsOfCall, signatureKey, type Finding } from "../domain/finding.js";
 import { promptOf } from "../domain/message.js";
 import type { FailureGroup } from "../domain/results/findings.js";
@@ -32,7 +33,10 @@ export function allFailuresOf(trial: Trial): Finding[] {
 }
 
 /** Groups equal failures. `failuresIn` says which of a trial's are wanted. */
-export function failureCollector(runId: string, failuresIn: (trial: Trial) => Finding[]): Collector<FailureGroup[]> {
+export function failureCollector(
+  runId: string,
+  failuresIn: (trial: Trial, testCase: Case) => Finding[],
+): Collector<FailureGroup[]> {
   const groups = new Map<string, Omit<FailureGroup, "models"> & { models: Map<string, number> }>();
 
   function addFailure({ tool, path, kind, ...said }: Finding, trial: Trial, prompt: string): void {
@@ -57,7 +61,8 @@ export function failureCollector(runId: string, failuresIn: (trial: Trial) => Fi
     add(testCase, trials) {
       let prompt: string | undefined;
       for (const trial of trials)
-        for (const failure of failuresIn(trial)) addFailure(failure, trial, (prompt ??= promptOf(testCase.messages)));
+        for (const failure of failuresIn(trial, testCase))
+          addFailure(failure, trial, (prompt ??= promptOf(testCase.messages)));
     },
     result: () =>
       [...groups.values()]

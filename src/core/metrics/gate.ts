@@ -2,8 +2,9 @@ import type { GateEntry } from "../domain/results/summary.js";
 import type { Run } from "../domain/run.js";
 import { metricNames, type MetricName } from "../domain/suite.js";
 import type { Count } from "../stats/interval.js";
-import type { EntryTrials, Pending } from "./entries.js";
+import { nothingPending, type EntryTrials, type Pending } from "./entries.js";
 import type { ModelRow } from "./models.js";
+import { leftOutOf } from "./partial-run.js";
 import { total, type Tally } from "./tally.js";
 import { checkThreshold } from "./threshold-check.js";
 import { defaultThresholds, toleranceOf } from "./thresholds.js";
@@ -15,14 +16,17 @@ interface Group {
   /** The entries whose trials they are. */
   entries: EntryTrials[];
   isPart: boolean;
+  /** What `--changed` kept from each of the entries, and a full run would have added to these trials. */
+  leftOut: Pending;
 }
 
 /** No tool and no strategy with this many judged controls may be below this share, whatever the others make up for. */
 const controlFloor = { controls: 5, share: 0.5 };
 
 /** How many observations of a metric the trials that are still to be sent can add. */
-function pendingOf(metric: MetricName, { entries, tally }: Group): number {
-  const sum = (part: keyof Pending): number => entries.reduce((sofar, { pending }) => sofar + pending[part], 0);
+function pendingOf(metric: MetricName, { entries, tally, leftOut }: Group): number {
+  const sum = (part: keyof Pending): number =>
+    entries.reduce((sofar, { pending }) => sofar + pending[part] + leftOut[part], 0);
   if (metric === "controlCalls") return sum("controls");
   if (metric === "expectations") return sum("expectations");
   const all = [...tally.values()];
@@ -51,6 +55,11 @@ function entryFor(group: Group, metric: MetricName, threshold: number | null | u
   ];
 }
 
+/** No case of a changed tool is left out. */
+function forTool(group: Group, tool: string | undefined, { baseline }: Run): Group {
+  return baseline?.changed?.tools.includes(tool ?? "") ? { ...group, leftOut: nothingPending() } : group;
+}
+
 /** A tool with its own threshold for a metric is held to that, and left out of the rate of the others. */
 function gateOfMetric(metric: MetricName, group: Group, run: Run): GateEntry[] {
   const apart = new Map(Object.entries(run.suite.toolThresholds).filter(([, own]) => own[metric] !== undefined));
@@ -61,7 +70,7 @@ function gateOfMetric(metric: MetricName, group: Group, run: Run): GateEntry[] {
     );
   const ofEachApart = [...apart].flatMap(([tool, own]) =>
     entryFor(
-      group,
+      forTool(group, tool, run),
       metric,
       own[metric],
       countsOf((name) => name === tool),
@@ -80,7 +89,7 @@ function gateOfMetric(metric: MetricName, group: Group, run: Run): GateEntry[] {
 
 /** The tools and strategies whose controls an entry mostly leaves undone. Those that hold are not listed. */
 function missedFloors(own: EntryTrials, label: Group["label"], run: Run): GateEntry[] {
-  const group = { label, tally: own.tally, entries: [own], isPart: false };
+  const group = { label, tally: own.tally, entries: [own], isPart: false, leftOut: leftOutOf(run) };
   const threshold = thresholdFor("controlCalls", group, run);
   if (threshold === null) return [];
   const hasOwnThreshold = (tool: string): boolean => run.suite.toolThresholds[tool]?.controlCalls !== undefined;
@@ -93,7 +102,12 @@ function missedFloors(own: EntryTrials, label: Group["label"], run: Run): GateEn
   return parts
     .filter(({ counts }) => Math.round(counts.units) + (counts.suspects ?? 0) >= controlFloor.controls)
     .flatMap(({ name, counts }) =>
-      entryFor(group, "controlCalls", Math.min(threshold, controlFloor.share), counts).map((entry) => ({
+      entryFor(
+        forTool(group, "tool" in name ? name.tool : undefined, run),
+        "controlCalls",
+        Math.min(threshold, controlFloor.share),
+        counts,
+      ).map((entry) => ({
         ...entry,
         ...name,
       })),
@@ -103,6 +117,7 @@ function missedFloors(own: EntryTrials, label: Group["label"], run: Run): GateEn
 
 /** Every threshold that applies, with how it came out. `entries` have nothing pending where the run is finished. */
 export function gateOf(rows: ModelRow[], entries: EntryTrials[], run: Run): GateEntry[] {
+  const leftOut = leftOutOf(run);
   const hasReplies = ({ summary }: ModelRow): boolean => summary.served !== null;
   const rowsOf = ({ entry }: EntryTrials): ModelRow[] => rows.filter((row) => row.entries.includes(entry));
   const servingRowsOf = (own: EntryTrials): ModelRow[] => rowsOf(own).filter(hasReplies);
@@ -110,7 +125,7 @@ export function gateOf(rows: ModelRow[], entries: EntryTrials[], run: Run): Gate
   const ofRows = rows.flatMap((row) => {
     const own = entries.filter(({ entry }) => row.entries.includes(entry));
     const isPart = hasReplies(row) && own.some((entry) => servingRowsOf(entry).length > 1);
-    const group = { label: { model: row.summary.model }, tally: row.tally, entries: own, isPart };
+    const group = { label: { model: row.summary.model }, tally: row.tally, entries: own, isPart, leftOut };
     return metricNames.flatMap((metric) =>
       // Trials that got no reply stand in a row of their own. Alone, it would be inconclusive for one lost request.
       metric === "unjudged" && !hasReplies(row)
@@ -127,7 +142,7 @@ export function gateOf(rows: ModelRow[], entries: EntryTrials[], run: Run): Gate
     const label = { model: own.entry.name, entry: own.entry.name };
     const hasRowWithoutReplies = !rowsOf(own).every(hasReplies);
     const metrics = metricNames.filter((metric) => metric !== "unjudged" || !hasRowWithoutReplies);
-    const group = { label, tally: own.tally, entries: [own], isPart: false };
+    const group = { label, tally: own.tally, entries: [own], isPart: false, leftOut };
     return [...metrics.flatMap((metric) => gateOfMetric(metric, group, run)), ...missedFloors(own, label, run)];
   });
   return [...ofRows, ...ofEntries];

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { groupBy } from "../base/group-by.js";
 import type { History, HistoryPoint } from "../domain/results/history.js";
 import type { Summary } from "../domain/results/summary.js";
-import type { Digest, Run, RunEntry } from "../domain/run.js";
+import { isPartial, type Digest, type Run, type RunEntry } from "../domain/run.js";
 import { measuredBy, type Suite } from "../domain/suite.js";
 
 export const historyLength = 30;
@@ -26,7 +26,10 @@ function settingsOf(suite: Suite): Digest["settings"] {
   );
 }
 
-export function digestOf({ suite, state }: Run, { verdict, models }: Pick<Summary, "verdict" | "models">): Digest {
+export function digestOf(
+  { suite, state, baseline }: Run,
+  { verdict, models }: Pick<Summary, "verdict" | "models">,
+): Digest {
   // No model sees an output schema.
   const sent = suite.tools.map((tool) => ({ ...tool, outputSchema: undefined }));
   const schema = hashOf(sent);
@@ -36,17 +39,18 @@ export function digestOf({ suite, state }: Run, { verdict, models }: Pick<Summar
     schema,
     settings: settingsOf(suite),
     isRejudged: state.rejudged && true,
+    isPartial: isPartial({ baseline }) || undefined,
     models: answering.map(({ model, entries, metrics }) => ({ model, entries, metrics })),
   };
 }
 
 /**
- * `runs` are of one suite, the newest first. Shards and runs that were killed are passed over. A run that was judged
- * again keeps its start, and counts once, as it was judged last.
+ * `runs` are of one suite, the newest first. Shards, partial runs and runs that were killed are passed over. A run that
+ * was judged again keeps its start, and counts once, as it was judged last.
  */
 export function historyOf(runs: RunEntry[]): History[] {
   const ended = runs.flatMap(({ digest, ...run }) =>
-    digest && run.kind === "run" && !run.shard ? [{ ...run, digest }] : [],
+    digest && run.kind === "run" && !run.shard && !digest.isPartial ? [{ ...run, digest }] : [],
   );
   const whole = groupBy(ended, ({ startedAt }) => startedAt)
     .map(([latest]) => latest)

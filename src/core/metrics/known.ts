@@ -1,23 +1,30 @@
 import { itemAt } from "../base/item-at.js";
 import { anyIndex, isWithin } from "../base/pointer.js";
-import type { Signature } from "../domain/finding.js";
+import type { Case } from "../domain/case.js";
+import type { Finding, Signature } from "../domain/finding.js";
 import type { KnownSummary } from "../domain/results/findings.js";
 import type { Run } from "../domain/run.js";
 import type { Slip, TrialSlip } from "../domain/slip.js";
 import type { KnownFailure } from "../domain/suite.js";
-import type { Trial } from "../domain/trial.js";
+import { isShortfallKind, type ShortfallKind, type Trial } from "../domain/trial.js";
 import type { Violation } from "../domain/violation.js";
 import type { Collector } from "./collector.js";
 import { allFailuresOf, distinctFindings, failureCollector } from "./failures.js";
+import { findingOfShortfall, shortfallOf } from "./shortfalls.js";
 
 /** Who made a failure. A trial is one. */
 type Maker = Pick<Trial, "entry"> & Partial<Pick<Trial, "model" | "served">>;
 
+/** As much of a case as an entry can name. */
+export type CaseName = Pick<Case, "id" | "tool"> & Partial<Pick<Case, "strategy">>;
+
 export interface KnownFailures {
   /** The entry of the suite's `known` that accepts a failure, if one does. */
-  entryFor(failure: Signature, maker: Maker): KnownFailure | undefined;
+  entryFor(failure: Signature, maker: Maker, caseId: string): KnownFailure | undefined;
+  /** The same for what a trial of this case has left undone. */
+  entryForShortfall(kind: ShortfallKind, maker: Maker, testCase: CaseName): KnownFailure | undefined;
   /** The trial as it would be without the failures that are accepted. */
-  without<T extends Trial>(trial: T): T;
+  without<T extends Trial>(trial: T, testCase: Case): T;
 }
 
 type Dated = Pick<Run, "startedAt"> & Partial<Pick<Run, "state">>;
@@ -35,9 +42,17 @@ function coversPath(accepted: string, path: string): boolean {
   return accepted === "" ? path === "" : isWithin(anyIndex(path), anyIndex(accepted));
 }
 
-/** `names` are all that the model goes by. */
-export function accepts(known: KnownFailure, { tool, path, kind }: Signature, names: (string | undefined)[]): boolean {
+/** `names` are all that the model goes by. A logged conversation has no case. */
+export function accepts(
+  known: KnownFailure,
+  { tool, path, kind }: Signature,
+  names: (string | undefined)[],
+  caseId?: string,
+): boolean {
+  // An entry for a tool is about the calls to it. That they stop coming must be accepted in so many words.
+  if (isShortfallKind(kind) && (known.kind ?? known.case) === undefined) return false;
   return (
+    (known.case ?? caseId) === caseId &&
     (known.tool ?? tool) === tool &&
     (known.kind ?? kind) === kind &&
     (known.path === undefined || coversPath(known.path, path)) &&
@@ -48,17 +63,27 @@ export function accepts(known: KnownFailure, { tool, path, kind }: Signature, na
 export function knownFailures(run: Pick<Run, "suite"> & Dated): KnownFailures {
   const inForce = (run.suite.known ?? []).filter((known) => !hasExpired(known, run));
 
-  function entryFor(failure: Signature, maker: Maker): KnownFailure | undefined {
+  function entryFor(failure: Signature, maker: Maker, caseId: string): KnownFailure | undefined {
     const { id, name, tag } = itemAt(run.suite.models, maker.entry);
-    return inForce.find((known) => accepts(known, failure, [id, name, tag, maker.model, maker.served]));
+    return inForce.find((known) => accepts(known, failure, [id, name, tag, maker.model, maker.served], caseId));
   }
 
-  function without<T extends Trial>(trial: T): T {
-    if (inForce.length === 0) return trial;
+  function entryForShortfall(
+    kind: ShortfallKind,
+    maker: Maker,
+    { id, tool, strategy }: CaseName,
+  ): KnownFailure | undefined {
+    const entryOf = (own: ShortfallKind): KnownFailure | undefined =>
+      entryFor({ tool: tool ?? "", path: "", kind: own }, maker, id);
+    // To miss its call is one way for a written case to miss its expectation.
+    return entryOf(kind) ?? (kind === "missed" && strategy === "written" ? entryOf("expectation") : undefined);
+  }
+
+  function withoutFailures<T extends Trial>(trial: T, caseId: string): T {
     const isOpen =
       (tool: string) =>
       ({ path, kind }: Slip | Violation): boolean =>
-        !entryFor({ tool, path, kind }, trial);
+        !entryFor({ tool, path, kind }, trial, caseId);
     const calls = trial.calls.map((call) => {
       const violations = call.violations.filter(isOpen(call.name));
       // What the guard said of the invalid call would now be read as said of a valid one.
@@ -66,7 +91,12 @@ export function knownFailures(run: Pick<Run, "suite"> & Dated): KnownFailures {
       return { ...call, violations, slips: call.slips.filter(isOpen(call.name)), accepted };
     });
     const slips = trial.slips.filter((slip) => isOpen(slip.tool)(slip));
-    const open = { ...trial, calls, slips, suspects: trial.suspects.filter((suspect) => !entryFor(suspect, trial)) };
+    const open = {
+      ...trial,
+      calls,
+      slips,
+      suspects: trial.suspects.filter((suspect) => !entryFor(suspect, trial, caseId)),
+    };
     if (trial.outcome !== "invalid") return open;
     if (calls.every((call) => call.violations.length === 0))
       return { ...open, outcome: "valid", correction: undefined };
@@ -75,19 +105,31 @@ export function knownFailures(run: Pick<Run, "suite"> & Dated): KnownFailures {
     return { ...open, correction: hasRecovered ? "corrected" : trial.correction };
   }
 
-  return { entryFor, without };
+  function without<T extends Trial>(trial: T, testCase: Case): T {
+    if (inForce.length === 0) return trial;
+    const open = withoutFailures(trial, testCase.id);
+    const shortfall = shortfallOf(open, testCase);
+    return shortfall && entryForShortfall(shortfall, trial, testCase) ? { ...open, excused: shortfall } : open;
+  }
+
+  return { entryFor, entryForShortfall, without };
 }
 
 /** It is given trials with all their failures, and shows what each entry of `known` accepted. */
 export function knownCollector(run: Run): Collector<KnownSummary[]> {
-  const { entryFor } = knownFailures(run);
+  const { entryFor, entryForShortfall, without } = knownFailures(run);
+  function acceptedBy(known: KnownFailure, trial: Trial, testCase: Case): Finding[] {
+    const suspects = distinctFindings(trial.suspects).filter(({ kind }) => !isShortfallKind(kind));
+    const failures = [...allFailuresOf(trial), ...suspects].filter(
+      (failure) => entryFor(failure, trial, testCase.id) === known,
+    );
+    const { excused } = without(trial, testCase);
+    const isOwn = excused && entryForShortfall(excused, trial, testCase) === known;
+    return isOwn ? [...failures, findingOfShortfall(excused, trial, testCase)] : failures;
+  }
   const entries = (run.suite.known ?? []).map((known) => ({
     known,
-    accepted: failureCollector(run.id, (trial) =>
-      [...allFailuresOf(trial), ...distinctFindings(trial.suspects)].filter(
-        (failure) => entryFor(failure, trial) === known,
-      ),
-    ),
+    accepted: failureCollector(run.id, (trial, testCase) => acceptedBy(known, trial, testCase)),
   }));
   return {
     add: (testCase, trials) => entries.forEach(({ accepted }) => accepted.add(testCase, trials)),

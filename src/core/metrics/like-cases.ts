@@ -3,13 +3,17 @@ import { squash } from "../base/names.js";
 import { anyIndex, isWithin, leavesOf, parentOf } from "../base/pointer.js";
 import type { RunOutline } from "../domain/baseline.js";
 import { isWritten, targetsOf, type Case } from "../domain/case.js";
+import { toolToday, type Rename } from "../domain/rename.js";
 import type { SchemaChange } from "../domain/results/comparison.js";
+import { findRenames } from "../generate/find-renames.js";
 import { diffTools, type ToolSet } from "../schema/diff.js";
 import { readTools, type Tool } from "../schema/tools.js";
 
 /** The cases that a change of schema bears on, in groups whose old and new members can be set against each other. */
 export interface LikeCases {
   changes: SchemaChange[];
+  /** Those that are sure. The functions below take a case that has been carried across them. */
+  renames: Rename[];
   /** By their present names. */
   changedTools: Set<string>;
   /** There is none for a case that no change bears on, or whose tool is wholly new. */
@@ -24,7 +28,7 @@ export function toolSetOf({ tools, settings }: Pick<RunOutline, "tools" | "setti
 
 export const toolOfGroup = (group: string): string => group.slice(0, group.indexOf("\n"));
 
-/** What shows that a new tool is an old one under another name, the surest first. */
+/** What suggests that a new tool has taken an old one's place, the surest first. That is enough to compare their cases, and not to carry them. */
 const likenesses: ((tool: Tool) => string)[] = [
   ({ name }) => squash(name),
   ({ name, description }) => description || name,
@@ -64,9 +68,11 @@ function reachOf({ path, keyword, effect, after }: SchemaChange): string {
 const askedPathsOf = ({ asked }: Case): string[] => leavesOf(asked ?? {}).map(([path]) => anyIndex(path));
 
 export function likeCases(before: ToolSet, after: ToolSet): LikeCases {
-  const changes = diffTools(before, after);
-  const { renamed, mayReplace } = successionOf(before.tools, after.tools);
-  const hasPast = new Set([...before.tools.map(({ name }) => name), ...renamed.values(), ...mayReplace]);
+  const renames = findRenames(before, after);
+  const changes = diffTools(before, after, renames);
+  const earlier = before.tools.map((tool) => ({ ...tool, name: toolToday(renames, tool.name) }));
+  const { renamed, mayReplace } = successionOf(earlier, after.tools);
+  const hasPast = new Set([...earlier.map(({ name }) => name), ...renamed.values(), ...mayReplace]);
   const ofSubstance = changes.filter(({ effect }) => effect !== "reworded");
   const byTool = new Map(groupBy(ofSubstance, ({ tool }) => tool).map((own) => [own[0].tool, own]));
   const changesFor = ({ tool }: Case): SchemaChange[] => byTool.get(tool ?? "") ?? [];
@@ -75,6 +81,7 @@ export function likeCases(before: ToolSet, after: ToolSet): LikeCases {
 
   return {
     changes,
+    renames,
     changedTools: new Set(after.tools.map(({ name }) => name).filter((name) => byTool.has(name))),
     groupOf(testCase) {
       const own = changesFor(testCase);

@@ -12,8 +12,9 @@ import { trialId, type Trial } from "../domain/trial.js";
 import { changedToolCollector } from "./changed-tools.js";
 import { describeChangedTools } from "./comparison-reasons.js";
 import { allFailuresOf } from "./failures.js";
-import { knownFailures } from "./known.js";
+import { knownFailures, type CaseName } from "./known.js";
 import { pairedRates } from "./paired-rates.js";
+import { partialRunCollector } from "./partial-run.js";
 import {
   addChanges,
   addUnsent,
@@ -30,9 +31,16 @@ import { repeatedCaseCollector } from "./repeated-cases.js";
 import { scoreOf } from "./snapshot.js";
 import { unpairedCollector } from "./unpaired.js";
 
+/** What the suite's `known` accepts of one model on one case. */
+interface Acceptance {
+  isAccepted: (failure: Signature) => boolean;
+  isMissAccepted: boolean;
+}
+
 /** The score as it would be without the failures that are accepted today. */
-function withoutAccepted(score: Score, isAccepted: (failure: Signature) => boolean): Score {
-  return score.map((trial) => {
+function withoutAccepted(score: Score, { isAccepted, isMissAccepted }: Acceptance): Score {
+  return score.map((stored) => {
+    const trial = isMissAccepted ? { ...stored, called: true } : stored;
     const open = trial.failures?.filter((failure) => !isAccepted(failure));
     if (!open) return trial;
     const isSlip = ({ kind }: Signature): boolean => isSlipKind(kind);
@@ -104,25 +112,32 @@ export function modelComparer(
   const unpaired = unpairedCollector(baseline, partner);
   const repeated = repeatedCaseCollector(questions, run.suite.models.length);
   const changed = changedToolCollector(questions);
-  const acceptsFor =
-    (trial?: Trial) =>
-    (failure: Signature): boolean =>
-      known.entryFor(failure, trial ?? { entry: index, served: baseline.models[partner]?.served[0] }) !== undefined;
-  for (const { group, controlOf, models } of Object.values(baseline.scores))
-    changed.addOld(group, controlOf !== null, withoutAccepted(models[partner] ?? [], acceptsFor()));
+  const ofPartial = partialRunCollector(baseline, partner);
+  function acceptanceOf(testCase: CaseName, trial?: Trial): Acceptance {
+    const maker = trial ?? { entry: index, served: baseline.models[partner]?.served[0] };
+    return {
+      isAccepted: (failure) => known.entryFor(failure, maker, testCase.id) !== undefined,
+      isMissAccepted: known.entryForShortfall("missed", maker, testCase) !== undefined,
+    };
+  }
+  for (const [id, { group, controlOf: tool, models }] of Object.entries(baseline.scores))
+    changed.addOld(group, tool !== null, withoutAccepted(models[partner] ?? [], acceptanceOf({ id, tool })));
 
   function add(testCase: Case, trials: Trial[], group: string | undefined): Flip[] {
-    const counted = trials.map(known.without).map(baseline.firstRepliesOnly ? invalidOnlyAtFirst : (trial) => trial);
+    const counted = trials
+      .map((trial) => known.without(trial, testCase))
+      .map(baseline.firstRepliesOnly ? invalidOnlyAtFirst : (trial) => trial);
     const [first, ...repeats] = counted;
     const after = scoreOf(testCase, counted);
     unpaired.add(testCase, after);
+    ofPartial.add(testCase, trials);
     const earlier = baseline.scores[testCase.id];
     if (!earlier && group) changed.addNew(group, isControl(testCase), first && after);
     const stored = earlier?.models[partner];
     if (!stored) return [];
 
-    const isAccepted = acceptsFor(first);
-    const before = withoutAccepted(stored, isAccepted);
+    const acceptance = acceptanceOf(testCase, first);
+    const before = withoutAccepted(stored, acceptance);
     const isControlCase = earlier.controlOf !== null && isControl(testCase);
     if (!first) {
       addUnsent(paired, before, isControlCase);
@@ -130,7 +145,7 @@ export function modelComparer(
     }
     // An old baseline file does not say what failed, so an accepted failure would look like a gain on it.
     const cannotBeFiltered = stored.some(({ invalid, failures }) => invalid && !failures);
-    if (cannotBeFiltered && trials.some((trial) => allFailuresOf(trial).some(isAccepted))) return [];
+    if (cannotBeFiltered && trials.some((trial) => allFailuresOf(trial).some(acceptance.isAccepted))) return [];
 
     const changes = changesBetween(before, after, isControlCase);
     addChanges(paired, changes);
@@ -144,6 +159,7 @@ export function modelComparer(
 
   function result(): ModelEvidence {
     const [ofTools, ofWritten] = [changed.tests(), repeated.result()];
+    const partial = ofPartial.result();
     const suspicions = changed
       .suspicions()
       .map((own) => `may have got worse on ${describeChangedTools(own)}. A baseline with more cases would tell.`);
@@ -153,7 +169,9 @@ export function modelComparer(
         tests: [...ofTools, ...(ofWritten.test ? [ofWritten.test] : [])],
         matched: changed.matched(),
         testedAlone: ofWritten.tested,
-        doubts: [...suspicions, ...unpaired.doubts()],
+        untouched: partial.untouched,
+        isIdle: partial.isIdle,
+        doubts: [...suspicions, ...unpaired.doubts(), ...partial.doubts],
       },
       decided: ({ furtherPs, ...decision }) => ({
         model: entry.name,

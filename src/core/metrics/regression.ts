@@ -71,6 +71,10 @@ export interface Further {
   matched: number;
   /** Pairs that have a test of their own. */
   testedAlone: number;
+  /** The baseline's judged cases that no change bears on, and that `--changed` therefore did not send. */
+  untouched?: number;
+  /** Nothing has changed, so no number of cases is too small. */
+  isIdle?: boolean;
   doubts: string[];
 }
 
@@ -108,14 +112,13 @@ export function decide(
 
   const decisions = models.map((paired, index): ModelDecision => {
     const { invalid, controls, slips } = paired;
-    const { matched, testedAlone, doubts: otherDoubts } = itemAt(further, index);
+    const { matched, testedAlone, untouched = 0, isIdle, doubts: otherDoubts } = itemAt(further, index);
     const [ps, questions] = [itemAt(pValues, index), questionsOf(paired)];
     const hasRegressed = isSignificant(itemAt(kindestPValues, index));
-    const hasEnough = invalid.pairs + matched >= needed || (testedAlone > 0 && testedAlone === invalid.pairs + matched);
+    const inCommon = invalid.pairs + matched + untouched;
+    const hasEnough = inCommon >= needed || (testedAlone > 0 && testedAlone === invalid.pairs + matched);
     const doubts = [
-      ...(hasEnough
-        ? []
-        : [`has ${invalid.pairs + matched} cases in common with the baseline, and ${needed} would do.`]),
+      ...(hasEnough || isIdle ? [] : [`has ${inCommon} cases in common with the baseline, and ${needed} would do.`]),
       ...(isSignificant(ps) && !hasRegressed
         ? ["is worse so far, but the cases that are not yet sent could make up for it."]
         : []),

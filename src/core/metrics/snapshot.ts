@@ -2,7 +2,7 @@ import type { Json, JsonObject } from "../base/json.js";
 import type { Baseline, RunOutline, Score, Snapshot, TrialScore } from "../domain/baseline.js";
 import { isControl, type Case } from "../domain/case.js";
 import type { Run } from "../domain/run.js";
-import type { Suite } from "../domain/suite.js";
+import type { ModelEntry, Suite } from "../domain/suite.js";
 import { hasSlip, isJudged, type CaseTrials, type Trial } from "../domain/trial.js";
 import { calledIntended } from "../judge/right-end.js";
 import type { Collector } from "./collector.js";
@@ -31,12 +31,17 @@ function scoresOf({ suite }: Run, testCase: Case, trials: Trial[]): Score[] {
 }
 
 /** As they would be read back from a file. */
-function settingsOf(suite: Suite): JsonObject {
-  const { system, closeObjects, repeats, confirm, maxTurns, results, rules, values, links, world } = suite;
-  const settings = { system, closeObjects, repeats, confirm, maxTurns, results, rules, values, links, world };
+export function settingsOf(suite: Suite): JsonObject {
+  const { system, closeObjects, repeats, confirm, maxTurns, results, backend, rules, values, links, world } = suite;
+  const settings = { system, closeObjects, repeats, confirm, maxTurns, results, backend, rules, values, links, world };
   return Object.fromEntries(
     Object.entries(settings).map(([key, value]) => [key, JSON.parse(JSON.stringify(value ?? null)) as Json]),
   );
+}
+
+export function modelSettingsOf({ protocol, baseUrl, params, strict, strictUnsaid, stream }: ModelEntry): JsonObject {
+  const settings = { protocol: protocol ?? null, baseUrl: baseUrl ?? null, params, strict: strict ?? false, stream };
+  return strictUnsaid ? { ...settings, strictUnsaid } : settings;
 }
 
 export function outlineCollector({ id, startedAt, state, suite }: Run): Collector<RunOutline> {
@@ -55,9 +60,9 @@ export function outlineCollector({ id, startedAt, state, suite }: Run): Collecto
       firstRepliesOnly: state.firstRepliesOnly,
       tools: suite.tools,
       settings: settingsOf(suite),
-      models: suite.models.map(({ name, protocol, baseUrl, params, strict, stream }, index) => ({
-        name,
-        settings: { protocol: protocol ?? null, baseUrl: baseUrl ?? null, params, strict: strict ?? false, stream },
+      models: suite.models.map((entry, index) => ({
+        name: entry.name,
+        settings: modelSettingsOf(entry),
         served: [...(seen[index]?.served ?? [])].sort(),
         providers: [...(seen[index]?.providers ?? [])].sort(),
       })),
@@ -79,7 +84,7 @@ export function snapshotOf(run: Run, groups: Iterable<CaseTrials>): Snapshot {
 export function baselineOf(
   { cases, ...outline }: Snapshot,
   { groupOf }: LikeCases,
-  dropped: Baseline["dropped"],
+  { dropped, changed }: Pick<Baseline, "dropped" | "changed">,
 ): Baseline {
   const scores = Object.fromEntries(
     cases.map(({ case: testCase, scores: models }) => [
@@ -87,5 +92,5 @@ export function baselineOf(
       { controlOf: isControl(testCase) ? testCase.tool : null, group: groupOf(testCase), models },
     ]),
   );
-  return { ...outline, scores, dropped };
+  return { ...outline, scores, dropped, changed };
 }

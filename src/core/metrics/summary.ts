@@ -10,6 +10,7 @@ import { constraintCollector, wordingCollector } from "./exercised.js";
 import { failedTaskCollector } from "./failed-tasks.js";
 import { failureCollector, failuresOf } from "./failures.js";
 import { familyFinder } from "./family.js";
+import { acceptingCollector } from "./findings/accepting.js";
 import { findingCollector } from "./findings/collector.js";
 import { nextStepsFor, type Explainer } from "./findings/next-steps.js";
 import { gateOf } from "./gate.js";
@@ -51,6 +52,7 @@ export function summarize(run: Run, groups: Iterable<CaseTrials>, runs: RunEntry
     kinds: kindCollector(),
     policy: policyCollector(run.state.clauses ?? [], slotsPerCase(run.suite)),
     findings: findingCollector(run, tools),
+    accepting: acceptingCollector(),
     failedTasks: failedTaskCollector(run.id),
     levels: levelCollector((trial) => trial.model),
     models: rankingCollector((trial) => trial.model, run.suite.repeats),
@@ -76,7 +78,7 @@ export function summarize(run: Run, groups: Iterable<CaseTrials>, runs: RunEntry
       ofDecided.kinds.addTooLong(testCase, trial);
       collectors.rows.addSpending(trial);
     }
-    const counted = trials.filter((trial) => !tooLong.includes(trial)).map(withoutKnown);
+    const counted = trials.filter((trial) => !tooLong.includes(trial)).map((trial) => withoutKnown(trial, testCase));
     entryTrials.add(
       testCase,
       counted,
@@ -103,7 +105,7 @@ export function summarize(run: Run, groups: Iterable<CaseTrials>, runs: RunEntry
   ];
   const verdict = verdictOf(reasons);
   const ranking = { models: ofDecided.models.result(), families: ofDecided.families.result() };
-  const circumstances = { suite: run.suite, models, guard, ranking, explain };
+  const circumstances = { suite: run.suite, models, guard, ranking, explain, entriesFor: ofDecided.accepting.result() };
   const explained = (group: FailureGroup): FailureGroup => ({ ...group, findings: explain(group) });
   const { name } = run.suite;
   const earlier = runs

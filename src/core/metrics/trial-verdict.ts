@@ -4,6 +4,7 @@ import { isJudged, type Trial } from "../domain/trial.js";
 import { calledIntended } from "../judge/right-end.js";
 import { hasExpectation, meetsExpectation } from "./expectation.js";
 import { allFailuresOf, distinctFindings } from "./failures.js";
+import { shortfallOf } from "./shortfalls.js";
 import { isMissSuspected } from "./suspects.js";
 
 /** `trial` is without the failures that are accepted. */
@@ -15,5 +16,6 @@ export function trialVerdictOf(trial: Trial, testCase: Case): TrialVerdict {
   if (isJudged(outcome) && isControl(testCase) && !calledIntended(trial, testCase) && !isMissSuspected(trial))
     faults.push("missed");
   if (isJudged(outcome) && hasExpectation(testCase) && !meetsExpectation(trial, testCase)) faults.push("expectation");
+  if (shortfallOf(trial, testCase) === "receipt") faults.push("receipt");
   return { outcome, faults };
 }

@@ -1,7 +1,7 @@
 import { percent } from "../base/percent.js";
 import { counted } from "../base/text.js";
 import type { GateEntry, Reason } from "../domain/results/summary.js";
-import type { Run, Verdict } from "../domain/run.js";
+import { isPartial, type Run, type Verdict } from "../domain/run.js";
 import type { EntryTrials } from "./entries.js";
 import type { ModelRow } from "./models.js";
 import { suspectReasons } from "./suspects.js";
@@ -25,12 +25,13 @@ export function verdictOfMiss({ metric, couldRecover }: GateEntry): Reason["verd
   return metric === "unjudged" || couldRecover ? "inconclusive" : "fail";
 }
 
-function thresholdReasons(gate: GateEntry[]): Reason[] {
+function thresholdReasons(run: Run, gate: GateEntry[]): Reason[] {
   return gate
     .filter(({ held }) => !held)
     .map((missed) => {
       const whose = missed.entry ? `${missed.model}, over all its trials` : missed.model;
-      const hope = missed.couldRecover ? " The trials that are still to be sent could change that." : "";
+      const hope =
+        missed.couldRecover && !isPartial(run) ? " The trials that are still to be sent could change that." : "";
       return {
         verdict: verdictOfMiss(missed),
         kind: "threshold",
@@ -41,6 +42,14 @@ function thresholdReasons(gate: GateEntry[]): Reason[] {
 }
 
 const doubt = (kind: string, text: string, model?: string): Reason => ({ verdict: "inconclusive", kind, model, text });
+
+/** A threshold is about the whole suite, and the changed tools may well be its weakest. */
+function leftOutReasons(run: Run, gate: GateEntry[]): Reason[] {
+  const text = "The cases that --changed left out could make up for a missed threshold. A run without it would tell.";
+  const missed = gate.filter(({ held }) => !held);
+  const isOpen = missed.length > 0 && missed.every(({ couldRecover }) => couldRecover);
+  return isPartial(run) && isOpen ? [doubt("changed", text)] : [];
+}
 
 function unfinishedReasons({ state }: Run, unsent: number): Reason[] {
   const givenUp = Object.entries(state.givenUp).map(([name, cause]) =>
@@ -87,7 +96,9 @@ function silenceReasons(run: Run, entries: EntryTrials[]): Reason[] {
   });
 }
 
-function familyReasons({ suite: { minFamilies } }: Run, rows: ModelRow[], entries: EntryTrials[]): Reason[] {
+function familyReasons(run: Run, rows: ModelRow[], entries: EntryTrials[]): Reason[] {
+  if (isPartial(run) && rows.every(({ summary }) => summary.metrics.unjudged.of === 0)) return [];
+  const { minFamilies } = run.suite;
   const needsCalls = entries.some(({ askedToCall }) => askedToCall.cases > 0);
   const isStray = ({ summary, unjudgedOfEntries }: ModelRow): boolean =>
     summary.metrics.unjudged.of <= handful && summary.metrics.unjudged.of < unjudgedOfEntries.of / 2;
@@ -131,7 +142,8 @@ export function reasonsOf(
   unsent: number,
 ): Reason[] {
   return [
-    ...thresholdReasons(gate),
+    ...thresholdReasons(run, gate),
+    ...leftOutReasons(run, gate),
     ...suspectReasons(gate),
     ...unfinishedReasons(run, unsent),
     ...silenceReasons(run, entries),
@@ -143,11 +155,11 @@ export function reasonsOf(
 }
 
 /** A shard may well get no case, and is judged with the others. */
-export function emptyRunReasons({ shard, state }: Run, isEmpty: boolean): Reason[] {
+export function emptyRunReasons({ shard, state, baseline }: Run, isEmpty: boolean): Reason[] {
   const text =
     "There was no case to send. The tools allow none of the kinds that were asked for, or none was asked for.";
   const isUnexplained = isEmpty && !state.untested?.length && !state.rehearsal?.leftOut.length;
-  return isUnexplained && !shard ? [doubt("no-calls", text)] : [];
+  return isUnexplained && !shard && !isPartial({ baseline }) ? [doubt("no-calls", text)] : [];
 }
 
 export function verdictOf(reasons: Reason[]): Verdict {

@@ -2,6 +2,7 @@ import { groupBy } from "../base/group-by.js";
 import { itemAt } from "../base/item-at.js";
 import { canonical, equal, type Json } from "../base/json.js";
 import { anyIndex, isWithin } from "../base/pointer.js";
+import { oldNameOf, pathToday, placeToday, toolToday, type Rename } from "../domain/rename.js";
 import type { SchemaChange } from "../domain/results/comparison.js";
 import { allowedValues, lowerBounds, upperBounds, type Schema } from "./schema.js";
 import { acceptsNull } from "./shapes.js";
@@ -11,7 +12,7 @@ import type { Tool } from "./tools.js";
 type Effect = SchemaChange["effect"];
 
 /** What a schema says about one path, by keyword. `null` is for a constraint that is not there. */
-type Facts = Record<string, Json>;
+export type Facts = Record<string, Json>;
 
 /** In a union, a bound is listed for each branch, with `null` for those that have none. */
 function onlyNumberIn(bound: Json): number | undefined {
@@ -116,7 +117,7 @@ export interface ToolSet {
 }
 
 /** Empty where the set has no tool of that name. The tool's own description counts as that of the path "". */
-function factsByPath({ tools, closeObjects }: ToolSet, name: string): Map<string, Facts> {
+export function factsByPath({ tools, closeObjects }: ToolSet, name: string): Map<string, Facts> {
   const tool = tools.find((candidate) => candidate.name === name);
   if (!tool) return new Map();
   const groups = groupBy(sitesOf(tool.schema), ({ path }) => anyIndex(path));
@@ -160,8 +161,22 @@ function diffTool(tool: string, before: Map<string, Facts>, after: Map<string, F
   return changes;
 }
 
-/** What differs between two versions of a tool set, by the path in the arguments, however the schemas are written. */
-export function diffTools(before: ToolSet, after: ToolSet): SchemaChange[] {
-  const names = new Set([...before.tools, ...after.tools].map(({ name }) => name));
-  return [...names].flatMap((name) => diffTool(name, factsByPath(before, name), factsByPath(after, name)));
+/**
+ * What differs between two versions of a tool set, by the path in the arguments, however the schemas are written.
+ * Tools and paths go by their present names.
+ */
+export function diffTools(before: ToolSet, after: ToolSet, renames: Rename[] = []): SchemaChange[] {
+  const oldNames = new Map(before.tools.map(({ name }) => [toolToday(renames, name), name]));
+  const ofRenames = renames.map((rename): SchemaChange => {
+    const { tool, path } = placeToday(renames, rename);
+    return { tool, path, keyword: "name", before: oldNameOf(rename), after: rename.to, effect: "renamed" };
+  });
+  const others = [...new Set([...oldNames.keys(), ...after.tools.map(({ name }) => name)])].flatMap((name) => {
+    const oldName = oldNames.get(name) ?? name;
+    const oldFacts = [...factsByPath(before, oldName)].map(
+      ([path, facts]) => [pathToday(renames, oldName, path), facts] as const,
+    );
+    return diffTool(name, new Map(oldFacts), factsByPath(after, name));
+  });
+  return [...ofRenames, ...others];
 }

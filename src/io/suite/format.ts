@@ -4,6 +4,7 @@ import { generatedKinds } from "../../core/domain/case.js";
 import { levels } from "../../core/domain/level.js";
 import { slipKinds } from "../../core/domain/slip.js";
 import { metricNames, protocolNames, strictFlavours, type MetricName } from "../../core/domain/suite.js";
+import { shortfallKinds } from "../../core/domain/trial.js";
 import { violationKinds } from "../../core/domain/violation.js";
 import { fields, matches, object, oneOrMore, text } from "./format-parts.js";
 import { rulesFormat, worldFormat } from "./world/format.js";
@@ -89,7 +90,8 @@ const known = object({
     .string()
     .regex(/^(\/.*)?$/, 'a path starts with "/", as reports show it')
     .optional(),
-  kind: z.enum([...violationKinds, ...slipKinds]).optional(),
+  kind: z.enum([...violationKinds, ...slipKinds, ...shortfallKinds]).optional(),
+  case: text.optional().describe("The ID of one case, as reports show it."),
   model: text.optional().describe("A model's ID or label, or the ID that served it."),
   reason: text,
   until: z.iso.date("expected a date such as 2028-03-14").optional().describe("The last day on which it is accepted."),

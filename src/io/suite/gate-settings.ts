@@ -19,10 +19,10 @@ export function withoutBlankThresholds(document: Document): Document {
 }
 
 function checkKnown(known: KnownFailure[], document: Document): void {
-  const index = known.findIndex(({ tool, path, kind }) => (tool ?? path ?? kind) === undefined);
+  const index = known.findIndex(({ tool, path, kind, case: id }) => (tool ?? path ?? kind ?? id) === undefined);
   if (index < 0) return;
   throw new InputError(
-    `${placeIn(document, child("/known", index))}: an entry of "known" needs a "tool", a "path" or a "kind", or it would accept every failure.`,
+    `${placeIn(document, child("/known", index))}: an entry of "known" needs a "tool", a "path", a "kind" or a "case", or it would accept every failure.`,
   );
 }
 

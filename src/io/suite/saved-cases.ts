@@ -10,11 +10,15 @@ export function failuresFileOf(suiteFile: string): string {
   return `${suiteFile.slice(0, suiteFile.length - extname(suiteFile).length)}.failures.yaml`;
 }
 
-/** The saved failures as cases, judged anew against the present tools, and a line for each that no longer applies. */
+/**
+ * The saved failures as cases, judged anew against the present tools, and a line for each that no longer applies.
+ * `carry` gives a case today's names.
+ */
 export async function savedCases(
   file: string | undefined,
   worldOfSuite: () => World,
   closeObjects: boolean,
+  carry = (testCase: Case): Case => testCase,
 ): Promise<{ cases: Case[]; stale: string[] }> {
   const result: { cases: Case[]; stale: string[] } = { cases: [], stale: [] };
   if (!file || !existsSync(file)) return result;
@@ -25,19 +29,16 @@ export async function savedCases(
   const { readSavedFailures } = await import("./saved-failures.js");
   for (const { model, tool, path, kind, recurred, tries, case: request } of readSavedFailures(file)) {
     const saved = { model, tool, path, kind };
-    const offered = request.offered?.filter((name) => names.has(name));
-    const testCase = reused(
-      {
-        ...request,
-        offered: offered?.length ? offered : undefined,
-        id: caseId([saved, request.messages]),
-        split: "dev",
-        saved: { ...saved, steady: tries > 0 && recurred === tries },
-      },
-      world,
-      judge,
-    );
-    const next = kind === "wrong-tool" && !names.has(tool) ? { reason: `the tool ${tool} is gone` } : testCase;
+    const stored = carry({
+      ...request,
+      id: caseId([saved, request.messages]),
+      split: "dev",
+      saved: { ...saved, steady: tries > 0 && recurred === tries },
+    });
+    const offered = stored.offered?.filter((name) => names.has(name));
+    const testCase = reused({ ...stored, offered: offered?.length ? offered : undefined }, world, judge);
+    const isGone = kind === "wrong-tool" && !names.has(stored.saved?.tool ?? tool);
+    const next = isGone ? { reason: `the tool ${tool} is gone` } : testCase;
     if ("reason" in next)
       result.stale.push(`${tool}${path && ` ${path}`}: ${kind} on ${model} was not sent: ${next.reason}.`);
     else result.cases.push(next);

@@ -38,8 +38,8 @@ function changeNoter(
 ): (before: [FullTrial, Case], after: [FullTrial, Case]) => void {
   const [knownThen, knownNow] = [knownFailures(earlier), knownFailures(later)];
   return ([old, oldCase], [trial, testCase]) => {
-    const before = trialVerdictOf(knownThen.without(old), oldCase);
-    const after = trialVerdictOf(knownNow.without(trial), testCase);
+    const before = trialVerdictOf(knownThen.without(old, oldCase), oldCase);
+    const after = trialVerdictOf(knownNow.without(trial, testCase), testCase);
     if (isUnfinished(trial) && !isUnfinished(old)) changes.unplayed++;
     if (JSON.stringify(before) === JSON.stringify(after)) return;
     if (changes.changed++ < mostListed)

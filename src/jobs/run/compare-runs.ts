@@ -1,5 +1,7 @@
 import { InputError } from "../../core/base/input-error.js";
 import type { Comparison } from "../../core/domain/results/comparison.js";
+import { isPartial } from "../../core/domain/run.js";
+import { carriedSnapshot } from "../../core/metrics/carried-snapshot.js";
 import { comparisonCollector } from "../../core/metrics/compare.js";
 import { likeCases, toolSetOf } from "../../core/metrics/like-cases.js";
 import { baselineOf } from "../../core/metrics/snapshot.js";
@@ -17,12 +19,17 @@ export async function compareRuns(baseline: string, runId: string, db: string): 
       throw new InputError(
         `Both sides are the run ${run.id}, which cannot differ from itself. "miscall runs" lists the others.`,
       );
-    const dropped = run.baseline?.runId === snapshot.runId ? run.baseline.dropped : [];
+    const own = run.baseline?.runId === snapshot.runId ? run.baseline : { dropped: [] };
+    if (isPartial(run) && own !== run.baseline)
+      throw new InputError(
+        `The run ${run.id} has only the cases that changed since ${run.baseline?.runId}, so it can be compared with no other.`,
+      );
     const like = likeCases(
       toolSetOf(snapshot),
       toolSetOf({ ...run.suite, settings: { closeObjects: run.suite.closeObjects } }),
     );
-    const collector = comparisonCollector(baselineOf(snapshot, like, dropped), run);
+    const carried = carriedSnapshot(snapshot, like.renames, run.suite);
+    const collector = comparisonCollector(baselineOf(carried, like, own), run);
     for (const group of countedCases(stored)) if (!group.case.saved) collector.add(group.case, group.trials);
     return collector.result();
   });

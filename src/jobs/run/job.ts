@@ -1,5 +1,5 @@
 import { InputError } from "../../core/base/input-error.js";
-import type { RequestTemplate, Shard } from "../../core/domain/run.js";
+import { isPartial, type RequestTemplate, type Shard } from "../../core/domain/run.js";
 import type { Suite } from "../../core/domain/suite.js";
 import { judgedAt } from "../../core/metrics/known.js";
 import { storedWorldOf } from "../../core/world/description.js";
@@ -7,42 +7,41 @@ import { offerCalls, tryGuard } from "../../io/guard/check.js";
 import type { NewRun, Store } from "../../io/store/store.js";
 import type { StoredRun } from "../../io/store/stored-run.js";
 import type { LoadedSuite } from "../../io/suite/load.js";
-import { templatesOf, withConnection, type Host } from "./connect.js";
+import { templatesOf, withConnection, type Connection, type Host } from "./connect.js";
 import { planCases, type Planned } from "./plan.js";
+import { withReference, type Reference, type ReferenceOptions } from "./reference.js";
 import { rehearsed } from "./rehearse.js";
 import { runToResume } from "./resume.js";
 import { sendRun, type Observer } from "./send.js";
-import { findSnapshot } from "./snapshots.js";
 import { testedModels } from "./tested-models.js";
 
-export interface JobOptions {
+export interface JobOptions extends ReferenceOptions {
   resume?: boolean;
   /** The ID of a run to go on with. */
   resumeRun?: string;
   shard?: Shard;
-  /** A run's ID or a baseline file. `false` passes over the suite's. */
-  baseline?: string | false;
 }
 
-export async function planJob(
-  { suite, tools, baselineFile }: LoadedSuite,
-  { baseline = baselineFile }: JobOptions,
-  db: string,
-): Promise<Planned> {
-  if (!baseline && suite.generate === 0 && suite.cases.length === 0) {
+function planOf({ suite, tools }: LoadedSuite, reference: Reference | undefined): Planned {
+  if (!reference && suite.generate === 0 && suite.cases.length === 0) {
     throw new InputError('There is no case to send: "generate" is 0, and none is written.');
   }
-  return planCases(suite, tools, baseline ? await findSnapshot(baseline, db) : undefined);
+  return planCases(suite, tools, reference);
 }
 
-async function resumed(
-  { suite, baselineFile }: LoadedSuite,
+export async function planJob(given: LoadedSuite, options: JobOptions, db: string): Promise<Planned> {
+  const { loaded, reference } = await withReference(given, options, db);
+  return planOf(loaded, reference);
+}
+
+function resumed(
+  suite: Suite,
+  reference: Reference | undefined,
   store: Store,
-  { shard, resumeRun, baseline = baselineFile }: JobOptions,
+  { shard, resumeRun, changed }: JobOptions,
   observer: Observer,
-): Promise<StoredRun | undefined> {
-  const baselineId = baseline ? (await findSnapshot(baseline, store.file)).runId : undefined;
-  const found = runToResume(store, suite, { shard, baselineId, runId: resumeRun });
+): StoredRun | undefined {
+  const found = runToResume(store, suite, { shard, changed, baselineId: reference?.snapshot.runId, runId: resumeRun });
   if ("run" in found) {
     observer.onNote?.(`Going on with the run ${found.run.id}, which began at ${found.run.startedAt}.`);
     return found;
@@ -76,17 +75,18 @@ function newRun(
 
 /** The main job: makes the cases, or finds the run to go on with, and sends them. */
 export async function runJob(
-  loaded: LoadedSuite,
+  given: LoadedSuite,
   store: Store,
   options: JobOptions,
   host: Host & Observer,
 ): Promise<StoredRun> {
+  const { loaded, reference } = await withReference(given, options, store.file);
   const { suite, tools, folder } = loaded;
-  const earlier = options.resume || options.resumeRun ? await resumed(loaded, store, options, host) : undefined;
-  const start = earlier ?? (await planJob(loaded, options, store.file));
+  const earlier = options.resume || options.resumeRun ? resumed(suite, reference, store, options, host) : undefined;
+  const start = earlier ?? planOf(loaded, reference);
   const guard = suite.guard && (await tryGuard(suite.guard, folder, suite, tools));
-  const stored = await withConnection(suite, host, async (connection) => {
-    const requests = earlier?.run.requests ?? templatesOf(suite, tools);
+  const requests = earlier?.run.requests ?? templatesOf(suite, tools);
+  async function send(connection: Connection): Promise<StoredRun> {
     const models = await testedModels(connection, suite, requests, tools, earlier && judgedAt(earlier.run));
     const own =
       "run" in start ? start : newRun(store, suite, requests, options.shard, await rehearsed(start, connection, host));
@@ -94,7 +94,12 @@ export async function runJob(
     if (own.run.state.rejudged) own.run.state.rejudged.wasResumed = true;
     await sendRun(own, models, connection, host);
     return own;
-  });
+  }
+  // Where nothing has changed, the run needs no key and starts no model.
+  const isIdle = !("run" in start) && isPartial(start) && Array.isArray(start.cases) && start.cases.length === 0;
+  const stored = isIdle
+    ? newRun(store, suite, requests, options.shard, start)
+    : await withConnection(suite, host, send);
   if (suite.guard && guard)
     stored.run.state.guard = { ...guard, error: (await offerCalls(suite.guard, folder, stored)) ?? guard.error };
   return stored;

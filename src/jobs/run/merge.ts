@@ -41,7 +41,8 @@ function checkWhole(parts: Part[], first: Part): void {
     const isJudgedAlike =
       stored.run.release === release && stored.run.state.firstRepliesOnly === state.firstRepliesOnly;
     if (!isJudgedAlike) changes.push("the release of miscall");
-    if (JSON.stringify(stored.run.baseline) !== JSON.stringify(baseline)) changes.push("the baseline");
+    if (!stored.run.baseline?.changed !== !baseline?.changed) changes.push("--changed");
+    else if (JSON.stringify(stored.run.baseline) !== JSON.stringify(baseline)) changes.push("the baseline");
     if (changes.length)
       throw new InputError(
         `${file} and ${first.file} are not shards of one run. They differ in: ${changes.join(", ")}.`,

@@ -1,17 +1,19 @@
 import { anyIndex, isWithin, parentOf } from "../../core/base/pointer.js";
-import type { Baseline, Snapshot } from "../../core/domain/baseline.js";
+import type { Baseline } from "../../core/domain/baseline.js";
 import { isControl, targetsOf, type Case } from "../../core/domain/case.js";
 import { constraintKey, constraintOf } from "../../core/domain/constraint.js";
 import { promptOf } from "../../core/domain/message.js";
 import type { SchemaChange } from "../../core/domain/results/comparison.js";
 import type { Suite } from "../../core/domain/suite.js";
 import type { CaseSource } from "../../core/generate/case-source.js";
+import { withFieldsCarried } from "../../core/generate/carry-fields.js";
 import { generateCases } from "../../core/generate/generate.js";
-import { reused } from "../../core/generate/reuse.js";
+import { flawAfterRename, reused } from "../../core/generate/reuse.js";
 import { hasExpectation } from "../../core/metrics/expectation.js";
-import { likeCases, toolSetOf, type LikeCases } from "../../core/metrics/like-cases.js";
+import type { LikeCases } from "../../core/metrics/like-cases.js";
 import { baselineOf } from "../../core/metrics/snapshot.js";
-import type { Tool } from "../../core/schema/tools.js";
+import { changedOnly } from "./changed-only.js";
+import type { Reference } from "./reference.js";
 
 const casesPerNewProbe = 6;
 /** Where fewer cases than this lose their pair, each gets several successors, so that the test has more to go on. */
@@ -25,7 +27,7 @@ const [controlsOfTool, controlsOfAllTools] = [30, 150];
 
 /** Cases for the constraints that have changed. `kept` are those that are sent anyway. */
 function casesForChanges(all: SchemaChange[], kept: Case[], suite: Suite, source: CaseSource): Iterable<Case> {
-  const changes = all.filter(({ effect }) => effect !== "reworded");
+  const changes = all.filter(({ effect }) => effect !== "reworded" && effect !== "renamed");
   const attacked = new Set(
     kept.flatMap((old) => targetsOf(old).map((target) => constraintKey(constraintOf(old.tool ?? "", target)))),
   );
@@ -95,19 +97,19 @@ function* furtherControls(
 
 /** The baseline's own cases, so that pairs survive a change of schema, and new cases for whatever has changed. */
 export function planAgainst(
-  snapshot: Snapshot,
+  { snapshot, like, isChangedOnly }: Reference,
   suite: Suite,
-  tools: Tool[],
   source: CaseSource,
 ): { cases: Iterable<Case>; baseline: Baseline } {
-  const like = likeCases(toolSetOf(snapshot), { tools, closeObjects: suite.closeObjects });
   const cases = new Map(suite.cases.map((testCase) => [testCase.id, testCase]));
 
   function asOfToday(old: Case): Case | { reason: string } {
     // An `expect` that its author has deleted or rewritten must not fail the run.
     if (hasExpectation(old)) return { reason: "the suite no longer has that written case" };
     const gone = like.oneSidedPathOf(old);
-    return gone ? { reason: `the parameter ${gone} of ${old.tool} is gone` } : reused(old, source.world, source.judge);
+    if (gone) return { reason: `the parameter ${gone} of ${old.tool} is gone` };
+    const testCase = reused(withFieldsCarried(old, like.renames, source.world), source.world, source.judge);
+    return "reason" in testCase ? testCase : (flawAfterRename(testCase, like.renames, source.world) ?? testCase);
   }
 
   const dropped: Baseline["dropped"] = [];
@@ -127,5 +129,9 @@ export function planAgainst(
     if (!cases.has(testCase.id)) cases.set(testCase.id, testCase);
   const fresh = [...cases.values()].slice(kept.length);
   for (const testCase of furtherControls(fresh, like, isNew, suite, source)) cases.set(testCase.id, testCase);
-  return { cases: cases.values(), baseline: baselineOf(snapshot, like, dropped) };
+  const all = [...cases.values()];
+  const chosen = isChangedOnly
+    ? changedOnly(all, { snapshot, like }, suite, source)
+    : { cases: all, changed: undefined };
+  return { cases: chosen.cases, baseline: baselineOf(snapshot, like, { dropped, changed: chosen.changed }) };
 }

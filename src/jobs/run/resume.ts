@@ -1,18 +1,21 @@
 import { createHash } from "node:crypto";
 import { InputError } from "../../core/base/input-error.js";
 import type { Reason } from "../../core/domain/results/summary.js";
-import type { Run, RunEntry, Shard } from "../../core/domain/run.js";
+import { isPartial, type Run, type RunEntry, type Shard } from "../../core/domain/run.js";
 import { measuredBy, suiteChanges, type Suite } from "../../core/domain/suite.js";
 import { openMeasured, type Store } from "../../io/store/store.js";
 import type { StoredRun } from "../../io/store/stored-run.js";
 import { ownPackage } from "../../io/suite/shipped-file.js";
 import { summaryOf } from "./conclude.js";
 import { hasTrialsDue } from "./send.js";
+import { isPartialRun } from "./snapshots.js";
 
 export interface ResumeOptions {
   shard?: Shard;
   /** The ID of the run that the command's baseline holds. */
   baselineId?: string;
+  /** The command has `--changed`. */
+  changed?: boolean;
   /** The run to go on with, whatever its age and verdict. Without one, the latest is looked for. */
   runId?: string;
 }
@@ -21,11 +24,12 @@ export interface ResumeOptions {
 const hoursToResume = 18;
 
 /** The keys in which the command differs from the one that started the run. */
-function changesSince({ run }: StoredRun, suite: Suite, { baselineId }: ResumeOptions): string[] {
+function changesSince({ run }: StoredRun, suite: Suite, { baselineId, changed }: ResumeOptions): string[] {
   // `--baseline latest` now names the run itself.
   const hasSameBaseline = !baselineId || run.baseline?.runId === baselineId || (run.baseline && run.id === baselineId);
   const changes = suiteChanges(run.suite, suite, { withHosts: true });
-  return hasSameBaseline ? changes : [...changes, "baseline"];
+  const hasSameScope = changed ? run.baseline?.changed !== undefined : !isPartial(run);
+  return [...changes, ...(hasSameBaseline ? [] : ["baseline"]), ...(hasSameScope ? [] : ["--changed"])];
 }
 
 function changedSuite({ run }: StoredRun, changes: string[]): InputError {
@@ -57,7 +61,8 @@ function otherReleaseNote({ id, release }: Run): string {
 function latestToResume(store: Store, suite: Suite, options: ResumeOptions): StoredRun | { note?: string } {
   const { shard } = options;
   // A run that was judged again is not tonight's, and only its ID resumes it.
-  const runs = store.list().filter((run) => run.kind === "run" && !run.digest?.isRejudged);
+  const sent = store.list().filter((run) => run.kind === "run" && !run.digest?.isRejudged);
+  const runs = options.changed ? sent : sent.filter((run) => !isPartialRun(run, store));
   const ofSuite = runs.filter((run) => run.name === suite.name);
   const ofShard = ofSuite.filter((run) => run.shard?.index === shard?.index && run.shard?.count === shard?.count);
   const [latest] = ofShard;

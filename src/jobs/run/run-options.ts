@@ -28,6 +28,7 @@ const optionsFormat = object({
   maxRequests: z.int().min(1),
   maxCost: z.number().positive(),
   baseline: z.union([text, z.literal(false)]),
+  changed: z.boolean(),
   db: text,
   include: z.array(text),
   exclude: z.array(text),

@@ -19,6 +19,7 @@ export interface RunOptions {
   maxRequests?: number;
   maxCost?: number;
   baseline?: string;
+  changed?: boolean;
   /** Without one, nothing is kept. */
   db?: string;
 }
@@ -37,12 +38,12 @@ export async function runSuite(target: string | object, options: RunOptions = {}
     import("./run-options.js"),
   ]);
   checkRunOptions(target, options);
-  const { db = ":memory:", maxRequests, maxCost, baseline } = options;
+  const { db = ":memory:", maxRequests, maxCost, baseline, changed } = options;
   const host = { env: process.env, maxRequests, maxCost, begin: () => () => undefined };
   return asJob(async () => {
     const loaded = await loadSuite(target, options, process.env);
     return withStore(db, { create: true }, async (store) =>
-      conclude(await runJob(loaded, store, { baseline }, host), store),
+      conclude(await runJob(loaded, store, { baseline, changed }, host), store),
     );
   });
 }

@@ -49,7 +49,7 @@ export async function startSideRun(
         if (!trial) return undefined;
         trial.slot = stored.addCase(testCase) * slotsPerCase(stored.run.suite) + entry;
         stored.save(trial);
-        return known.without(trial);
+        return known.without(trial, testCase);
       });
     },
   };

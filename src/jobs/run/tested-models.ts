@@ -30,8 +30,8 @@ export async function modelJudges(
       sendsAllAsRequired ? names.filter((name) => !Object.hasOwn(template.notStrict, name)) : [],
     );
     const judge = createJudge(tools, suite, { nullable, names: wireNames(names) });
-    const accepts: ModelJudge["accepts"] = (failure, { model, served }) =>
-      known.entryFor(failure, { entry: index, model, served }) !== undefined;
+    const accepts: ModelJudge["accepts"] = (failure, { model, served }, { id }) =>
+      known.entryFor(failure, { entry: index, model, served }, id) !== undefined;
     return { entry, judge, world, giveResults, accepts, suite };
   });
 }

@@ -23,7 +23,7 @@ export interface ModelJudge {
   world: World;
   giveResults: GiveResults;
   /** Whether the suite's `known` accepts a failure, where that model served it. */
-  accepts(failure: Signature, served: Pick<Trial, "model" | "served">): boolean;
+  accepts(failure: Signature, served: Pick<Trial, "model" | "served">, testCase: Case): boolean;
   suite: Pick<Suite, "confirm" | "maxTurns">;
 }
 
@@ -48,7 +48,7 @@ export function judgedTurn(
   const isCorrection = earlier.at(-1)?.outcome === "invalid";
   const reply = withoutExamples(received, testCase, isCorrection);
   const judged = withAcceptedTolerated(unlessMisled(judgeReply(reply, judge, earlier.length), testCase), (failure) =>
-    accepts(failure, served),
+    accepts(failure, served, testCase),
   );
   return [{ ...judged, reply: raw, ...(isCorrection && { isCorrection }) }, reply];
 }

@@ -134,6 +134,7 @@ export function aboutTrial(testCase: Case, { outcome, correction }: FullTrial): 
     saved && "a saved failure",
     outcome,
     correction && `then ${correction}`,
+    `case ${testCase.id}`,
   ];
   return oneLine([...new Set(facts)].filter(Boolean).join(" · "));
 }

@@ -14,13 +14,11 @@ const worldOfSuite = memoized((suite: Suite) => worldOf(readTools(suite.tools), 
 
 const mostChanges = 40;
 
-function aboutChanges(count: number, suite: Suite): string {
+function aboutChanges(count: number, { onBackend }: Case): string {
   const remarks = [
     count === 0 && "No row changes, on either way.",
     count > mostChanges && `These are the first ${mostChanges} of ${count} changes.`,
-    "backend" in suite &&
-      suite.backend &&
-      "This is by miscall's simulation. The trial ran on your backend, whose rows may differ.",
+    onBackend && "This is by miscall's simulation. The trial ran on your backend, whose rows may differ.",
   ];
   return remarks.filter((remark) => typeof remark === "string").join(" ");
 }
@@ -32,6 +30,6 @@ export function departureOf(testCase: Case, trial: FullTrial, suite: Suite): Dep
   return {
     ...stepsBeside(testCase, trial),
     changes: changes.slice(0, mostChanges),
-    aboutChanges: aboutChanges(changes.length, suite),
+    aboutChanges: aboutChanges(changes.length, testCase),
   };
 }

@@ -87,7 +87,7 @@ function entryMaker(report: Report): (testCase: Case, trial: FullTrial) => Entry
     const id = trialId(run.id, trial.slot);
     const provenIn = (own: Trial): Finding[] => (isUndecided(own, testCase) ? [] : faultsOf(own, testCase));
     const faults = provenIn(trial);
-    const open = saved ? [] : run.suite.known?.length ? provenIn(known.without(trial)) : faults;
+    const open = saved ? [] : run.suite.known?.length ? provenIn(known.without(trial, testCase)) : faults;
     const shown = faults.length > 0 ? faults : open;
     const doubts = [...(trial.suspects.length > 0 ? ["suspect"] : []), ...(harmIn(trial) ? ["hazard"] : [])];
     const flips = flipsOf.get(id) ?? [];

@@ -3,6 +3,7 @@ import type { Summary } from "../../core/domain/results/summary.js";
 import { atMost, list, paragraph, section } from "../blocks.js";
 import { findingCards, titleOf } from "../outline.js";
 import type { Report } from "../report.js";
+import { backendSection } from "../sections/backend.js";
 import { flipSection, pairedSection } from "../sections/comparison.js";
 import { knownSection, unansweredSection, unjudgedSection } from "../sections/failures.js";
 import { guardSection, savedSection } from "../sections/guard.js";
@@ -94,6 +95,7 @@ function chaptersOf(report: Report): Chapter[] {
   return [
     ...findingsChapter(report),
     ...parametersChapter(summary),
+    ...chapterOf("backend", backendSection(summary, Infinity)),
     ...suspectsChapter(report),
     ...hazardsChapter(report),
     ...chapterOf("baseline", pairedSection(summary.baseline)),

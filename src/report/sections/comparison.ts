@@ -16,6 +16,7 @@ import { alpha } from "../../core/stats/paired-test.js";
 import { atMost, list, paragraph, section, type Block, type Cell } from "../blocks.js";
 import { pointerTo, type Commands } from "../command.js";
 import { placeOf, pValue } from "../text.js";
+import { changedLines } from "./changed.js";
 
 export const comparisonTones = { regressed: "bad", "no-regression": "good", inconclusive: "doubt" } as const;
 
@@ -114,6 +115,7 @@ export function pairedSection(comparison: Comparison | null): Block[] {
   ];
   const loosenedFirst = schema.toSorted((a, b) => Number(b.effect === "loosened") - Number(a.effect === "loosened"));
   const changed = [
+    ...changedLines(comparison.changed),
     ...atMost(30, loosenedFirst.map(describeChange)),
     ...changes.map(describeSetting),
     ...groupBy(dropped, ({ reason }) => reason).map(

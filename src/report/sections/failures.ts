@@ -25,8 +25,8 @@ function cardOf(group: FailureGroup, commands: Commands): Block {
   };
 }
 
-function describeKnown({ tool, path, kind, model, reason, until, status, failures }: KnownSummary): string {
-  const what = [tool, path, kind, model && `on ${model}`].filter(Boolean).join(" ");
+function describeKnown({ tool, path, kind, case: id, model, reason, until, status, failures }: KnownSummary): string {
+  const what = [id && `case ${id}`, tool, path, kind, model && `on ${model}`].filter(Boolean).join(" ");
   const trials = failures.reduce((sum, { count }) => sum + count, 0);
   const outcome = {
     accepted: `accepted ${counted(trials, "time")}${until ? `, until ${until}` : ""}`,

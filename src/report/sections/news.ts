@@ -11,6 +11,7 @@ import { alpha } from "../../core/stats/paired-test.js";
 import { atMost, type Cell } from "../blocks.js";
 import type { Commands } from "../command.js";
 import { placeOf, pValue, rateOf } from "../text.js";
+import { changedLines, renameLines } from "./changed.js";
 import { describeSetting, droppedLine, furtherTestLines } from "./comparison.js";
 import { rejudgedLines } from "./rejudged.js";
 import { titleOfFinding } from "./run-findings.js";
@@ -44,7 +45,9 @@ function changeLines({ schema, changes }: Comparison): (string | Cell)[] {
   return [...changed, ...(same.length > 0 ? [`Unchanged: ${same.join(", ")}.`] : [])];
 }
 
-function sinceBaseline(baseline: Comparison, { findings }: Summary): (string | Cell)[] {
+function sinceBaseline(baseline: Comparison, { findings, cases }: Summary): (string | Cell)[] {
+  if (cases === 0 && baseline.changed?.leftOut && baseline.changed.tools.length === 0)
+    return changedLines(baseline.changed);
   const regressions = baseline.models.flatMap((own) => [...regressionsOf(own), ...furtherTestLines(own, "worse")]);
   const mended = baseline.models.flatMap((own) => furtherTestLines(own, "better"));
   const calm =
@@ -59,6 +62,8 @@ function sinceBaseline(baseline: Comparison, { findings }: Summary): (string | C
   };
   return [
     ...(regressions.length > 0 ? regressions : [calm]),
+    ...changedLines(baseline.changed),
+    ...renameLines(baseline),
     ...droppedLine(baseline),
     ...mended,
     ...changeLines(baseline),

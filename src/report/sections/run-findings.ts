@@ -68,6 +68,14 @@ function stepFields({ next }: RunFinding): Field[] {
   ]);
 }
 
+/** The most promising step and the entry of `known` share a line, which leaves room for one more finding. */
+function briefStepFields({ next }: RunFinding): Field[] {
+  const paste = next.find(({ kind }) => kind === "known")?.paste;
+  return next.slice(0, 1).map(({ kind, text }) => {
+    return ["next", { text: paste && kind !== "known" ? `${text} Or accept it:` : text, toCopy: paste }];
+  });
+}
+
 /** The first few, and how many others there are. */
 function firstOf(most: number, counts: [string, number][]): string {
   return withCounts(counts.slice(0, most)) + (counts.length > most ? ` and ${counts.length - most} more` : "");
@@ -99,11 +107,7 @@ export function briefFinding(
       (namesModel ? ` · on ${firstOf(1, exampleFirst(Object.entries(finding.models), finding.example.model))}` : ""),
     toCopy: command(`show ${finding.example.trial}`, commands),
   };
-  return cardOf(finding, rank, [
-    ...exampleFields(finding, width),
-    ["from", source],
-    ...stepFields(finding).slice(0, 1),
-  ]);
+  return cardOf(finding, rank, [...exampleFields(finding, width), ["from", source], ...briefStepFields(finding)]);
 }
 
 export function fullFinding(finding: RunFinding, rank: number, commands: Commands): Card {

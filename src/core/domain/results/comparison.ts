@@ -1,5 +1,5 @@
 import type { Json } from "../../base/json.js";
-import type { Baseline } from "../baseline.js";
+import type { Baseline, ChangedOnly } from "../baseline.js";
 
 /** Cases seen on both sides. A case is one unit, however often it was repeated. */
 export interface Pairs {
@@ -83,6 +83,8 @@ export interface Comparison {
   dropped: Baseline["dropped"];
   /** Cases that the baseline does not have. */
   added: number;
+  /** Set on a run with `--changed`. Here `leftOut` is a count. */
+  changed?: Omit<ChangedOnly, "leftOut"> & { leftOut: number };
 }
 
 
@@ -98,11 +100,11 @@ export interface SchemaChange {
   tool: string;
   /** A pointer into the arguments. */
   path: string;
-  /** A keyword, or `tool` or `parameter` where a whole one came or went. */
+  /** A keyword, or `tool` or `parameter` where a whole one came or went, or `name` where one was renamed. */
   keyword: string;
   before: Json;
   after: Json;
   /** `loosened` allows more than before, and so raises the pass rate by itself. */
-  effect: "loosened" | "tightened" | "changed" | "reworded";
+  effect: "loosened" | "tightened" | "changed" | "reworded" | "renamed";
 }
 

@@ -1,35 +1,24 @@
 import { itemAt } from "../../base/item-at.js";
 import { isObject, parseJson } from "../../base/json.js";
-import { isControl, type Case } from "../../domain/case.js";
+import type { Case } from "../../domain/case.js";
 import type { Finding } from "../../domain/finding.js";
 import type { Harm } from "../../domain/results/run-finding.js";
 import type { Run } from "../../domain/run.js";
 import { isSlipKind } from "../../domain/slip.js";
-import { isJudged, type Trial } from "../../domain/trial.js";
+import { isJudged, isShortfallKind, type Trial } from "../../domain/trial.js";
 import { isUnparsed } from "../../domain/violation.js";
 import { mayAct } from "../../judge/evidence.js";
-import { calledIntended } from "../../judge/right-end.js";
 import { effectOf } from "../../world/calls.js";
 import type { WorldTool } from "../../world/world.js";
 import { partnersOf } from "../compare.js";
-import { hasExpectation, meetsExpectation, whyUnmet } from "../expectation.js";
 import { taskFailureOf } from "../failed-tasks.js";
 import { allFailuresOf } from "../failures.js";
 import { isFault, type RegressionTest } from "../regression.js";
+import { findingOfShortfall, shortfallOf } from "../shortfalls.js";
 
 /** Whether a fault is neither a violation nor a slip. */
 export function isShortfall({ kind }: { kind: string }): boolean {
-  return kind === "missed" || kind === "receipt" || kind === "expectation";
-}
-
-/** Why a judged trial with no violation and no slip is wrong all the same. */
-function shortfallOf(trial: Trial, testCase: Case): { kind: string; message: string } | undefined {
-  if (testCase.task) return taskFailureOf(trial, testCase);
-  if (isControl(testCase) && !calledIntended(trial, testCase))
-    return { kind: "missed", message: `${testCase.tool} was never called.` };
-  if (hasExpectation(testCase) && !meetsExpectation(trial, testCase))
-    return { kind: "expectation", message: whyUnmet(trial, testCase) };
-  return undefined;
+  return isShortfallKind(kind);
 }
 
 /** All that is wrong with a trial: its violations and slips, or else what it left undone. */
@@ -37,7 +26,7 @@ export function faultsOf(trial: Trial, testCase: Case): Finding[] {
   const failures = allFailuresOf(trial);
   if (failures.length > 0 || !isJudged(trial.outcome)) return failures;
   const shortfall = shortfallOf(trial, testCase);
-  return shortfall ? [{ tool: testCase.tool ?? "", path: "", arguments: trial.text, ...shortfall }] : [];
+  return shortfall ? [{ ...findingOfShortfall(shortfall, trial, testCase), ...taskFailureOf(trial, testCase) }] : [];
 }
 
 const harmOfKind: Record<string, Harm> = {

@@ -3,9 +3,9 @@ import type { FailureGroup } from "../../domain/results/findings.js";
 import type { NextStep } from "../../domain/results/run-finding.js";
 import type { Summary } from "../../domain/results/summary.js";
 import type { Suite } from "../../domain/suite.js";
+import type { EntriesFor, Entry } from "./accepting.js";
 import { adviceByKind, guardAdvice } from "./advice.js";
 import type { BareFinding } from "./collector.js";
-import { isShortfall } from "./faults.js";
 
 /** Gives what lint finds at a failure's place, and could explain it. */
 export type Explainer = (failure: Signature) => FailureGroup["findings"];
@@ -13,6 +13,7 @@ export type Explainer = (failure: Signature) => FailureGroup["findings"];
 export interface Circumstances extends Pick<Summary, "models" | "guard" | "ranking"> {
   suite: Suite;
   explain: Explainer;
+  entriesFor: EntriesFor;
 }
 
 type Step = (finding: BareFinding, circumstances: Circumstances) => NextStep[];
@@ -68,20 +69,13 @@ const useOtherModel: Step = ({ count, models: counts }, { ranking, suite }) => {
   return isOnEqualTerms ? [{ kind: "model", text: `${best.name} never did this, and ranks first.` }] : [];
 };
 
-/** No more than this fault. The names of surplus keys and unknown tools are left out, since models keep making up others. */
-function acceptedPart({ tool, path, kind }: Signature): Partial<Signature> {
-  if (kind === "unknown-tool") return { kind };
-  return kind === "unknown-property" ? { tool, kind } : { tool, path, kind };
+function entryText(entry: Entry): string {
+  const named = Object.entries(entry).map(([key, value]) => `${key}: ${JSON.stringify(value)}`);
+  return `{ ${named.join(", ")}, reason: "WHY" }`;
 }
 
-/** `known` takes violations and slips. */
-const accept: Step = ({ parts }, { suite }) => {
-  if (parts.some(isShortfall)) return [];
-  const entryOf = (part: Signature): string => {
-    const named = Object.entries(acceptedPart(part)).map(([key, value]) => `${key}: ${JSON.stringify(value)}`);
-    return `{ ${named.join(", ")}, reason: "WHY" }`;
-  };
-  const entries = [...new Set(parts.map(entryOf))].join(", ");
+const accept: Step = ({ parts }, { suite, entriesFor }) => {
+  const entries = [...new Set(parts.flatMap(entriesFor).map(entryText))].join(", ");
   const where = suite.known?.length ? "add the items to the suite's known" : "accept it in the suite";
   return [{ kind: "known", text: `If you can live with it, ${where}:`, paste: `known: [${entries}]` }];
 };
