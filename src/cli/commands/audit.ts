@@ -88,7 +88,7 @@ function privacyNote({ db, saveCases: file, noMask, mask = [] }: Flags): string 
     : mask.length > 0
       ? "Only what --mask matched is hidden."
       : "Nothing is hidden.";
-  return `The audit is kept in ${db}, with excerpts of your users' text${file ? `, and ${file} has all of it` : ""}. ${hidden}`;
+  return `The audit is kept in ${db}, with your users' conversations${file ? `, and ${file} has all of it` : ""}. ${hidden}`;
 }
 
 export async function audit(logs: string[], flags: Flags): Promise<number> {

@@ -14,7 +14,7 @@ function departureMessages({ steps, parting, changes, aboutChanges }: Departure)
     [`${index > 0 ? "\n" : ""}${`${index + 1}.`.padEnd(4)}careful  `],
     ...careful.map(([text]): Piece => [text]),
     [`\n${index === parting ? "→" : " "}   model    `],
-    ...made,
+    ...made.map(([text, ...mark]): Piece => [text.replace(/\s*\n\s*/g, " "), ...mark]),
   ]);
   const rows = changes.map(
     ({ place, before, careful, made }) =>
