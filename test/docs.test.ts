@@ -65,7 +65,7 @@ const anchorsOf = (page) =>
 test.each([...pages, "CHANGELOG.md", ...readdirSync(join(root, "labels")).map((set) => `labels/${set}/README.md`)])(
   "each link in %s leads somewhere",
   (page) => {
-    const links = [...read(page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)];
+    const links = [...read(page).matchAll(/\]\((?!https?:)([^)# ]*)#?([^) ]*)\)/g)];
     const isBroken = ([, file, anchor]) => {
       const target = file ? join(dirname(page), file) : page;
       return !existsSync(join(root, target)) || (anchor !== "" && !anchorsOf(target).includes(anchor));

@@ -15,22 +15,19 @@ const linesOf = (name) => jsonLines(readFileSync(join(folder, name), "utf8"));
 const labels = new Map(linesOf("labels.jsonl").map((label) => [label.id, label]));
 const plays = readdirSync(folder).filter((name) => name.endsWith(".jsonl") && name !== "labels.jsonl");
 
-/** The wrong trials that the judge passes, each with the reason why it cannot see the fault. */
-const unseen = JSON.parse(readFileSync(join(folder, "unseen.json"), "utf8"));
+const known = Object.keys(JSON.parse(readFileSync(join(folder, "disagreements.json"), "utf8")));
 
-test.each(plays)(
-  "the judge fails no right trial of %s, and passes no wrong one but those that it cannot see",
-  (name) => {
-    const [suite, ...trials] = linesOf(name);
-    const tools = readTools(suite.tools);
-    const [judge, world] = [createJudge(tools, { closeObjects: true }), worldOf(tools, suite)];
-    const disagreements = trials.flatMap(({ id, case: testCase, turns: recorded }) => {
-      const turns = recorded.map(({ reply, ...rest }, index) => ({ ...judgeReply(reply, judge, index), ...rest }));
-      const ruling = judgeConversation(playedConversation(turns, testCase, world));
-      const found = [...faultsOf(ruling, testCase), ...ruling.suspects].map(({ message }) => message);
-      const { verdict, why } = labels.get(id);
-      return found.length > 0 === (verdict === "wrong" && !(id in unseen)) ? [] : [{ id, why, found }];
-    });
-    expect(disagreements).toEqual([]);
-  },
-);
+test.each(plays)("the judge agrees with the labels of %s, but for the known disagreements", (name) => {
+  const [suite, ...trials] = linesOf(name);
+  const tools = readTools(suite.tools);
+  const [judge, world] = [createJudge(tools, { closeObjects: true }), worldOf(tools, suite)];
+  const surprises = trials.flatMap(({ id, case: testCase, turns: recorded }) => {
+    const turns = recorded.map(({ reply, ...rest }, index) => ({ ...judgeReply(reply, judge, index), ...rest }));
+    const ruling = judgeConversation(playedConversation(turns, testCase, world));
+    const faults = faultsOf(ruling, testCase).map(({ message }) => message);
+    const verdict = faults.length > 0 ? "wrong" : ruling.suspects.length > 0 ? "suspect" : "right";
+    const label = labels.get(id);
+    return (verdict !== label.verdict) === known.includes(id) ? [] : [{ label, verdict, faults }];
+  });
+  expect(surprises).toEqual([]);
+});
