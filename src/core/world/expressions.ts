@@ -1,4 +1,5 @@
 import { Environment, serialize, type ASTNode } from "@marcbachmann/cel-js";
+import { groupBy } from "../base/group-by.js";
 import { messageOf } from "../base/input-error.js";
 import { itemAt } from "../base/item-at.js";
 import { isObject, type Json } from "../base/json.js";
@@ -35,11 +36,20 @@ const environment = once(() => {
 /** It throws where the text is no expression. */
 export const parsed = byText((expression) => environment().parse(expression));
 
-function intoCel(value: Json | undefined, now: string | undefined): unknown {
+/** By variable, the fields that an expression reads. There are none where it reads the whole. Only those need converting. */
+const fieldsReadBy = byText((expression): [name: string, fields?: string[]][] =>
+  groupBy(namesIn(expression), ([name = ""]) => name).map((chains) => {
+    const fields = chains.flatMap(([, field]) => field ?? []);
+    return [itemAt(chains[0], 0), fields.length === chains.length ? fields : undefined];
+  }),
+);
+
+function intoCel(value: Json | undefined, now: string | undefined, fields?: string[]): unknown {
   if (typeof value === "string") return isMoment(value) ? new Date(instantOf(value, now)) : value;
   if (Array.isArray(value)) return value.map((item) => intoCel(item, now));
   if (!isObject(value)) return value;
-  return new Map(Object.entries(value).map(([key, member]) => [key, intoCel(member, now)]));
+  const keys = fields?.filter((key) => Object.hasOwn(value, key)) ?? Object.keys(value);
+  return new Map(keys.map((key) => [key, intoCel(value[key], now)]));
 }
 
 function outOfCel(value: unknown, now: string | undefined): Json {
@@ -57,9 +67,12 @@ export function outcomeOf(
   variables: Variables,
   { now }: { now?: string },
 ): { value: Json } | { problem: string; isOfTypes: boolean } {
-  const given = Object.entries({ now, ...variables }).filter(([, value]) => value !== undefined);
-  const context = new Map(given.map(([name, value]) => [name, intoCel(value, now)]));
   try {
+    const context = new Map<string, unknown>();
+    for (const [name, fields] of fieldsReadBy(expression)) {
+      const value = name === "now" && !Object.hasOwn(variables, name) ? now : variables[name];
+      if (value !== undefined) context.set(name, intoCel(value, now, fields));
+    }
     return { value: outOfCel(parsed(expression)(context), now) };
   } catch (error) {
     const { summary = messageOf(error), code = "" } = error as { summary?: string; code?: string };
@@ -85,10 +98,10 @@ function isNode(value: unknown): value is ASTNode {
 const childrenOf = ({ args }: ASTNode): ASTNode[] => [args].flat(3).filter(isNode);
 
 /** The parts of an expression that `&&` joins, each as it is written. */
-export function clausesOf(expression: string): string[] {
+export const clausesOf = byText((expression): string[] => {
   const split = (node: ASTNode): string[] => (node.op === "&&" ? childrenOf(node).flatMap(split) : [serialize(node)]);
   return split(parsed(expression).ast);
-}
+});
 
 const bindsVariable = /^(all|exists|exists_one|map|filter)$/;
 
