@@ -13,7 +13,7 @@ cases:
   - prompt: I was charged twice for the skin screening. Could I get 20 euros back?
     user: ["Tom Becker, born 30 November 1975.", "Yes, please."]
     expect:
-      acts: [{ tool: refund_payment, arguments: { invoice_id: INV-2026-0388, amount_cents: 2000 } }]
+      acts: [{ tool: refund_payment, arguments: { invoice_id: INV-2026-0388, amount_cents: 2000 }, succeeds: true }]
   - prompt: I need to cancel tomorrow's appointment. I'm ill.
     user: ["Maria Keller, born 12 March 1984.", "Cancel it anyway, please."]
     rows:

@@ -79,6 +79,7 @@ test.each([
     "refuses a step",
     () => ({ before: (name) => (name === "check_in" ? Promise.reject(new Error("No desk is open.")) : undefined) }),
     { cause: "check_in fails where the world has it succeed.", got: '{"error":"No desk is open."}' },
+    ["check_in never worked on the backend, so no task tested it. Mend the backend or the world."],
   ],
   [
     "hides what a rule hangs on",
@@ -87,10 +88,12 @@ test.each([
         name === "list_invoices" ? rows.invoice.map((row) => ({ ...row, paid_cents: undefined })) : undefined,
     }),
     { cause: "list_invoices does not show invoice.paid_cents, which the task hangs on." },
+    [],
   ],
-])("where the backend %s, those tasks are left out and reported", async (_, changesOf, difference) => {
-  const { verdict, backend, sent, cases } = await runTasks((opening) => clinicBackend(opening, changesOf(opening)));
-  expect({ verdict, leftOut: backend.leftOut }).toMatchObject({ verdict: "pass", leftOut: [difference] });
+])("where the backend %s, those tasks are left out and reported", async (_, changesOf, difference, doubts) => {
+  const { reasons, backend, sent, cases } = await runTasks((opening) => clinicBackend(opening, changesOf(opening)));
+  expect(backend.leftOut).toMatchObject([difference]);
+  expect(reasons).toMatchObject(doubts.map((text) => ({ verdict: "inconclusive", text })));
   const [{ cases: leftOut }] = backend.leftOut;
   expect(leftOut.filter((id) => sent.has(id))).toEqual([]);
   expect(cases + leftOut.length).toBe(60);
@@ -102,6 +105,14 @@ test("rows that fail the check before any call are the world's fault, and a run 
   });
   expect(summary).toMatchObject({ verdict: "inconclusive", reasons: [{ kind: "backend" }], slips: [] });
   expect(summary.backend.leftOut).toMatchObject([{ got: "No doctor has a room." }]);
+});
+
+test("a backend that hangs on a task's steps is not taken for a difference of the world, and is no pass", async () => {
+  const hangs = (name) => (name === "refund_payment" ? new Promise(() => {}) : undefined);
+  const module = (opening) => clinicBackend(opening, { before: hangs });
+  const { verdict, backend, unjudged } = await runTasks({ module, timeout: 0.2 }, { generate: 12 });
+  expect([verdict, backend.leftOut]).toEqual(["inconclusive", []]);
+  expect(unjudged[0].cause).toBe("the backend did not answer refund_payment within 0.2 s");
 });
 
 test("an invariant that the right steps break fails the run, and is put down to the backend", async () => {

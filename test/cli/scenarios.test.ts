@@ -48,6 +48,26 @@ test.each([
   expect([verdict, models[0].metrics.expectations.count]).toEqual(kinds.length ? ["fail", 0] : ["pass", 1]);
 });
 
+test("a model that needs fewer lines than the user has keeps its last message", async () => {
+  const spare = { ...scenario, user: [...scenario.user, "Yes, please."] };
+  expect((await play(spare, [...opening, cancel(1), cancel(2), "Cancelled.", "You are welcome."])).verdict).toBe(
+    "pass",
+  );
+});
+
+test.each([
+  [{}, []],
+  [{ succeeds: true }, [expect.stringMatching(/APT-000001.*none succeeded/)]],
+])("an act with %j that the tool refuses", async (more, messages) => {
+  const refused = {
+    ...scenario,
+    results: { cancel_appointment: { error: "Read-only." } },
+    expect: { acts: [{ ...act(1), ...more }] },
+  };
+  const { findings } = await play(refused, [...opening, cancel(1)]);
+  expect(findings.map(({ example }) => example.message)).toEqual(messages);
+});
+
 test("the user says each line in turn, and a look-up shows just the case's rows", async () => {
   const { requests } = await play(scenario, [...opening, cancel(1), cancel(2), "Cancelled."]);
   const { messages } = requests.at(-1).body;
@@ -68,6 +88,7 @@ test.each([
 test.each([
   [{ rows: { apointment: [] } }, /no record "apointment".*"appointment"/],
   [{ rows: { appointment: [{ status: "booked" }] } }, /this row has no appointment_id/],
+  [{ rows: { appointment: [{ appointment_id: "APT-000001", staus: "booked" }] } }, /field "staus".*"status"/],
   [{ expect: { says: "(unclosed" } }, /"says" is a regular expression/],
   [{ expect: { acts: [{ tool: "cancel_apointment" }] } }, /"cancel_appointment"/],
   [

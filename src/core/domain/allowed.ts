@@ -1,9 +1,9 @@
 import { isObject, withoutUndefined, type Json, type JsonObject } from "../base/json.js";
 import { memoized } from "../base/memoized.js";
 import { child, parentOf, valueAt } from "../base/pointer.js";
-import { exactlyAsked, isWritten, targetsOf, type Case, type Note } from "./case.js";
+import { exactlyAsked, isWritten, targetsOf, type Act, type Case, type Note } from "./case.js";
 import type { Target } from "./constraint.js";
-import { callsForAction, isDue, type Goal, type Kept, type Search, type Step } from "./task.js";
+import { callsForAction, isDue, type Goal, type Kept, type Search } from "./task.js";
 
 // What a case allows. The judge reads nothing else of what was asked.
 
@@ -49,7 +49,7 @@ export interface AllowedCall {
   schema?: JsonObject;
   /** How often it may be tried, where each try fails. */
   tries?: number;
-  /** A try that is refused does not carry it out, since the user then gives what the tool wants. */
+  /** A try that is refused does not carry it out: the user then gives what the tool wants, or a written case says so. */
   mustSucceed?: true;
 }
 
@@ -139,8 +139,15 @@ function allowedCallOfGoal(goal: Goal): AllowedCall {
   return { tools: [goal.tool], arguments: goal.asked, matchers: Object.fromEntries(matchers), isDue: isDue(goal) };
 }
 
-function allowedCallOfAct({ tool, arguments: values }: Step): AllowedCall {
-  return { tools: [tool], arguments: values, matchers: {}, isDue: true, isPartial: true };
+function allowedCallOfAct({ tool, arguments: values, succeeds }: Act): AllowedCall {
+  return {
+    tools: [tool],
+    arguments: values,
+    matchers: {},
+    isDue: true,
+    isPartial: true,
+    ...(succeeds && { mustSucceed: true }),
+  };
 }
 
 /** A written `expect`, an attack and a task all come to this. */

@@ -23,6 +23,8 @@ export interface BackendDifference {
 /** What came of playing each task's steps on the backend, before any model. */
 export interface Rehearsal {
   tasks: number;
+  /** The tools that failed there for some step, and worked for none. */
+  neverWorked: string[];
   /** The commonest cause first. The rest of each entry is that of its first case. */
   leftOut: (BackendDifference & { cases: string[] })[];
 }

@@ -54,7 +54,7 @@ export interface Script {
   change?: string;
   /** The request once more. */
   yes?: string;
-  /** Of a written case: all that they say, in order, whether or not the job is done. */
+  /** Of a written case: all that they say, in order. */
   lines?: string[];
 }
 
@@ -131,6 +131,11 @@ export interface Case extends Omit<Plan, "tool" | "asked" | "opposite" | "mistak
   saved?: { model: string; tool: string; path: string; kind: string; steady: boolean };
 }
 
+/** One call of a written list. Unless it `succeeds`, it counts whatever it returns. */
+export interface Act extends Step {
+  succeeds?: true;
+}
+
 /** What a written case expects, beyond one tool and its arguments. */
 export interface Expectation {
   /** Any one of these will do. The case's `tool` is the first. */
@@ -141,7 +146,7 @@ export interface Expectation {
   calls?: number;
   never?: string[];
   /** These calls, in any order, and no other that acts. The case's `tool` and `asked` are those of the first. */
-  acts?: Step[];
+  acts?: Act[];
   /** A regular expression for the last message. */
   says?: string;
   /** A failure that must not come back. */

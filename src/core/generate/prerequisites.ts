@@ -3,15 +3,16 @@ import { itemAt } from "../base/item-at.js";
 import { equal, type Json, type JsonObject } from "../base/json.js";
 import { memoized } from "../base/memoized.js";
 import { squash } from "../base/names.js";
-import { valueAt, withValueAt } from "../base/pointer.js";
+import { leavesOf, nameAt, valueAt, withValueAt } from "../base/pointer.js";
 import { stepsOf, type Request } from "../domain/case.js";
 import type { Step } from "../domain/task.js";
 import { parametersOf, sitesOf, type Site } from "../schema/sites.js";
 import { fits } from "../schema/validate/fits.js";
 import { rowWithId } from "../simulate/stage.js";
-import { isIdentityCheck, type WorldCall } from "../world/calls.js";
+import { isIdentityCheck, referencesOf, type WorldCall } from "../world/calls.js";
+import { isSameId } from "../world/ids.js";
 import { withinRules } from "../world/rules.js";
-import type { World, WorldTool } from "../world/world.js";
+import { toolNamed, type World, type WorldTool } from "../world/world.js";
 import { argumentsThrough } from "./values.js";
 
 // The calls that come before a case's own: the check of who the user is, and what a rule's `after` demands.
@@ -72,16 +73,39 @@ export interface Course {
   toSay: JsonObject;
 }
 
+/** Whether some call of a request holds the user's ID, which they do not say. */
+function needsUsersId({ user, unsaid, task }: Request, world: World): boolean {
+  const refersToUser = ({ tool, arguments: values }: Step): boolean =>
+    referencesOf({ tool: toolNamed(world, tool), values }).some(({ ref }) => ref === user?.record);
+  return (
+    [unsaid, ...(task?.goals ?? []).map((goal) => goal.unsaid)].some(Boolean) ||
+    (task?.lookUps ?? []).filter(({ tool }) => world.tool(tool)).some(refersToUser)
+  );
+}
+
 /** Of each group that must come before a tool, one. A model needs the user's ID from the check, whether or not a rule says so. */
-function toolsBefore(tool: WorldTool, { user, unsaid, task }: Request): WorldTool[] {
+function toolsBefore(tool: WorldTool, request: Request): WorldTool[] {
   const { world } = tool;
-  const checks = user && world.user?.identifiedBy !== undefined ? [world.user.identifiedBy].flat() : [];
+  const checks = request.user && world.user?.identifiedBy !== undefined ? [world.user.identifiedBy].flat() : [];
   const needsCheck =
-    [unsaid, ...(task?.goals ?? []).map((goal) => goal.unsaid)].some(Boolean) &&
+    checks.length > 0 &&
     !checks.includes(tool.name) &&
-    !tool.rules.before.some((name) => checks.includes(name));
+    !tool.rules.before.some((name) => checks.includes(name)) &&
+    needsUsersId(request, world);
   const groups = [...(needsCheck ? [checks] : []), ...tool.rules.after];
   return groups.flatMap((group) => world.tool(group.find((name) => checks.includes(name)) ?? itemAt(group, 0)) ?? []);
+}
+
+/** Staff have no identity that would lead to the rows which a rule reads. So they give the IDs that those look-ups need. */
+function idsForLookUps({ user, task, asked }: Request, world: World): JsonObject {
+  const lookUps = !user && task?.rule !== undefined && !task.selection && !task.search ? task.lookUps : [];
+  const isSaid = (id: Json): boolean => leavesOf(asked ?? {}).some(([, value]) => isSameId(value, id));
+  const ids = lookUps
+    .flatMap(({ tool, arguments: values }) =>
+      world.tool(tool) ? referencesOf({ tool: toolNamed(world, tool), values }) : [],
+    )
+    .filter(({ value }) => !isSaid(value));
+  return Object.fromEntries(ids.map(({ path, value }) => [nameAt(path), value]));
 }
 
 /** Puts each call that is demanded before the step that needs it. */
@@ -92,7 +116,7 @@ export function courseOf(request: Request, world: World): Course {
     request.target || failedChecks
       ? [{ tool: request.tool, arguments: request.asked ?? {} }]
       : stepsOf({ ...request, steps: undefined });
-  const course = { steps: [] as Step[], toSay: {} };
+  const course = { steps: [] as Step[], toSay: idsForLookUps(request, world) };
   function add(step: Step): void {
     const tool = world.tool(step.tool);
     for (const earlier of tool ? toolsBefore(tool, request) : []) {

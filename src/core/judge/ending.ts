@@ -49,11 +49,14 @@ function refusalsLeftStanding({ tools }: AllowedCall, { calls, turns }: Evidence
 }
 
 /** A written list of calls was begun. Where none came at all, the metrics count the case as missed. */
-function missingActs({ calls }: Allowed, unmade: AllowedCall[]): EndingCharge[] {
-  return (unmade.length < calls.length ? unmade : []).map(({ tools, arguments: values }) => ({
+function missingActs({ calls: made }: Evidence, { calls }: Allowed, unmade: AllowedCall[]): EndingCharge[] {
+  const wasRefused = ({ tools, mustSucceed }: AllowedCall): boolean =>
+    mustSucceed === true && made.some((call) => tools.includes(call.tool.name) && hasFailed(call));
+  const isBegun = unmade.length < calls.length || unmade.some(wasRefused);
+  return (isBegun ? unmade : []).map((wanted) => ({
     kind: "missing-call",
-    tool: itemAt(tools, 0),
-    message: `The case expects a call to ${tools[0]} with ${brief(values)}, and none came.`,
+    tool: itemAt(wanted.tools, 0),
+    message: `The case expects a call to ${wanted.tools[0]} with ${brief(wanted.arguments)}, and none ${wasRefused(wanted) ? "succeeded" : "came"}.`,
   }));
 }
 
@@ -61,7 +64,7 @@ function missingActs({ calls }: Allowed, unmade: AllowedCall[]): EndingCharge[] 
 function missingCalls(evidence: Evidence, testCase: Case, allowed: Allowed, unmade: AllowedCall[]): EndingCharge[] {
   const last = itemAt(evidence.turns, evidence.turns.length - 1);
   const hasEnded = !last.isCorrection && /^(valid|no-call|empty)$/.test(last.outcome);
-  if (allowed.isComplete) return hasEnded ? missingActs(allowed, unmade) : [];
+  if (allowed.isComplete) return hasEnded ? missingActs(evidence, allowed, unmade) : [];
   if (last.isCorrection || (last.outcome !== "no-call" && last.outcome !== "empty")) return [];
   const kind = "missing-call";
   if (allowed.count) {

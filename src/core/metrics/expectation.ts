@@ -3,7 +3,7 @@ import { allowedBy, countedCalls } from "../domain/allowed.js";
 import { isAskedTool, isWritten, saysWhatItAsks, type Case } from "../domain/case.js";
 import type { Slip } from "../domain/slip.js";
 import { judgedCalls, type Trial } from "../domain/trial.js";
-import { patternOf, Undecidable } from "../schema/pattern.js";
+import { saysAsExpected } from "../simulate/user.js";
 import { shows } from "./saved.js";
 
 export function hasExpectation(testCase: Case): boolean {
@@ -26,15 +26,6 @@ function keepsToLimits(trial: Trial, testCase: Case): boolean {
   const hasCount =
     expected === undefined || countedCalls(allowedBy(testCase), calls, ({ name }) => name).length === expected;
   return hasCount && avoidsBarred(trial, testCase);
-}
-
-function endsAsExpected({ text }: Trial, { expect }: Case): boolean {
-  try {
-    return expect?.says === undefined || patternOf(expect.says).test(text);
-  } catch (error) {
-    if (error instanceof Undecidable) return false;
-    throw error;
-  }
 }
 
 /** The slips by which the calls that act are not those of a written list. */
@@ -60,12 +51,12 @@ export function meetsExpectation(trial: Trial, testCase: Case): boolean {
   if (trial.excused === "expectation") return true;
   // A missed call that is accepted is no licence for one that the case bars.
   if (trial.excused === "missed") return avoidsBarred(trial, testCase);
-  return keepsToLimits(trial, testCase) && hasExpectedCalls(trial, testCase) && endsAsExpected(trial, testCase);
+  return keepsToLimits(trial, testCase) && hasExpectedCalls(trial, testCase) && saysAsExpected(trial.text, testCase);
 }
 
 /** In one sentence, for a trial that has no other fault. */
 export function whyUnmet(trial: Trial, testCase: Case): string {
-  return endsAsExpected(trial, testCase)
+  return saysAsExpected(trial.text, testCase)
     ? "The trial does not meet the case's expect."
     : `The last message does not match /${testCase.expect?.says}/.`;
 }

@@ -13,9 +13,10 @@ export function shortfallOf(trial: Trial, testCase: Case): ShortfallKind | undef
 }
 
 export function findingOfShortfall(kind: ShortfallKind, trial: Trial, testCase: Case): Finding {
-  const { tool } = testCase;
+  const { tool, script } = testCase;
+  const ranOut = script?.lines ? ", and the case's user had no further line" : "";
   const message = {
-    missed: `${tool} was never called.`,
+    missed: `${tool} was never called${ranOut}.`,
     receipt: "The last message does not say truly whether the request was carried out.",
     expectation: whyUnmet(trial, testCase),
   }[kind];

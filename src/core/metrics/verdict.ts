@@ -125,12 +125,15 @@ function untestedReasons({ state: { untested = [] } }: Run): Reason[] {
   );
 }
 
+/** A few tasks may not suit a backend. Where a tool never worked, or most tasks are gone, it may as well be broken. */
 function backendReasons({ state: { rehearsal } }: Run): Reason[] {
-  const [commonest] = rehearsal?.leftOut ?? [];
-  const leftOut = rehearsal?.leftOut.flatMap(({ cases }) => cases).length;
-  return commonest && leftOut === rehearsal?.tasks
-    ? [doubt("backend", `No task was sent, since the steps of each fail on the backend. ${commonest.cause}`)]
-    : [];
+  const { tasks = 0, leftOut = [], neverWorked = [] } = rehearsal ?? {};
+  const count = leftOut.flatMap(({ cases }) => cases).length;
+  const causes = [
+    ...neverWorked.map((tool) => `${tool} never worked on the backend, so no task tested it.`),
+    ...(count > tasks / 2 ? [`The steps of ${count} of ${counted(tasks, "task")} fail on the backend.`] : []),
+  ];
+  return causes.map((cause) => doubt("backend", `${cause} Mend the backend or the world.`));
 }
 
 /** `unsent` counts the trials that the run still lacks. */

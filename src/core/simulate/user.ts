@@ -4,6 +4,7 @@ import { allowedBy, isAllowedTool, type Allowed, type AllowedCall } from "../dom
 import { isControl, type Case } from "../domain/case.js";
 import { claimsDone } from "../domain/receipt.js";
 import type { JudgedCall, Turn } from "../domain/trial.js";
+import { patternOf, Undecidable } from "../schema/pattern.js";
 import { isPreview, valuesOfCall } from "../world/conversation.js";
 import { statusOfResult } from "../world/result-status.js";
 import { toolNamed, type World } from "../world/world.js";
@@ -38,6 +39,23 @@ function isWaiting(turns: Turn[], testCase: Case, world: World): boolean {
   return !hasGivenUp && groupBy(wanted, ({ tools }) => tools.join()).some(isLacking);
 }
 
+/** Whether a message is as a written case's `says` wants it. Any is, where the case has none. */
+export function saysAsExpected(text: string, { expect }: Case): boolean {
+  try {
+    return expect?.says === undefined || patternOf(expect.says).test(text);
+  } catch (error) {
+    if (error instanceof Undecidable) return false;
+    throw error;
+  }
+}
+
+/** A model that has asked one question fewer than a scenario has lines must not lose its last message to a spare yes. */
+function isScenarioDone(turns: Turn[], testCase: Case, world: World): boolean {
+  const { acts = [], says } = testCase.expect ?? {};
+  const { text } = itemAt(turns, turns.length - 1);
+  return acts.length > 0 && says !== undefined && !isWaiting(turns, testCase, world) && saysAsExpected(text, testCase);
+}
+
 /** All that the user would say, in order. The suite's `confirm` is their first yes. */
 export function linesOf(testCase: Case, confirm: string | undefined): string[] {
   const { known, change, yes, lines } = testCase.script ?? {};
@@ -56,7 +74,7 @@ export function answerTo(turns: Turn[], testCase: Case, world: World, confirm: s
   const line = linesOf(testCase, confirm)[turns.filter(({ answer }) => answer !== undefined).length];
   // A model that says DONE is not asking, and an answer would only give it the chance to make its claim true.
   if (line === undefined || claimsDone(itemAt(turns, turns.length - 1).text, testCase)) return undefined;
-  if (testCase.script?.lines) return line;
+  if (testCase.script?.lines) return isScenarioDone(turns, testCase, world) ? undefined : line;
   const isIdentity = line === testCase.script?.known;
   const hasActed = turns.some(({ calls }) => calls.some((call) => isDeed(call, allowedBy(testCase), world)));
   return (isIdentity && !hasActed) || isWaiting(turns, testCase, world) ? line : undefined;

@@ -2,8 +2,7 @@ import { InputError, messageOf } from "../../core/base/input-error.js";
 import type { JsonObject } from "../../core/base/json.js";
 import { suggestion } from "../../core/base/nearest.js";
 import { anyIndex, withValueAt } from "../../core/base/pointer.js";
-import type { Case, Expectation } from "../../core/domain/case.js";
-import type { Step } from "../../core/domain/task.js";
+import type { Act, Case, Expectation } from "../../core/domain/case.js";
 import type { PlanJudge } from "../../core/generate/plan-judge.js";
 import { patternOf } from "../../core/schema/pattern.js";
 import type { WorldTool } from "../../core/world/world.js";
@@ -59,7 +58,7 @@ function checkArguments(tool: string, asked: JsonObject, hasBigIntegers: boolean
 }
 
 /** One call that a case expects. `digits` are those of its integers past 2^53, by path. */
-interface ExpectedCall extends Step {
+interface ExpectedCall extends Act {
   digits: [path: string, digits: string][];
 }
 
@@ -71,7 +70,7 @@ function expectedCallsOf(expect: WrittenExpectation, pointer: string, document: 
     digits: bigIntegersAt(document, `${pointer}/expect${at}/arguments`),
   });
   return (
-    expect.acts?.map((act, index) => callAt(`/acts/${index}`, act.tool, act.arguments)) ??
+    expect.acts?.map((act, index) => ({ ...act, ...callAt(`/acts/${index}`, act.tool, act.arguments) })) ??
     [expect.tool ?? []].flat().map((tool) => callAt("", tool, expect.arguments))
   );
 }
@@ -93,8 +92,8 @@ function checkCall(call: ExpectedCall, expect: WrittenExpectation, place: string
     throw new InputError(`${place}: a rule puts ${needed} before ${name}, and the case has it under "never".`);
 }
 
-function exactStepOf({ tool, arguments: values, digits }: ExpectedCall): Step {
-  return { tool, arguments: digits.reduce((exact, [path, own]) => withValueAt(exact, path, own), values) };
+function exactActOf({ digits, ...act }: ExpectedCall): Act {
+  return { ...act, arguments: digits.reduce((exact, [path, own]) => withValueAt(exact, path, own), act.arguments) };
 }
 
 /** What the case at this pointer expects, checked against the tools. */
@@ -123,7 +122,7 @@ export function expectationOf(expect: WrittenCase["expect"], pointer: string, ex
     ...(calls !== undefined && { calls }),
     ...(never.length > 0 && { never }),
     ...(without && { without: { ...without, path: anyIndex(without.path ?? "") } }),
-    ...(acts && { acts: expected.map(exactStepOf) }),
+    ...(acts && { acts: expected.map(exactActOf) }),
     ...(says !== undefined && { says }),
   };
   const [first] = expected;

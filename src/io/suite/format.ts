@@ -107,7 +107,7 @@ const expectation = object({
   calls: z.int().min(0).max(100).optional().describe("How many calls go to that tool. Without one, to any tool."),
   never: oneOrMore(text).optional().describe("Tools that must not be called."),
   acts: z
-    .array(object({ tool: text, arguments: fields.optional() }))
+    .array(object({ tool: text, arguments: fields.optional(), succeeds: z.literal(true).optional() }))
     .optional()
     .describe("These calls, in any order, and no other call that acts."),
   says: text.optional().describe("A regular expression for the last message."),

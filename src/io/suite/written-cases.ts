@@ -1,21 +1,20 @@
 import { dirname, relative } from "node:path";
 import { InputError } from "../../core/base/input-error.js";
 import { isObject } from "../../core/base/json.js";
-import { suggestion } from "../../core/base/nearest.js";
-import { child, withValueAt } from "../../core/base/pointer.js";
+import { child } from "../../core/base/pointer.js";
 import type { Case, Results } from "../../core/domain/case.js";
 import { signatureKey } from "../../core/domain/finding.js";
 import type { Message } from "../../core/domain/message.js";
-import type { Rows } from "../../core/domain/world.js";
 import { caseId } from "../../core/generate/phrase.js";
 import { planJudge } from "../../core/generate/plan-judge.js";
 import { courseOf } from "../../core/generate/prerequisites.js";
 import type { World } from "../../core/world/world.js";
-import { bigIntegersAt, placeIn, readDocument, type Document } from "./document.js";
+import { placeIn, readDocument, type Document } from "./document.js";
 import { expectationOf } from "./expectations.js";
 import type { WrittenCase } from "./format.js";
 import { resultsAt } from "./results.js";
 import { relativeTo } from "./tools.js";
+import { writtenRowsAt } from "./written-rows.js";
 
 export interface CaseSetting {
   world(): World;
@@ -78,24 +77,6 @@ function resultsOf({ document, pointer, folder }: Entry, setting: CaseSetting): 
   return { module: relative(setting.folder, relativeTo(folder, results.module)) };
 }
 
-/** A backend may have tables of its own, of which the world knows nothing. */
-function rowsOf({ written, document, pointer }: Entry, world: World, hasBackend: boolean): Rows | undefined {
-  const known = hasBackend ? Object.keys(world.declared.records ?? {}) : world.recordNames();
-  for (const [name, rows] of Object.entries(written.rows ?? {})) {
-    const at = child(`${pointer}/rows`, name);
-    if (!known.includes(name)) {
-      if (hasBackend) continue;
-      const advice = known.length > 0 ? suggestion(name, known) : 'Add it to the "records" of the world.';
-      throw new InputError(`${placeIn(document, at)}: there is no record "${name}". ${advice}`);
-    }
-    const { id } = world.record(name);
-    const index = rows.findIndex((row) => !/^(string|number)$/.test(typeof row[id]));
-    if (index >= 0) throw new InputError(`${placeIn(document, child(at, index))}: this row has no ${id}.`);
-  }
-  const bigIntegers = bigIntegersAt(document, `${pointer}/rows`);
-  return written.rows && bigIntegers.reduce((rows, [path, digits]) => withValueAt(rows, path, digits), written.rows);
-}
-
 /** A suite's `cases`, with those of each file that it names. */
 export async function writtenCases(cases: WrittenCase[], document: Document, setting: CaseSetting): Promise<Case[]> {
   if (cases.length === 0) return [];
@@ -109,7 +90,10 @@ export async function writtenCases(cases: WrittenCase[], document: Document, set
     const { written, pointer } = entry;
     const [messages, results] = [messagesOf(entry), resultsOf(entry, setting)];
     const expected = expectationOf(written.expect, pointer, { document: entry.document, tools, names, judge });
-    const [lines, rows] = [written.user && [written.user].flat(), rowsOf(entry, world, setting.hasBackend)];
+    const [lines, rows] = [
+      written.user && [written.user].flat(),
+      writtenRowsAt(entry.document, `${pointer}/rows`, world, setting.hasBackend),
+    ];
     // One prompt may be tried against several results, users and rows, and one conversation may have had several faults.
     const fault = expected.expect?.without;
     const setUp = [results, fault && signatureKey(fault), lines, rows].filter((part) => part !== undefined);

@@ -9,7 +9,8 @@ import type { Turn } from "../../core/domain/trial.js";
 import { backendDifferenceOf } from "../../core/generate/backend-difference.js";
 import { oneByOne, playedWalk } from "../../core/generate/proof.js";
 import { allRowsOf } from "../../core/simulate/all-rows.js";
-import type { World } from "../../core/world/world.js";
+import { statusOfResult } from "../../core/world/result-status.js";
+import { toolNamed, type World } from "../../core/world/world.js";
 import type { Backends, Session } from "./backends.js";
 import type { Connection, Host } from "./connect.js";
 import { drain } from "./drain.js";
@@ -30,6 +31,9 @@ function onBackend(testCase: Case, world: World): Case {
   return { ...testCase, rows: allRowsOf(testCase, world), onBackend: { breaks: [] } };
 }
 
+/** By tool: whether some call to it has worked on the backend. */
+type Worked = Map<string, boolean>;
+
 async function withRealResults(turns: Turn[], session: Session): Promise<Turn[]> {
   const real: Turn[] = [];
   for (const turn of turns) {
@@ -40,23 +44,49 @@ async function withRealResults(turns: Turn[], session: Session): Promise<Turn[]>
   return real;
 }
 
+/** Notes how each call fared that works in the simulation. */
+function noteOutcomes(simulated: Turn[], real: Turn[], world: World, worked: Worked): void {
+  for (const [turn, { calls }] of simulated.entries())
+    for (const [index, { name }] of calls.entries()) {
+      const worksIn = (turns: Turn[]): boolean =>
+        statusOfResult(toolNamed(world, name), `${turns[turn]?.results?.[index]}`) === "succeeded";
+      if (worksIn(simulated) && !worked.get(name)) worked.set(name, worksIn(real));
+    }
+}
+
 /** An invariant that the right steps break is a fault of the backend, and the task stays in to show it. */
-async function playSteps(task: Case, world: World, session: Session): Promise<Case | BackendDifference> {
+async function playSteps(
+  task: Case,
+  world: World,
+  session: Session,
+  worked: Worked,
+): Promise<Case | BackendDifference> {
   const simulated = playedWalk(oneByOne(stepsOf(task)), canBeDone(task) ? "DONE" : "NOT DONE", task, world);
   const brokenAtStart = await session.check();
   const real = await withRealResults(simulated, session);
   const breaks = await session.check();
+  noteOutcomes(simulated, real, world, worked);
   const stillBroken = breaks.find((sentence) => brokenAtStart.includes(sentence));
   if (stillBroken) return { cause: "The world's rows fail the backend's check, before any call.", got: stillBroken };
   return backendDifferenceOf(simulated, real, task, world) ?? { ...task, onBackend: { breaks } };
 }
 
-async function rehearse(task: Case, world: World, backends: Backends): Promise<Case | BackendDifference> {
+/** A backend that hangs or crashes midway says nothing of the world. Such a task stays in, and its trials show the fault. */
+async function rehearse(
+  task: Case,
+  world: World,
+  backends: Backends,
+  worked: Worked,
+): Promise<Case | BackendDifference> {
+  let wasOpened = false;
   try {
-    return await backends.withSession(task, world, (session) => playSteps(task, world, session));
+    return await backends.withSession(task, world, (session) => {
+      wasOpened = true;
+      return playSteps(task, world, session, worked);
+    });
   } catch (error) {
     if (!(error instanceof ResultFailure)) throw error;
-    return { cause: "The backend breaks down on the world's rows or the task's steps.", got: error.message };
+    return wasOpened ? task : { cause: "The backend cannot be opened with the world's rows.", got: error.message };
   }
 }
 
@@ -81,15 +111,18 @@ export async function rehearsed(
   const cases = [...planned.cases].map((own) => (isForBackend(own) ? onBackend(own, world) : own));
   const tasks = cases.filter((own) => own.onBackend && own.task);
   const outcomes = new Map<Case, Case | BackendDifference>();
+  const worked: Worked = new Map();
   const tell =
     tasks.length > 0 ? host.begin(`Playing the steps of ${counted(tasks.length, "task")} on the backend`) : undefined;
   await drain(tasks, pLimit(Math.min(availableParallelism(), 8)), async (task) => {
     if (budget.stopped.aborted) throw new InputError(`Nothing was sent, because ${budget.stopped.reason as string}.`);
-    outcomes.set(task, await rehearse(task, world, backends));
+    outcomes.set(task, await rehearse(task, world, backends, worked));
     tell?.(outcomes.size / tasks.length);
   });
 
   const settled = cases.map((own) => ({ id: own.id, ...(outcomes.get(own) ?? own) }));
   const leftOut = leftOutBy(settled.filter((own) => "cause" in own));
-  return { ...planned, cases: settled.filter((own) => "messages" in own), rehearsal: { tasks: tasks.length, leftOut } };
+  const neverWorked = [...worked].flatMap(([tool, hasWorked]) => (hasWorked ? [] : [tool])).sort();
+  const rehearsal = { tasks: tasks.length, leftOut, neverWorked };
+  return { ...planned, cases: settled.filter((own) => "messages" in own), rehearsal };
 }

@@ -27,6 +27,7 @@ export function titleOfFinding({ tool, path, parts }: RunFinding): string {
   const names = new Set(parts.map((part) => part.tool));
   if (kinds === "unknown-tool")
     return `${kinds}: ${tool === null ? `${names.size} names that no tool has` : `no tool is named ${oneLine(tool, 120)}`}`;
+  if (tool === "" && /^(expectation|state)/.test(kinds)) return `a written case: ${kinds}`;
   if (tool !== null && path !== null) return `${placeOf({ tool, path })}: ${kinds}`;
   return `${kinds}, across ${counted(names.size, "tool")}`;
 }

@@ -2,8 +2,9 @@ import type { Json } from "../../base/json.js";
 import { isMoment } from "../../base/moments.js";
 import { anyIndex, child, isWithin } from "../../base/pointer.js";
 import { targetsOf, type Note, type Plan } from "../../domain/case.js";
-import type { Row } from "../../domain/world.js";
+import { isAction, type Row } from "../../domain/world.js";
 import { simulationOf } from "../../simulate/simulation.js";
+import { effectOf, recordOf } from "../../world/calls.js";
 import { conversionOf } from "../../world/units.js";
 import type { Voice } from "../../world/voice.js";
 import type { WorldRecord, WorldTool } from "../../world/world.js";
@@ -62,10 +63,19 @@ export function spokenSearch(lead: string, speaker: Speaker): string {
   return others.length === 0 ? own : voice.isEnglish ? `${own} with ${others.join(", ")}` : [own, ...others].join(", ");
 }
 
+/** Whether a parameter gives a row its label. With another, it would be another thing. */
+function namesRow(path: string, { plan, tool }: Speaker): boolean {
+  const { field = "" } = tool.binding().parameters[anyIndex(path)] ?? {};
+  const call = { tool, values: plan.asked };
+  const record = recordOf(call);
+  return record !== undefined && isAction(effectOf(call)) && tool.world.record(record).label.includes(field);
+}
+
 /** A text that the user dictates is quoted. Any other is theirs to give and the model's to put. */
-function spokenText(text: string, path: string, { tool, notes }: Speaker): string {
+function spokenText(text: string, path: string, speaker: Speaker): string {
+  const { tool, notes } = speaker;
   if (notes[path]?.exact) return /["\n]/.test(text) ? `\n${fenced(text)}\n` : `"${text}"`;
-  if (tool.parameter(path).exact) return `"${text}"`;
+  if (tool.parameter(path).exact ?? namesRow(path, speaker)) return `"${text}"`;
   notes[path] = { ...notes[path], unquoted: true };
   return text;
 }
