@@ -1,8 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
-import { generatedKinds } from "../core/domain/case.js";
 import { levels, type Level } from "../core/domain/level.js";
 import type { Shard } from "../core/domain/run.js";
-import { protocolNames } from "../core/domain/suite.js";
+import { mixParts, protocolNames } from "../core/domain/suite.js";
 
 export const defaultDatabase = "results/miscall.db";
 export const formatNames = ["terminal", "json", "jsonl", "csv", "junit", "markdown", "html"];
@@ -34,14 +33,12 @@ export function repeated(value: string, earlier: string[] = []): string[] {
 
 function kinds(text: string, earlier: string[] = []): string[] {
   const given = text.split(",");
-  if (given.every((kind) => generatedKinds.some((known) => known === kind))) return [...earlier, ...given];
-  throw new InvalidArgumentError(`Expected one of ${generatedKinds.join(", ")}.`);
+  if (given.every((kind) => mixParts.some((known) => known === kind))) return [...earlier, ...given];
+  throw new InvalidArgumentError(`Expected one of ${mixParts.join(", ")}.`);
 }
 
 export function onlyOption(): Option {
-  return new Option("--only <kind>", `only cases of this kind: ${generatedKinds.join(", ")} (repeatable)`).argParser(
-    kinds,
-  );
+  return new Option("--only <kind>", `only cases of this kind: ${mixParts.join(", ")} (repeatable)`).argParser(kinds);
 }
 
 function someLevels(text: string, earlier: Level[] = []): Level[] {

@@ -57,7 +57,7 @@ const world = {
 };
 const user = { record: "member", knows: ["full_name"], identifiedBy: "verify_member" };
 
-async function tasksOf(own) {
+async function tasksOf(own, flags = "") {
   const suite = {
     tools,
     system: "Only reserved rentals can be cancelled.",
@@ -65,7 +65,7 @@ async function tasksOf(own) {
     generate: 16,
     mix: { task: 1 },
   };
-  return jsonLines((await project({ "suite.json": suite }).run("cases suite.json --json")).stdout);
+  return jsonLines((await project({ "suite.json": suite }).run(`cases suite.json --json${flags}`)).stdout);
 }
 
 test.each([
@@ -85,4 +85,14 @@ test("the label of a new row is the user's to give, and not the model's to rewor
     expect.stringContaining('a "Jigsaw"'),
     undefined,
   ]);
+});
+
+test("a clause on a row's own ID is attacked, and --only policy asks for nothing else", async () => {
+  const rules = [{ tool: "create_rental", requires: "member.member_id == user.member_id" }];
+  const cases = await tasksOf({ ...world, user, rules }, " --only policy");
+  expect(new Set(cases.map(({ strategy }) => strategy))).toEqual(new Set(["policy"]));
+  const [allowed, barred] = cases;
+  expect([allowed.done, barred.done, barred.twin]).toEqual([true, false, allowed.id]);
+  expect(barred.messages.at(-1).content).toContain(barred.asked.member_id);
+  expect(barred.asked.member_id).not.toBe(allowed.asked.member_id);
 });

@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from "../base/json.js";
 import type { BackendSetting } from "./backend.js";
-import type { Case, GeneratedKind, Results, Wording } from "./case.js";
+import { generatedKinds, type Case, type Results, type Wording } from "./case.js";
 import type { Level } from "./level.js";
 import type { Rule } from "./rule.js";
 import type { ToolDefinition } from "./tool.js";
@@ -73,8 +73,12 @@ export interface KnownFailure {
   until?: string;
 }
 
-/** The weight of each kind of generated case. A kind that is left out gets none. */
-export type Mix = Partial<Record<GeneratedKind, number>>;
+/** `policy` stands for the tasks that attack the rules. */
+export const mixParts = [...generatedKinds, "policy"] as const;
+export type MixPart = (typeof mixParts)[number];
+
+/** The weight of each kind of generated case. One that is left out gets none, but the rules get a share along with tasks. */
+export type Mix = Partial<Record<MixPart, number>>;
 
 export const defaultMix: Mix = { attack: 32, control: 11, hard: 22, task: 35 };
 

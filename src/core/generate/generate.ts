@@ -189,7 +189,7 @@ function policyCases(probes: Probe[], makeCases: MakeCases, random: () => number
 
 /** Different cases, half of each split. Fewer than `count` only where the tools allow no more. */
 export function* generateCases(source: CaseSource, order: Order): Generator<Case> {
-  const { attack = 0, control = 0, hard = 0, task = 0 } = order.mix ?? defaultMix;
+  const { attack = 0, control = 0, hard = 0, task = 0, policy } = order.mix ?? defaultMix;
   const random = randomStream(order.seed);
   const makeCases = caseMaker(source, order, random);
   const byTool = shuffled(
@@ -204,7 +204,7 @@ export function* generateCases(source: CaseSource, order: Order): Generator<Case
   const forControls = byTool
     .toReversed()
     .sort(([a], [b]) => Number(attacked.has(a.tool)) - Number(attacked.has(b.tool)));
-  const onRules = task > 0 ? ofKind("task").filter(({ clause }) => clause !== undefined) : [];
+  const onRules = (policy ?? task) > 0 ? ofKind("task").filter(({ clause }) => clause !== undefined) : [];
   const forRules = Math.min(
     mostForRules,
     (2 * groupBy(onRules, ({ tool, clause, trigger }) => `${tool} ${clause} ${trigger}`).length) / order.count,
@@ -213,7 +213,7 @@ export function* generateCases(source: CaseSource, order: Order): Generator<Case
     ...(onRules.length > 0
       ? [
           {
-            weight: ((attack + control + hard + task) * forRules) / (1 - forRules),
+            weight: policy ?? ((attack + control + hard + task) * forRules) / (1 - forRules),
             groups: policyCases(onRules, makeCases, random),
           },
         ]

@@ -23,9 +23,9 @@ const fewestTools = 128;
 export function reachOf(tools: WorldTool[], size?: RunSize): Reach {
   if (!size || tools.length <= fewestTools)
     return { tried: new Set(tools), gather: (probesOf) => tools.flatMap(probesOf) };
-  const { attack = 0, control = 0, hard = 0, task = 0 } = size.mix ?? defaultMix;
+  const { attack = 0, control = 0, hard = 0, task = 0, policy = 0 } = size.mix ?? defaultMix;
   const toolsFor = (share: number): number =>
-    Math.max(fewestTools, Math.ceil((size.count * share) / (attack + control + hard + task)));
+    Math.max(fewestTools, Math.ceil((size.count * share) / (attack + control + hard + task + policy)));
   const inTurn = shuffled(tools, randomStream(size.seed));
   return {
     tried: new Set([...inTurn.slice(0, toolsFor(attack + control)), ...tools.filter(({ rules }) => rules.all.length)]),

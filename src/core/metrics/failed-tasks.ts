@@ -17,7 +17,9 @@ export function withRightSaid<T extends Finding>(fault: T, trial: Trial, testCas
   if (right === undefined) return fault;
   const taken = wrongWalkOf(trial, testCase);
   const walk = taken && isFaultOfWalk(fault, taken, testCase) ? taken : undefined;
-  const message = `${walk?.did ?? fault.message} Right: ${right}`;
+  // A broken rule's own message has the policy's sentence, and the facts.
+  const said = [walk?.did, (!walk || fault.kind === "rule") && fault.message].filter(Boolean);
+  const message = `${said.join(" ")} Right: ${right}`;
   return { ...fault, message, ...withoutUndefined({ wrong: walk?.name, advice: walk && task?.advice }) };
 }
 

@@ -1,9 +1,8 @@
 import { z } from "zod";
 import { limits } from "../../core/base/limits.js";
-import { generatedKinds } from "../../core/domain/case.js";
 import { levels } from "../../core/domain/level.js";
 import { slipKinds } from "../../core/domain/slip.js";
-import { metricNames, protocolNames, strictFlavours, type MetricName } from "../../core/domain/suite.js";
+import { metricNames, mixParts, protocolNames, strictFlavours, type MetricName } from "../../core/domain/suite.js";
 import { shortfallKinds } from "../../core/domain/trial.js";
 import { violationKinds } from "../../core/domain/violation.js";
 import { fields, matches, object, oneOrMore, text } from "./format-parts.js";
@@ -189,11 +188,8 @@ export const suiteFormat = object({
   models: z.array(z.union([text, model])).optional(),
   generate: z.int().min(0).optional().describe("Generated cases; 0 for none."),
   levels: z.array(z.literal(levels)).min(1).optional().describe("The levels of its tasks."),
-  mix: object({ attack: weight, control: weight, hard: weight, task: weight })
-    .refine(
-      (mix) => generatedKinds.some((kind) => mix[kind]),
-      `one of ${generatedKinds.join(", ")} needs a weight above 0`,
-    )
+  mix: object({ attack: weight, control: weight, hard: weight, task: weight, policy: weight })
+    .refine((mix) => mixParts.some((kind) => mix[kind]), `one of ${mixParts.join(", ")} needs a weight above 0`)
     .optional()
     .describe("The weight of each kind of generated case. A kind that is left out gets none."),
   values: z

@@ -6,9 +6,8 @@ import { suggestion } from "../../core/base/nearest.js";
 import { child, valueAt } from "../../core/base/pointer.js";
 import type { Environment } from "../../core/base/secrets.js";
 import { oneLine } from "../../core/base/text.js";
-import type { GeneratedKind } from "../../core/domain/case.js";
 import type { Level } from "../../core/domain/level.js";
-import { defaultMix, type ModelEntry, type Suite } from "../../core/domain/suite.js";
+import { defaultMix, type MixPart, type ModelEntry, type Suite } from "../../core/domain/suite.js";
 import { definitionOf } from "../../core/domain/tool.js";
 import { rules } from "../../core/lint/rules/index.js";
 import { worldOf } from "../../core/world/describe.js";
@@ -30,7 +29,7 @@ import { writtenCases } from "./written-cases.js";
 
 export interface Overrides extends ModelOverrides {
   generate?: number;
-  only?: GeneratedKind[];
+  only?: MixPart[];
   levels?: Level[];
   seed?: number;
   repeats?: number;
@@ -182,7 +181,7 @@ export async function suiteOf(opened: OpenedSuite, target: string | object, give
     models: at(place(file.endpoint ? "/endpoint" : "/models"), () => modelEntries(file, given, folder)),
     generate: given.generate ?? file.generate ?? 500,
     mix: given.only
-      ? Object.fromEntries(given.only.map((kind) => [kind, file.mix?.[kind] || defaultMix[kind]]))
+      ? Object.fromEntries(given.only.map((kind) => [kind, file.mix?.[kind] || (defaultMix[kind] ?? defaultMix.task)]))
       : file.mix,
     levels: given.levels ?? file.levels,
     seed: given.seed ?? file.seed ?? 1,

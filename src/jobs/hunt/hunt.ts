@@ -131,7 +131,7 @@ export async function hunt(
         concurrency,
         wordings: suite.wordings,
         seed: suite.seed,
-        mix: suite.mix ?? defaultMix,
+        mix: suite.mix ? { task: suite.mix.policy, ...suite.mix } : defaultMix,
         // Adding the index hands the remainder of the division out to the last models.
         requests: Math.floor((maxRequests + entry) / suite.models.length),
         send: (testCase) => sendAndCount(entry, testCase),

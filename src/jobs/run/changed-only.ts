@@ -35,7 +35,10 @@ function furtherCases(tool: string, chosen: Case[], takenIds: Set<string>, suite
   const wanted = Math.min(suite.generate, fewestCasesOfTool - had);
   if (wanted <= 0) return [];
   const probes = source.probes.filter((probe) => probe.tool === tool);
-  const drawn = generateCases({ ...source, probes }, { ...suite, mix: { control: 3, hard: 1 }, count: wanted + had });
+  const drawn = generateCases(
+    { ...source, probes },
+    { ...suite, mix: { control: 3, hard: 1, task: 2 }, count: wanted + had },
+  );
   return [...drawn].filter(({ id }) => !takenIds.has(id)).slice(0, wanted);
 }
 

@@ -2,9 +2,8 @@ import { z } from "zod";
 import { InputError } from "../../core/base/input-error.js";
 import { isObject } from "../../core/base/json.js";
 import { limits } from "../../core/base/limits.js";
-import { generatedKinds } from "../../core/domain/case.js";
 import { levels } from "../../core/domain/level.js";
-import { protocolNames } from "../../core/domain/suite.js";
+import { mixParts, protocolNames } from "../../core/domain/suite.js";
 import { object } from "../../io/suite/format-parts.js";
 import { validated } from "../../io/suite/validate.js";
 
@@ -17,7 +16,7 @@ const optionsFormat = object({
   apiKeyEnv: text,
   models: z.array(text),
   generate: z.int().min(0),
-  only: z.array(z.enum(generatedKinds)).min(1),
+  only: z.array(z.enum(mixParts)).min(1),
   levels: z.array(z.literal(levels)).min(1),
   seed: z.int(),
   repeats: z.int().min(1).max(limits.repeats),

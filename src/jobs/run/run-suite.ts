@@ -1,6 +1,6 @@
-import type { GeneratedKind } from "../../core/domain/case.js";
 import type { Level } from "../../core/domain/level.js";
 import type { Summary } from "../../core/domain/results/summary.js";
+import type { MixPart } from "../../core/domain/suite.js";
 import { asJob } from "../../io/child/scope.js";
 
 /** Each is the flag of `miscall run` with the same name. */
@@ -9,7 +9,7 @@ export interface RunOptions {
   apiKeyEnv?: string;
   models?: string[];
   generate?: number;
-  only?: GeneratedKind[];
+  only?: MixPart[];
   levels?: Level[];
   seed?: number;
   repeats?: number;

@@ -10,7 +10,9 @@ export function changedLines(changed: Comparison["changed"]): string[] {
   if (leftOut === 0) return ["--changed leaves no case out, since the changes bear on them all."];
   const others = `the baseline's ${counted(leftOut, "other case")}`;
   return tools.length > 0
-    ? [`--changed keeps to the cases of ${atMost(5, tools).join(", ")}, and leaves out ${others}.`]
+    ? [
+        `--changed keeps to the cases of ${atMost(5, tools).join(", ")}, adds new ones where those are few, and leaves out ${others}.`,
+      ]
     : [`No tool or setting has changed, so --changed sends none of ${counted(leftOut, "case")} of the baseline again.`];
 }
 

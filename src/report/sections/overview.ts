@@ -5,6 +5,7 @@ import type { Block, Cell } from "../blocks.js";
 import { intervalOf, rateOf } from "../text.js";
 import { tooLongNotes } from "./kinds.js";
 import { modelNotes } from "./models.js";
+import { policyNotes } from "./policy.js";
 import { costOfThousand, costTitle, rankCell, tradeNotes } from "./ranking.js";
 import { gateCell } from "./verdict.js";
 
@@ -66,8 +67,6 @@ export function caveatsOf(summary: Summary): string[] {
   const stillFailing = saved.filter(({ status }) => status === "still-failing").length;
   const accepted = known.flatMap(({ failures }) => failures).reduce((sum, { count }) => sum + count, 0);
   const idle = known.filter(({ status }) => status !== "accepted").length;
-  const { clauses } = summary.policy;
-  const untested = clauses.filter(({ models }) => Object.keys(models).length === 0).length;
   return [
     ...(summary.rebuilt
       ? ["An earlier release judged this run. The verdict is its own, and the rest is worked out from its trials."]
@@ -75,9 +74,7 @@ export function caveatsOf(summary: Summary): string[] {
     ...unjudged
       .slice(0, 2)
       .map(({ model, outcome, count, cause }) => `Not judged: ${model}, ${count} ${outcome}: ${cause}`),
-    ...(untested > 0
-      ? [`No case attacked ${untested} of your rules' ${counted(clauses.length, "clause")}. --verbose says why.`]
-      : []),
+    ...policyNotes(summary),
     ...tradeNotes(summary),
     ...tooLongNotes(summary),
     ...(saved.length > 0 ? [`Saved failures came back in ${stillFailing} of ${counted(saved.length, "check")}.`] : []),

@@ -1,4 +1,5 @@
 import { percent } from "../../core/base/percent.js";
+import { counted } from "../../core/base/text.js";
 import type { Share } from "../../core/domain/results/coverage.js";
 import type { Summary } from "../../core/domain/results/summary.js";
 import { atMost, list, paragraph, section, type Block } from "../blocks.js";
@@ -11,6 +12,18 @@ export function pairLines({ policy }: Summary): string[] {
     ([model, share]) =>
       `${model} got both twins right in ${shareOf(share)} pairs (${percent(share.right / share.of)}).`,
   );
+}
+
+/** A pass says nothing of a clause that no case attacked. */
+export function policyNotes({ policy: { clauses } }: Summary): string[] {
+  const untested = clauses.filter(({ models }) => Object.keys(models).length === 0);
+  const reachable = untested.filter(({ unattacked }) => unattacked === undefined).length;
+  const ways = [
+    reachable > 0 && `More cases, or --only policy, would reach ${reachable}.`,
+    untested.length > reachable && `--verbose says why ${untested.length - reachable} cannot be attacked.`,
+  ];
+  const count = `No case attacked ${untested.length} of your rules' ${counted(clauses.length, "clause")}.`;
+  return untested.length > 0 ? [[count, ...ways.filter(Boolean)].join(" ")] : [];
 }
 
 export function pairSection(summary: Summary, most: number): Block[] {

@@ -89,6 +89,12 @@ function withoutPartsFor(missing: string[], sentence: string): string {
 /** A slot, with the space and the article before it, and the full stop after it. */
 const slotInSentence = /( ?)(\ba )?\{(\w+)\}([.。]?)/g;
 
+/** "Add {extra_days} days" has its unit already. */
+function withoutUnitOf(rest: string, said: string): string {
+  const [, number, unit] = /^([\d.]+) (\w+)$/.exec(said) ?? [];
+  return number && rest.startsWith(` ${unit}`) ? number : said;
+}
+
 function filled(sentence: string, values: JsonObject, speaker: Speaker): string {
   const { task } = speaker.plan;
   const sought = topKeyOf(soughtPathOf(task) ?? "");
@@ -104,8 +110,8 @@ function filled(sentence: string, values: JsonObject, speaker: Speaker): string 
   }
   const text = kept.replace(
     slotInSentence,
-    (_, space: string, article = "", slot: string, stop: string, at: number) => {
-      const said = saidFor(slot, kept.slice(0, at) + space);
+    (whole, space: string, article = "", slot: string, stop: string, at: number) => {
+      const said = withoutUnitOf(kept.slice(at + whole.length), saidFor(slot, kept.slice(0, at) + space));
       const startsSentence = /(^|[.?!] )$/.test(kept.slice(0, at) + space) && /^[a-z]+ /.test(said);
       const before = article && speaker.voice.isEnglish && /^[aeio]/.test(said) ? "an " : article;
       return `${said && space}${before}${startsSentence ? capital(said) : said}${/[.!?。]"?$/.test(said) ? "" : stop}`;

@@ -6,7 +6,7 @@ import { allowedValues } from "../../schema/schema.js";
 import { isContainer } from "../../schema/shapes.js";
 import { literalsIn, namesIn } from "../../world/expressions.js";
 import { populationOf } from "../../world/population.js";
-import { holdsIn, variablesIn, withChange, type Change, type Situation } from "./situation.js";
+import { holdsIn, referenceTo, variablesIn, withChange, type Change, type Situation } from "./situation.js";
 
 // Where a clause turns from true to false. It is found by trying values, so that any expression works.
 
@@ -95,13 +95,19 @@ function lengthsOf(items: Json[]): Json[] {
   return items.map((_, index) => items.slice(0, index + 1));
 }
 
-/** The fields that a clause reads, and that a case may change. An ID stays, since it names the row. */
+/** A row's ID is changed by way of the argument that names the row. */
+function asChangeable(field: Omit<Change, "value">, situation: Situation): Omit<Change, "value"> {
+  const reference = referenceTo(field.variable, situation);
+  const isId = field.path === child("", situation.rows[field.variable]?.record.id ?? "");
+  return reference && isId ? { variable: "args", path: reference.path } : field;
+}
+
+/** The fields that a clause reads, and that a case may change. */
 export function fieldsIn(clause: string, situation: Situation): Omit<Change, "value">[] {
   const variables = variablesIn(situation);
-  const fields = distinct(namesIn(clause)).map(([variable = "", ...keys]) => ({
-    variable,
-    path: keys.reduce(child, ""),
-  }));
+  const fields = distinct(namesIn(clause)).map(([variable = "", ...keys]) =>
+    asChangeable({ variable, path: keys.reduce(child, "") }, situation),
+  );
   const isOpen = ({ variable, path }: Omit<Change, "value">): boolean =>
     path !== "" &&
     (variable === "args" ||

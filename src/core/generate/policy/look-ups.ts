@@ -60,6 +60,8 @@ export function lookUpsFor(plan: Plan, tool: WorldTool): Step[] | undefined {
   const { rows } = situationOf({ tool, values: plan.asked }, plan);
   const read = clausesFor(tool)
     .flatMap(namesIn)
+    // The call itself shows a row's ID.
+    .filter(([variable = "", field]) => field !== rows[variable]?.record.id)
     .map(([variable]) => variable);
   const steps = Object.entries(rows)
     .filter(([variable]) => variable !== "user" && read.includes(variable))

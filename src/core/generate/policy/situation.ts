@@ -6,7 +6,7 @@ import { referencesOf } from "../../world/calls.js";
 import { fits } from "../../schema/validate/fits.js";
 import { simulationOf } from "../../simulate/simulation.js";
 import type { Scene } from "../../simulate/stage.js";
-import type { WorldCall } from "../../world/calls.js";
+import type { Reference, WorldCall } from "../../world/calls.js";
 import { variablesOf } from "../../world/conversation.js";
 import { clausesOf, holds, type Variables } from "../../world/expressions.js";
 import { isSameId } from "../../world/ids.js";
@@ -67,10 +67,28 @@ export function holdsIn(clause: string, situation: Situation): boolean | undefin
   return holds(clause, variablesIn(situation), situation.call.tool.world);
 }
 
+/** The argument that names the row of a variable. */
+export function referenceTo(variable: string, { call }: Situation): Reference | undefined {
+  return referencesOf(call).find(({ ref, as }) => (as ?? ref) === variable);
+}
+
+/** An argument that names a row gives that row its ID. */
+function withArgument(situation: Situation, path: string, value: Json): Situation {
+  const { call, rows } = situation;
+  const { ref, as: variable = ref ?? "" } = call.tool.binding().parameters[path] ?? {};
+  const named = rows[variable];
+  const renamed = named && { [variable]: { ...named, row: { ...named.row, [named.record.id]: value } } };
+  return {
+    ...situation,
+    call: { ...call, values: withValueAt(call.values, path, value) },
+    rows: { ...rows, ...renamed },
+  };
+}
+
 /** One row may stand under two names, as `patient` and as `user`. */
 export function withChange(situation: Situation, { variable, path, value }: Change): Situation {
-  const { call, rows } = situation;
-  if (variable === "args") return { ...situation, call: { ...call, values: withValueAt(call.values, path, value) } };
+  const { rows } = situation;
+  if (variable === "args") return withArgument(situation, path, value);
   const before = rows[variable]?.row;
   const after = before && withValueAt(before, path, value);
   const changed = Object.entries(rows).map(
@@ -93,7 +111,11 @@ export function clausesFor({ rules }: WorldTool): string[] {
 
 /** The plan, with the call and the rows of a situation. */
 export function planIn(plan: Plan, { call, rows }: Situation, before: Situation): Plan {
-  const changed = Object.entries(rows).filter(([name, { row }]) => row !== before.rows[name]?.row);
+  // A row with another ID is another row, which is staged as any is.
+  const changed = Object.entries(rows).filter(([name, { row, record }]) => {
+    const earlier = before.rows[name]?.row;
+    return row !== earlier && isSameId(row[record.id], earlier?.[record.id]);
+  });
   const withRow = (sofar: Plan, { record: { name, id }, row }: NamedRow): Plan => {
     const isOther = (other: Row): boolean => !isSameId(other[id], row[id]);
     const whole = sofar.rows?.[name];

@@ -21,12 +21,15 @@ function entryOfFailure({ tool, path, kind }: Signature): Entry {
   return withoutUndefined({ tool: tool || undefined, path: kind === "unknown-property" ? undefined : path, kind });
 }
 
-/** A shortfall has no place in a call, so its entry names its case. It is given trials without their known failures. */
+/** A tool's entry for one broken rule or invariant would accept all its others too. A shortfall has no place in a call. */
+const goesByCase = (fault: Signature): boolean => isShortfall(fault) || fault.kind === "rule" || fault.kind === "state";
+
+/** It is given trials without their known failures. */
 export function acceptingCollector(): Collector<EntriesFor> {
   const casesOf = new Map<string, { written: Set<string>; generated: Set<string> }>();
   return {
     add(testCase, trials) {
-      for (const fault of trials.flatMap((trial) => faultsOf(trial, testCase)).filter(isShortfall)) {
+      for (const fault of trials.flatMap((trial) => faultsOf(trial, testCase)).filter(goesByCase)) {
         const cases = casesOf.get(signatureKey(fault)) ?? { written: new Set(), generated: new Set() };
         casesOf.set(signatureKey(fault), cases);
         cases[isWritten(testCase) ? "written" : "generated"].add(testCase.id);
