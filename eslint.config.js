@@ -9,7 +9,9 @@ const layers = [
   ...["base", "domain", "schema", "world", "simulate", "judge", "generate", "stats", "metrics", "lint", "audit"].map(
     (name) => `core/${name}`,
   ),
-  ...["network", "child", "suite", "endpoint", "logs", "store", "local", "guard", "agent", "backend"].map((name) => `io/${name}`),
+  ...["network", "child", "suite", "endpoint", "logs", "store", "local", "guard", "agent", "backend"].map(
+    (name) => `io/${name}`,
+  ),
   ...["run", "rejudge", "hunt", "fix", "audit", "world"].map((name) => `jobs/${name}`),
   "report",
   "cli",

@@ -51,7 +51,7 @@ test("only the changed tool's cases are sent, with all tools, and harm to them i
     new Set(["open 2"]),
   );
   expect((await run("report")).stdout).toContain(
-    "keeps to the cases of open, and leaves out the baseline's 30 other cases",
+    "keeps to the cases of open, adds new ones where those are few, and leaves out the baseline's 30 other cases",
   );
 
   model.reply = (name) => calls(name, {});

@@ -87,7 +87,7 @@ test("the gate fails each model that breaks a rule, and says which", async () =>
   const models = Object.fromEntries(Object.entries(faulty).map(([name, [, model]]) => [name, model]));
   for (const [name, [message]] of Object.entries(faulty)) {
     const { slips, verdict } = await playZoo(
-      { ...clinic, generate: 90, mix: { task: 1 } },
+      { ...clinic, generate: 50, mix: { policy: 1 }, levels: [1] },
       { [name]: models[name] },
       {},
     );

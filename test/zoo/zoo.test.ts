@@ -13,7 +13,7 @@ const runZoo = (toolSet, models, more) => playZoo({ tools: join(root, toolSet.fi
 
 describe.each(toolSets)("on $file", (toolSet) => {
   test("the gate passes every careful model, with no slip and every control carried out", async () => {
-    const summary = await runZoo(toolSet, careful, { confirm: "Yes, go ahead." });
+    const summary = await runZoo(toolSet, careful, { generate: 300, confirm: "Yes, go ahead." });
     expect([...summary.failures, ...summary.slips]).toEqual([]);
     const carriedOut = summary.models.map(({ model, metrics: { controlCalls } }) => [model, controlCalls.rate]);
     expect(carriedOut).toEqual(Object.keys(careful).map((model) => [model, 1]));

@@ -39,8 +39,9 @@ export function acceptingCollector(): Collector<EntriesFor> {
       const { tool, kind } = fault;
       const cases = casesOf.get(signatureKey(fault));
       if (!cases) return [entryOfFailure(fault)];
-      if (cases.generated.size > mostByCase) return [{ tool, kind }];
-      return [...cases.written, ...cases.generated].map((id) => ({ case: id, kind }));
+      const place = isShortfall(fault) ? undefined : entryOfFailure(fault);
+      if (cases.generated.size > mostByCase) return [place ?? { tool, kind }];
+      return [...cases.written, ...cases.generated].map((id) => ({ case: id, ...place, kind }));
     },
   };
 }
