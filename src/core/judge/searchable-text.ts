@@ -88,7 +88,9 @@ export function searchableText(pieces: string[], sought: () => string[]): Search
     upTo,
     holds(value, count) {
       const text = upTo(count);
-      if ((searched += text.length) <= Math.max(cheapSearches.characters, cheapSearches.times * whole.length))
+      // One search for a number reads every number, and so costs as much as their index.
+      const times = typeof value === "number" ? 1 : cheapSearches.times;
+      if ((searched += text.length) <= Math.max(cheapSearches.characters, times * whole.length))
         return standsIn(value, text);
       if (typeof value === "number") return ((numbers ??= firstPieceOfNumbers(pieces)).get(value) ?? count) < count;
       if (typeof value !== "string") return standsIn(value, text);
