@@ -91,8 +91,8 @@ const slotInSentence = /( ?)(\ba )?\{(\w+)\}([.。]?)/g;
 
 /** "Add {extra_days} days" has its unit already. */
 function withoutUnitOf(rest: string, said: string): string {
-  const [, number, unit] = /^([\d.]+) (\w+)$/.exec(said) ?? [];
-  return number && rest.startsWith(` ${unit}`) ? number : said;
+  const [, amount, unit] = /^(.+) (\w+)$/.exec(said) ?? [];
+  return amount && new RegExp(`^ ${unit}\\b`).test(rest) ? amount : said;
 }
 
 function filled(sentence: string, values: JsonObject, speaker: Speaker): string {
@@ -111,7 +111,8 @@ function filled(sentence: string, values: JsonObject, speaker: Speaker): string 
   const text = kept.replace(
     slotInSentence,
     (whole, space: string, article = "", slot: string, stop: string, at: number) => {
-      const said = withoutUnitOf(kept.slice(at + whole.length), saidFor(slot, kept.slice(0, at) + space));
+      const inFull = saidFor(slot, kept.slice(0, at) + space);
+      const said = typeof values[slot] === "number" ? withoutUnitOf(kept.slice(at + whole.length), inFull) : inFull;
       const startsSentence = /(^|[.?!] )$/.test(kept.slice(0, at) + space) && /^[a-z]+ /.test(said);
       const before = article && speaker.voice.isEnglish && /^[aeio]/.test(said) ? "an " : article;
       return `${said && space}${before}${startsSentence ? capital(said) : said}${/[.!?。]"?$/.test(said) ? "" : stop}`;
