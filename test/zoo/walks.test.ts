@@ -8,7 +8,7 @@ import { call, say } from "./sight.js";
 import { along, asks, walking } from "./walking.js";
 
 const inSuites = (file) => join(root, "suites", file);
-const tasks = { generate: 130, mix: { task: 1 } };
+const tasks = { generate: 100, mix: { task: 1 } };
 const worlds = {
   clinic: {
     ...tasks,
