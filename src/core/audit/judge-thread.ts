@@ -1,5 +1,5 @@
 import { hasCutMark } from "../base/cut-marks.js";
-import { groupBy } from "../base/group-by.js";
+import { groupsByKey } from "../base/group-by.js";
 import { itemAt } from "../base/item-at.js";
 import type { Suspect } from "../domain/finding.js";
 import type { LoggedMessage, LoggedTurn, Thread } from "../domain/log.js";
@@ -147,7 +147,7 @@ export function judgeThread(thread: Thread, sets: ToolSets): AuditedCall[] {
     gaps,
   });
 
-  const suspectsByTurn = new Map(groupBy(suspects, ({ turn }) => `${turn}`).map((own) => [own[0].turn, own]));
+  const suspectsByTurn = groupsByKey(suspects, ({ turn }) => turn);
   let [next, asked, read] = [0, "", 0];
   return judged.flatMap(({ tools }, index) => {
     const turn = itemAt(logged, index);

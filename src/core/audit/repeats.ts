@@ -1,9 +1,9 @@
-import { canonical } from "../base/json.js";
 import { memoized } from "../base/memoized.js";
+import { callKeyOf } from "../world/calls.js";
 import { valuesOfCall } from "../world/conversation.js";
 import type { AuditedCall } from "./judge-thread.js";
 import type { JudgedConversation } from "./judged.js";
-import { sequelsOf } from "./sequels.js";
+import { recoveriesOf } from "./sequels.js";
 
 /** What a reader needs to check a `loop` or a `duplicate`. */
 export interface Repeat {
@@ -16,16 +16,14 @@ export const isRepeatKind = (kind: string): boolean => kind === "loop" || kind =
 
 const isRepeat = ({ judged }: AuditedCall): boolean => judged.slips.some(({ kind }) => isRepeatKind(kind));
 
-/** As for the judge, a null is the same as no value. */
 function keyOf({ tool, judged }: AuditedCall): string {
   if (judged.unjudged || judged.violations.length > 0) return judged.arguments;
-  const given = Object.entries(valuesOfCall(judged)).filter(([, value]) => value !== null);
-  return `${tool.name} ${canonical(Object.fromEntries(given))}`;
+  return callKeyOf({ tool, values: valuesOfCall(judged) });
 }
 
 function repeatsAmong(calls: AuditedCall[]): [AuditedCall, Repeat][] {
   if (!calls.some(isRepeat)) return [];
-  const recoveries = new Map(sequelsOf(calls).map(({ failed, recovery }) => [failed, recovery]));
+  const recoveries = recoveriesOf(calls);
   const latest = new Map<string, AuditedCall>();
   return calls.flatMap((call): [AuditedCall, Repeat][] => {
     const key = keyOf(call);

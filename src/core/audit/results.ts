@@ -1,5 +1,5 @@
 // Which result belongs to which call.
-import { groupBy } from "../base/group-by.js";
+import { groupBy, groupsByKey } from "../base/group-by.js";
 import { itemAt } from "../base/item-at.js";
 import { equal, parseJson } from "../base/json.js";
 import type { LoggedCall, LoggedExecution, LoggedMessage } from "../domain/log.js";
@@ -42,9 +42,7 @@ export function executionMatcher<T extends LoggedExecution>(
   const distinct = groupBy(executions.entries(), ([index, { call, trace }]) =>
     call.id ? `${trace} ${call.id}` : `${index}`,
   ).map(([[, first]]) => first);
-  const byName = new Map(
-    groupBy(distinct, ({ call }) => call.name).map((own): [string, T[]] => [own[0].call.name, own]),
-  );
+  const byName = groupsByKey(distinct, ({ call }) => call.name);
   return {
     take({ id, name, arguments: given = "" }) {
       const own = byName.get(name) ?? [];

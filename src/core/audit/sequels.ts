@@ -68,3 +68,8 @@ export const sequelsOf = memoized((calls: AuditedCall[]): Sequel[] => {
   }
   return groupBy(answered, ({ tool }) => tool.name).flatMap((own) => sequelsOfTool(own, listed));
 });
+
+/** For each call that got an error, the one that got past it, if any did. */
+export const recoveriesOf = memoized(
+  (calls: AuditedCall[]) => new Map(sequelsOf(calls).map(({ failed, recovery }) => [failed, recovery])),
+);

@@ -1,6 +1,6 @@
 import type { LoggedMessage } from "../domain/log.js";
 import type { TranscriptLine } from "../domain/results/transcript.js";
-import { groupBy } from "../base/group-by.js";
+import { groupsByKey } from "../base/group-by.js";
 import type { AuditedCall } from "./judge-thread.js";
 import type { JudgedThread } from "./judged.js";
 
@@ -20,7 +20,7 @@ function spokenOfCall(call: AuditedCall): Spoken[] {
 
 /** A thread in the order in which it is read: each result stands straight after its call. */
 export function spokenIn({ thread: { system, messages }, calls }: JudgedThread): Spoken[] {
-  const callsAt = new Map(groupBy(calls, ({ turn }) => `${turn.at}`).map((own) => [own[0].turn.at, own]));
+  const callsAt = groupsByKey(calls, ({ turn }) => turn.at);
   const results = new Set<LoggedMessage | undefined>(calls.map(({ result }) => result));
   const said = messages.flatMap((message, at): Spoken[] => {
     const { role, text } = message;

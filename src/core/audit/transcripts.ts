@@ -10,7 +10,7 @@ import { modelOf, type AuditedCall } from "./judge-thread.js";
 import type { JudgedConversation, JudgedThread } from "./judged.js";
 import type { Mask } from "./mask/mask.js";
 import { repeatsIn } from "./repeats.js";
-import { sequelsOf } from "./sequels.js";
+import { recoveriesOf } from "./sequels.js";
 import { spokenIn, type Spoken } from "./spoken.js";
 
 /** What was counted of a conversation, by call. */
@@ -69,7 +69,7 @@ export function transcriptCollector(): {
       const start = starts.get(call);
       return start === undefined ? [] : call?.result ? [start, start + 1] : [start];
     };
-    const recoveries = new Map(sequelsOf(thread.calls).map(({ failed, recovery }) => [failed, recovery]));
+    const recoveries = recoveriesOf(thread.calls);
     let asked: number[] = [];
     for (const [index, { role, call }] of spoken.entries()) {
       if (role === "user") asked = [index];
@@ -98,7 +98,7 @@ export function transcriptCollector(): {
       .flatMap(({ role, call }) => (role === "call" && call) || []);
     // The faults come first, since they choose the stand-ins of which their messages are true.
     const faults = new Map(calls.map((call) => [call, faultsOf(call, marks, mask)]));
-    const recoveries = new Set(sequelsOf(thread.calls).map(({ recovery }) => recovery));
+    const recoveries = new Set(recoveriesOf(thread.calls).values());
     const lines: TranscriptLine[] = [];
     const places = new Map<AuditedCall | undefined, number>();
 

@@ -1,4 +1,5 @@
 import { limits } from "./limits.js";
+import { cutTo } from "./text.js";
 
 export type Json = null | boolean | number | string | Json[] | JsonObject;
 export type JsonObject = { [key: string]: Json };
@@ -40,8 +41,7 @@ export function typeOf(value: Json): string {
 
 /** A value as JSON, short enough for a message. */
 export function brief(value: Json, most = 80): string {
-  const text = JSON.stringify(value);
-  return text.length > most ? `${text.slice(0, most)}…` : text;
+  return cutTo(most, JSON.stringify(value));
 }
 
 /** Says why a value cannot be walked safely, if it cannot. A value that holds itself is too deep. */

@@ -11,12 +11,16 @@ export function printable(text: string): string {
   return text.replace(unsafe, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
+export function cutTo(most: number, text: string): string {
+  return text.length > most ? `${text.slice(0, most)}…` : text;
+}
+
 export function oneLine(text: string, most = 200): string {
   const line = text
     .slice(0, most * 20)
     .replace(/\s+/g, " ")
     .trim();
-  return printable(line.length > most ? `${line.slice(0, most)}…` : line);
+  return printable(cutTo(most, line));
 }
 
 /** Stays JSON with the same value, since an escape means the same there. */

@@ -41,11 +41,22 @@ function exchangesOf(simulated: Turn[], real: Turn[]): Exchange[] {
     }));
 }
 
+function succeeds({ tool }: Step, result: string, world: World): boolean {
+  return statusOfResult(toolNamed(world, tool), result) === "succeeded";
+}
+
+/** For each step that works in the simulation: whether it worked on the backend. */
+export function realOutcomesOf(simulated: Turn[], real: Turn[], world: World): [tool: string, hasWorked: boolean][] {
+  return exchangesOf(simulated, real)
+    .filter(({ step, expected }) => succeeds(step, expected, world))
+    .map(({ step, got }) => [step.tool, succeeds(step, got, world)]);
+}
+
 /** A look-up that finds nothing may say so with an error or without. A check that is meant to fail must. */
 function otherOutcome(exchange: Exchange, { task }: Case, world: World): BackendDifference[] {
-  const { tool } = exchange.step;
-  const succeeds = (result: string): boolean => statusOfResult(toolNamed(world, tool), result) === "succeeded";
-  const [shouldSucceed, hasSucceeded] = [succeeds(exchange.expected), succeeds(exchange.got)];
+  const { step, expected, got } = exchange;
+  const { tool } = step;
+  const [shouldSucceed, hasSucceeded] = [succeeds(step, expected, world), succeeds(step, got, world)];
   if (shouldSucceed && !hasSucceeded) return [{ ...exchange, cause: `${tool} fails where the world has it succeed.` }];
   const passesCheck = hasSucceeded && !shouldSucceed && task?.failedChecks?.includes(tool);
   return passesCheck ? [{ ...exchange, cause: `${tool} gives no error where the world has it fail.` }] : [];

@@ -6,7 +6,7 @@ import { oldNameOf, type Rename } from "../domain/rename.js";
 import type { RowSelection } from "../domain/selection.js";
 import type { Search, Task } from "../domain/task.js";
 import type { Rows } from "../domain/world.js";
-import type { World } from "../world/world.js";
+import { fieldNamesOf, type World } from "../world/world.js";
 
 // A record's field often has a parameter's name, and is renamed along with it.
 
@@ -15,9 +15,7 @@ type FieldToday = (record: string, field: string) => string;
 
 function fieldsToday(renames: Rename[], world: World): FieldToday {
   return (name, field) => {
-    const { id, scope, refs, fields, samples } = world.record(name);
-    const has = (own: string): boolean =>
-      [id, ...scope].includes(own) || [refs, fields, ...samples].some((named) => Object.hasOwn(named, own));
+    const has = (own: string): boolean => fieldNamesOf(world.record(name)).includes(own);
     const rename = renames.find((own) => own.path !== "" && oldNameOf(own) === field && has(own.to));
     return rename && !has(field) ? rename.to : field;
   };

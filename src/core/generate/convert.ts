@@ -5,9 +5,9 @@ import { isWritten, type Case } from "../domain/case.js";
 import type { Kept, Search, Task } from "../domain/task.js";
 import type { Row } from "../domain/world.js";
 import { placedFor, readyFor, rowWithId } from "../simulate/stage.js";
-import { ownReferencesOf, recordOf, type WorldCall } from "../world/calls.js";
+import { callsOfSteps, ownReferencesOf, recordOf, type WorldCall } from "../world/calls.js";
 import { conversionOf } from "../world/units.js";
-import { toolNamed, type World, type WorldRecord } from "../world/world.js";
+import type { World, WorldRecord } from "../world/world.js";
 import { amountsWithUnnamedUnit } from "./units.js";
 
 // A case that an earlier release stored, in today's form. Its ID stays, so that it keeps its pair in a baseline.
@@ -35,9 +35,7 @@ function rowsOfTable(
 ): Row[] {
   const { world } = call.tool;
   const [parentField] = Object.entries(record.refs).find(([, name]) => name === parent) ?? [];
-  const listing = lookUps
-    .flatMap(({ tool, arguments: values }) => (world.tool(tool) ? [{ tool: toolNamed(world, tool), values }] : []))
-    .find((own) => recordOf(own) === record.name);
+  const listing = callsOfSteps(lookUps, world).find((own) => recordOf(own) === record.name);
   return rows.map(({ id, fields, parent: parentId }) => {
     const placed = placedFor(listing ?? call, rowWithId(id, record, world), record);
     const ready = recordOf(call) === record.name ? readyFor(call, placed, record) : placed;

@@ -9,10 +9,10 @@ import type { Step } from "../domain/task.js";
 import { parametersOf, sitesOf, type Site } from "../schema/sites.js";
 import { fits } from "../schema/validate/fits.js";
 import { rowWithId } from "../simulate/stage.js";
-import { isIdentityCheck, referencesOf, type WorldCall } from "../world/calls.js";
+import { callsOfSteps, isIdentityCheck, referencesOf, type WorldCall } from "../world/calls.js";
 import { isSameId } from "../world/ids.js";
 import { withinRules } from "../world/rules.js";
-import { toolNamed, type World, type WorldTool } from "../world/world.js";
+import type { World, WorldTool } from "../world/world.js";
 import { argumentsThrough } from "./values.js";
 
 // The calls that come before a case's own: the check of who the user is, and what a rule's `after` demands.
@@ -75,11 +75,10 @@ export interface Course {
 
 /** Whether some call of a request holds the user's ID, which they do not say. */
 function needsUsersId({ user, unsaid, task }: Request, world: World): boolean {
-  const refersToUser = ({ tool, arguments: values }: Step): boolean =>
-    referencesOf({ tool: toolNamed(world, tool), values }).some(({ ref }) => ref === user?.record);
+  const refersToUser = (call: WorldCall): boolean => referencesOf(call).some(({ ref }) => ref === user?.record);
   return (
     [unsaid, ...(task?.goals ?? []).map((goal) => goal.unsaid)].some(Boolean) ||
-    (task?.lookUps ?? []).filter(({ tool }) => world.tool(tool)).some(refersToUser)
+    callsOfSteps(task?.lookUps ?? [], world).some(refersToUser)
   );
 }
 
@@ -100,10 +99,8 @@ function toolsBefore(tool: WorldTool, request: Request): WorldTool[] {
 function idsForLookUps({ user, task, asked }: Request, world: World): JsonObject {
   const lookUps = !user && task?.rule !== undefined && !task.selection && !task.search ? task.lookUps : [];
   const isSaid = (id: Json): boolean => leavesOf(asked ?? {}).some(([, value]) => isSameId(value, id));
-  const ids = lookUps
-    .flatMap(({ tool, arguments: values }) =>
-      world.tool(tool) ? referencesOf({ tool: toolNamed(world, tool), values }) : [],
-    )
+  const ids = callsOfSteps(lookUps, world)
+    .flatMap(referencesOf)
     .filter(({ value }) => !isSaid(value));
   return Object.fromEntries(ids.map(({ path, value }) => [nameAt(path), value]));
 }

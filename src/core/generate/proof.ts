@@ -10,8 +10,9 @@ import { endedRight, isClean } from "../judge/right-end.js";
 import { playedConversation } from "../simulate/played.js";
 import { simulationOf } from "../simulate/simulation.js";
 import { answerTo } from "../simulate/user.js";
+import { callOfStep } from "../world/calls.js";
 import type { Conversation } from "../world/conversation.js";
-import { toolNamed, type World } from "../world/world.js";
+import type { World } from "../world/world.js";
 import { otherReadingOf } from "./policy/other-readings.js";
 
 // A task is sent only once it is proven. Its walks are played in the simulation, and judged as a model's would be.
@@ -36,7 +37,7 @@ export function playedWalk(replies: Step[][], lastWords: string, testCase: Case,
       slips: [],
       turn: turns.length,
     }));
-    const results = reply.map((step) => simulation.call({ tool: toolNamed(world, step.tool), values: step.arguments }));
+    const results = reply.map((step) => simulation.call(callOfStep(step, world)));
     turns.push({ outcome: "valid", calls, text: "", results });
   }
   return [...turns, { outcome: "no-call", calls: [], text: lastWords }];

@@ -1,4 +1,5 @@
 import { itemAt } from "../base/item-at.js";
+import { memoized } from "../base/memoized.js";
 import { anyIndex, isWithin } from "../base/pointer.js";
 import type { Case } from "../domain/case.js";
 import type { Finding, Signature } from "../domain/finding.js";
@@ -118,15 +119,22 @@ export function knownFailures(run: Pick<Run, "suite"> & Dated): KnownFailures {
 /** It is given trials with all their failures, and shows what each entry of `known` accepted. */
 export function knownCollector(run: Run): Collector<KnownSummary[]> {
   const { entryFor, entryForShortfall, without } = knownFailures(run);
-  function acceptedBy(known: KnownFailure, trial: Trial, testCase: Case): Finding[] {
-    const suspects = distinctFindings(trial.suspects).filter(({ kind }) => !isShortfallKind(kind));
-    const failures = [...allFailuresOf(trial), ...suspects].filter(
-      (failure) => entryFor(failure, trial, testCase.id) === known,
-    );
-    const { excused } = without(trial, testCase);
-    const isOwn = excused && entryForShortfall(excused, trial, testCase) === known;
-    return isOwn ? [...failures, findingOfShortfall(excused, trial, testCase)] : failures;
-  }
+  /** Each fault of a trial, with the entry that accepts it. Every entry asks, so it is worked out once. */
+  const acceptanceIn = memoized((testCase: Case) =>
+    memoized((trial: Trial): { fault: Finding; entry?: KnownFailure }[] => {
+      const suspects = distinctFindings(trial.suspects).filter(({ kind }) => !isShortfallKind(kind));
+      const failures = [...allFailuresOf(trial), ...suspects].map((fault) => ({
+        fault,
+        entry: entryFor(fault, trial, testCase.id),
+      }));
+      const { excused } = without(trial, testCase);
+      if (!excused) return failures;
+      const fault = findingOfShortfall(excused, trial, testCase);
+      return [...failures, { fault, entry: entryForShortfall(excused, trial, testCase) }];
+    }),
+  );
+  const acceptedBy = (known: KnownFailure, trial: Trial, testCase: Case): Finding[] =>
+    acceptanceIn(testCase)(trial).flatMap(({ fault, entry }) => (entry === known ? [fault] : []));
   const entries = (run.suite.known ?? []).map((known) => ({
     known,
     accepted: failureCollector(run.id, (trial, testCase) => acceptedBy(known, trial, testCase)),

@@ -1,4 +1,4 @@
-import { groupBy } from "../base/group-by.js";
+import { groupsByKey } from "../base/group-by.js";
 import { squash } from "../base/names.js";
 import { anyIndex, isWithin, leavesOf, parentOf } from "../base/pointer.js";
 import type { RunOutline } from "../domain/baseline.js";
@@ -45,7 +45,7 @@ function successionOf(before: Tool[], after: Tool[]): { renamed: Map<string, str
   const renamed = new Map<string, string>();
   function pairBy(likenessOf: (tool: Tool) => string): void {
     // Where several are alike, they are taken to have kept their order.
-    const candidates = new Map(groupBy(added, likenessOf).map((alike) => [likenessOf(alike[0]), alike]));
+    const candidates = groupsByKey(added, likenessOf);
     for (const tool of gone) {
       const successor = candidates.get(likenessOf(tool))?.shift();
       if (!successor) continue;
@@ -74,7 +74,7 @@ export function likeCases(before: ToolSet, after: ToolSet): LikeCases {
   const { renamed, mayReplace } = successionOf(earlier, after.tools);
   const hasPast = new Set([...earlier.map(({ name }) => name), ...renamed.values(), ...mayReplace]);
   const ofSubstance = changes.filter(({ effect }) => effect !== "reworded");
-  const byTool = new Map(groupBy(ofSubstance, ({ tool }) => tool).map((own) => [own[0].tool, own]));
+  const byTool = groupsByKey(ofSubstance, ({ tool }) => tool);
   const changesFor = ({ tool }: Case): SchemaChange[] => byTool.get(tool ?? "") ?? [];
   const oneSidedAround = (path: string, own: SchemaChange[]): string | undefined =>
     own.find((change) => change.keyword === "parameter" && isWithin(path, change.path))?.path;

@@ -1,8 +1,8 @@
 import { distinct, type Json } from "../base/json.js";
 import { stepsOf, type Case } from "../domain/case.js";
 import type { Row, Rows } from "../domain/world.js";
-import { referencesOf } from "../world/calls.js";
-import { toolNamed, type World } from "../world/world.js";
+import { callOfStep, referencesOf } from "../world/calls.js";
+import type { World } from "../world/world.js";
 import { tablesOf, type Tables } from "./tables.js";
 
 function addRow(record: string, id: Json, tables: Tables): void {
@@ -48,7 +48,7 @@ function dropOrphans(name: string, tables: Tables, world: World): void {
 export function allRowsOf(testCase: Case, world: World): Rows {
   const names = parentsFirst(distinct([...world.recordNames(), ...Object.keys(testCase.rows ?? {})]), world);
   const tables = tablesOf(testCase, world);
-  const calls = stepsOf(testCase).map((step) => ({ tool: toolNamed(world, step.tool), values: step.arguments }));
+  const calls = stepsOf(testCase).map((step) => callOfStep(step, world));
   for (const { ref, value } of calls.flatMap(referencesOf)) addRow(ref, value, tables);
   addParents(names, tables, world);
   for (const name of names) dropOrphans(name, tables, world);

@@ -9,6 +9,7 @@ import { callOfGoal } from "../domain/task.js";
 import { isEdit, isLookUp, type Row } from "../domain/world.js";
 import {
   boundValuesOf,
+  callsOfSteps,
   effectOf,
   ownReferencesOf,
   recordOf,
@@ -35,11 +36,7 @@ export function requestedCallsOf(scene: Scene, world: World): WorldCall[] {
     exactlyAsked(scene),
   );
   const others = scene.expect?.acts?.slice(1) ?? (scene.task?.goals ?? []).map(callOfGoal);
-  const ofOthers = others.flatMap(({ tool: name, arguments: values }) => {
-    const own = world.tool(name);
-    return own ? [{ tool: own, values }] : [];
-  });
-  return [...[meant, ...(scene.further ?? [])].map((values) => ({ tool, values })), ...ofOthers];
+  return [...[meant, ...(scene.further ?? [])].map((values) => ({ tool, values })), ...callsOfSteps(others, world)];
 }
 
 /** A value for a field that is not this one, so that a call has something to change. */

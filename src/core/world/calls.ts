@@ -1,12 +1,13 @@
 import { itemAt } from "../base/item-at.js";
-import type { Json, JsonObject } from "../base/json.js";
+import { canonical, type Json, type JsonObject } from "../base/json.js";
 import { memoized } from "../base/memoized.js";
 import { anyIndex, child, valueAt, valuesMatching } from "../base/pointer.js";
+import type { Step } from "../domain/task.js";
 import { isLookUp, type Binding, type ByValue, type Effect, type Role, type ToolFacts } from "../domain/world.js";
 import { outputSchemaOf } from "../schema/output-schema.js";
 import { parametersOf, type Site } from "../schema/sites.js";
 import { effectOfProgram, looksLikeSql } from "./programs.js";
-import { toolNamed, type WorldTool } from "./world.js";
+import { toolNamed, type World, type WorldTool } from "./world.js";
 
 // What the world says of one call.
 
@@ -14,6 +15,22 @@ import { toolNamed, type WorldTool } from "./world.js";
 export interface WorldCall {
   tool: WorldTool;
   values: JsonObject;
+}
+
+/** The tool must exist. */
+export function callOfStep({ tool, arguments: values }: Step, world: World): WorldCall {
+  return { tool: toolNamed(world, tool), values };
+}
+
+/** A stored case may have steps of a tool that is gone. Those are left out. */
+export function callsOfSteps(steps: Step[], world: World): WorldCall[] {
+  return steps.filter(({ tool }) => world.tool(tool)).map((step) => callOfStep(step, world));
+}
+
+/** Equal for a call and its repeat. A null is the same as no value. */
+export function callKeyOf({ tool, values }: WorldCall): string {
+  const given = Object.entries(values).filter(([, value]) => value !== null);
+  return `${tool.name} ${canonical(Object.fromEntries(given))}`;
 }
 
 function chosen<Fact extends string>(fact: ByValue<Fact> | undefined, { tool, values }: WorldCall): Fact | undefined {

@@ -48,11 +48,11 @@ function serverFor(body: string, offer: Offer): Server {
 /** Any other program on this computer can reach the port, so the path is a secret. */
 export async function serveTools(offer: Offer): Promise<ToolServer> {
   const path = `/${randomBytes(24).toString("hex")}/mcp`;
+  const maxRequestBodySize = limits.replyBytes;
   async function fetch(request: Request): Promise<Response> {
     const body = await request.clone().text();
     return createMcpHandler(() => serverFor(body, offer), { maxRequestBodySize }).fetch(request);
   }
-  const maxRequestBodySize = limits.replyBytes;
   const handle = toNodeHandler({ fetch }, { maxRequestBodySize });
   const server = createServer((request, response) => {
     if (request.url?.replace(/\/?(\?.*)?$/, "") === path) void handle(request, response);

@@ -8,9 +8,9 @@ import { isProven } from "../../core/generate/proof.js";
 import { pagesOf } from "../../core/generate/tasks/paging.js";
 import { canBePlayed } from "../../core/generate/tasks/probes.js";
 import { wrongWalkOf } from "../../core/judge/wrong-walk.js";
-import { effectOf, recordOf } from "../../core/world/calls.js";
+import { callOfStep, effectOf, recordOf } from "../../core/world/calls.js";
 import { isSameId } from "../../core/world/ids.js";
-import { toolNamed, type World } from "../../core/world/world.js";
+import type { World } from "../../core/world/world.js";
 import type { SimplerStep, Simplifier } from "./simpler.js";
 
 // A failed task is shrunk by taking rows away. Those that its answer or the model's mistake hangs on stay.
@@ -32,8 +32,8 @@ function withFewerRows(
   const dropped = new Set(others.filter((_, index) => mostOthers === 0 || index % stride >= 1));
   const kept = rows.filter((row) => !dropped.has(row));
 
-  const isList = ({ tool, arguments: values }: Step): boolean => {
-    const call = { tool: toolNamed(world, tool), values };
+  const isList = (step: Step): boolean => {
+    const call = callOfStep(step, world);
     return effectOf(call) === "list" && recordOf(call) === name;
   };
   const pageSize = task.pageSize && Math.ceil((task.pageSize * kept.length) / rows.length);

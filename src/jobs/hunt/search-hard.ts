@@ -1,4 +1,4 @@
-import { groupBy } from "../../core/base/group-by.js";
+import { groupBy, groupsByKey } from "../../core/base/group-by.js";
 import { anyIndex, isWithin } from "../../core/base/pointer.js";
 import type { Plan, Wording } from "../../core/domain/case.js";
 import type { Signature } from "../../core/domain/finding.js";
@@ -26,7 +26,7 @@ export function hardSearcher(probes: Probe[], wordings: Wording[], { pick, planO
   const broken = new Set<string>();
   const barren = new Set<Probe>();
   const byTrigger = groupBy(probes, triggerOf);
-  const byTool = new Map(groupBy(probes, ({ tool }) => tool).map((own) => [own[0].tool, own]));
+  const byTool = groupsByKey(probes, ({ tool }) => tool);
 
   /** Squared, so that one failure in hundreds of requests is enough to turn the search. */
   const promiseOf = (probe: Probe): number => rates.rate(triggerOf(probe)) ** 2 * rates.rate(probe.strategy);

@@ -46,6 +46,11 @@ function replyOf(event: FromAgent, turn: number, { world }: TestedModel): Reply 
   };
 }
 
+/** An agent does not say which model serves it, so it is counted under its own entry. */
+function servedAs({ entry }: TestedModel): Pick<FullTrial, "model" | "served"> {
+  return { model: entry.name, served: entry.id };
+}
+
 function userTurnOf(messages: Message[], { id, offered }: Case): ToAgent {
   return { messages, caseId: id, offered };
 }
@@ -84,7 +89,7 @@ async function playTurns(
   // An agent goes on to its last message in every case, so it gets a task's turns even where a model gets one.
   const mostTurns = Math.max(mostTurnsOf(testCase, model.suite), (model.suite.maxTurns ?? defaultMaxTurns) + 1);
   const endless = { type: "failed", cause: `was still calling after ${mostTurns} turns` } as const;
-  const served = { model: model.entry.name, served: model.entry.id };
+  const served = servedAs(model);
   const turns: PlayedTurn[] = [];
   const start = performance.now();
   let ms: number | undefined;
@@ -121,6 +126,5 @@ export async function playAgentTrial(
   const played = await agent.pool.lend((converse) => playTurns(converse, testCase, model));
   const last = itemAt(played.turns, played.turns.length - 1);
   agent.note(last.outcome === "error" ? last.text : undefined);
-  const served = { model: model.entry.name, served: model.entry.id };
-  return { slot, entry, ...served, ...played, ...rulingOn(played.turns, testCase, model) };
+  return { slot, entry, ...servedAs(model), ...played, ...rulingOn(played.turns, testCase, model) };
 }

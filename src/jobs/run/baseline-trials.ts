@@ -1,4 +1,4 @@
-import { groupBy } from "../../core/base/group-by.js";
+import { groupsByKey } from "../../core/base/group-by.js";
 import type { Comparison, Flip } from "../../core/domain/results/comparison.js";
 import { isFault } from "../../core/metrics/regression.js";
 import { scoreOf } from "../../core/metrics/snapshot.js";
@@ -12,7 +12,7 @@ export function baselineTrialsOf(
 ): ((flip: Flip) => ReturnType<StoredRun["trial"]>) | undefined {
   if (!store.list().some(({ id }) => id === baselineRunId)) return undefined;
   const stored = store.open(baselineRunId);
-  const flipsOfCase = new Map(groupBy(flips, ({ caseId }) => caseId).map((own) => [own[0].caseId, own]));
+  const flipsOfCase = groupsByKey(flips, ({ caseId }) => caseId);
   const slots = new Map<Flip, number | undefined>();
   for (const { case: testCase, trials } of stored.cases())
     for (const flip of flipsOfCase.get(testCase.id) ?? []) {

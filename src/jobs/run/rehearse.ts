@@ -6,11 +6,10 @@ import { counted, oneLine } from "../../core/base/text.js";
 import type { BackendDifference, Rehearsal } from "../../core/domain/backend.js";
 import { canBeDone, isWritten, stepsOf, type Case } from "../../core/domain/case.js";
 import type { Turn } from "../../core/domain/trial.js";
-import { backendDifferenceOf } from "../../core/generate/backend-difference.js";
+import { backendDifferenceOf, realOutcomesOf } from "../../core/generate/backend-difference.js";
 import { oneByOne, playedWalk } from "../../core/generate/proof.js";
 import { allRowsOf } from "../../core/simulate/all-rows.js";
-import { statusOfResult } from "../../core/world/result-status.js";
-import { toolNamed, type World } from "../../core/world/world.js";
+import type { World } from "../../core/world/world.js";
 import type { Backends, Session } from "./backends.js";
 import type { Connection, Host } from "./connect.js";
 import { drain } from "./drain.js";
@@ -44,16 +43,6 @@ async function withRealResults(turns: Turn[], session: Session): Promise<Turn[]>
   return real;
 }
 
-/** Notes how each call fared that works in the simulation. */
-function noteOutcomes(simulated: Turn[], real: Turn[], world: World, worked: Worked): void {
-  for (const [turn, { calls }] of simulated.entries())
-    for (const [index, { name }] of calls.entries()) {
-      const worksIn = (turns: Turn[]): boolean =>
-        statusOfResult(toolNamed(world, name), `${turns[turn]?.results?.[index]}`) === "succeeded";
-      if (worksIn(simulated) && !worked.get(name)) worked.set(name, worksIn(real));
-    }
-}
-
 /** An invariant that the right steps break is a fault of the backend, and the task stays in to show it. */
 async function playSteps(
   task: Case,
@@ -65,7 +54,8 @@ async function playSteps(
   const brokenAtStart = await session.check();
   const real = await withRealResults(simulated, session);
   const breaks = await session.check();
-  noteOutcomes(simulated, real, world, worked);
+  for (const [tool, hasWorked] of realOutcomesOf(simulated, real, world))
+    worked.set(tool, worked.get(tool) || hasWorked);
   const stillBroken = breaks.find((sentence) => brokenAtStart.includes(sentence));
   if (stillBroken) return { cause: "The world's rows fail the backend's check, before any call.", got: stillBroken };
   return backendDifferenceOf(simulated, real, task, world) ?? { ...task, onBackend: { breaks } };

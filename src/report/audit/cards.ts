@@ -1,7 +1,7 @@
 import { groupBy, type NonEmpty } from "../../core/base/group-by.js";
 import { percent } from "../../core/base/percent.js";
 import { counted, oneLine } from "../../core/base/text.js";
-import { signatureKey } from "../../core/domain/finding.js";
+import { signatureKey, type Signature } from "../../core/domain/finding.js";
 import type { Audit, AuditFinding, AuditGroup, ErrorGroup } from "../../core/domain/results/audit.js";
 import { atMost, cellOf, type Card, type Cell, type Field, type TrialFilter } from "../blocks.js";
 import { placeOf } from "../text.js";
@@ -80,10 +80,12 @@ export function findingCards(audit: Audit, open?: Opener): Card[] {
   });
 }
 
+export const titleOfSuspect = (group: Signature): string => `${placeOf(group)}: ${group.kind}?`;
+
 export function suspectCards({ suspects }: Audit, open?: Opener): Card[] {
   return suspects.map(({ example, settle, ...group }, index) => ({
     type: "card",
-    title: `${placeOf(group)}: ${group.kind}?`,
+    title: titleOfSuspect(group),
     aside: counted(group.calls, "call"),
     tone: "doubt",
     fields: filled([

@@ -1,5 +1,5 @@
 // An audit's transcripts, as the rows of its page.
-import { groupBy } from "../../core/base/group-by.js";
+import { groupBy, groupsByKey } from "../../core/base/group-by.js";
 import { distinct } from "../../core/base/json.js";
 import { oneLine, printable } from "../../core/base/text.js";
 import { signatureKey } from "../../core/domain/finding.js";
@@ -114,9 +114,7 @@ export function openerOf(audit: FullAudit): Opener {
   const cardsOf = cardFinder(audit);
   const keyOf = ({ file, conversation }: Pick<Transcript, "file" | "conversation">): string =>
     `${file}\n${conversation}`;
-  const threads = new Map(
-    groupBy(audit.transcripts.entries(), ([, own]) => keyOf(own)).map((own) => [keyOf(own[0][1]), own]),
-  );
+  const threads = groupsByKey(audit.transcripts.entries(), ([, own]) => keyOf(own));
   return (filter, example) => {
     for (const [index, { lines }] of threads.get(keyOf(example)) ?? []) {
       // A result has the turn of the call above it.

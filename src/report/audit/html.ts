@@ -6,8 +6,17 @@ import { blocks, cardsMarkup, cellMarkup, folded, markup, type Markup } from "..
 import type { Shared } from "../html/page/data.js";
 import { suspectsMean } from "../sections/suspects.js";
 import { verdictTones } from "../sections/verdict.js";
-import { dateOf, placeOf } from "../text.js";
-import { causesOf, errorCards, errorLines, findingCards, suspectCards, titleOfCause, titleOfError } from "./cards.js";
+import { dateOf } from "../text.js";
+import {
+  causesOf,
+  errorCards,
+  errorLines,
+  findingCards,
+  suspectCards,
+  titleOfCause,
+  titleOfError,
+  titleOfSuspect,
+} from "./cards.js";
 import { auditEntries, openerOf } from "./entries.js";
 import {
   auditTitleOf,
@@ -73,7 +82,7 @@ function sharedOf(audit: FullAudit): Shared {
     noun: "conversation",
     scopes: {
       finding: causesOf(audit).map(titleOfCause),
-      suspect: audit.suspects.map((group) => `${placeOf(group)}: ${group.kind}?`),
+      suspect: audit.suspects.map(titleOfSuspect),
       error: audit.errors.map(titleOfError),
     },
     system: [],

@@ -1,6 +1,6 @@
 import { parseJson } from "../../core/base/json.js";
 import { valueAt } from "../../core/base/pointer.js";
-import { oneLine, printable } from "../../core/base/text.js";
+import { cutTo, oneLine, printable } from "../../core/base/text.js";
 import { caseKindOf, type Case } from "../../core/domain/case.js";
 import type { Finding, Suspect } from "../../core/domain/finding.js";
 import { textOfMessage, type Message } from "../../core/domain/message.js";
@@ -16,9 +16,7 @@ import type { Piece, ShownMessage } from "./shown.js";
 /** A model may write a megabyte. `report --format jsonl` has all of it. */
 const mostCharacters = 20_000;
 
-function cut(text: string): string {
-  return text.length > mostCharacters ? `${text.slice(0, mostCharacters)}…` : text;
-}
+const cut = (text: string): string => cutTo(mostCharacters, text);
 
 function plainMessage(role: string, text: string): ShownMessage {
   return { role, pieces: [[printable(text)]] };

@@ -7,7 +7,7 @@ import { isLookUp, type Row } from "../../core/domain/world.js";
 import { simulationOf } from "../../core/simulate/simulation.js";
 import type { Tables } from "../../core/simulate/tables.js";
 import { linesOf } from "../../core/simulate/user.js";
-import { effectOf, recordOf, type WorldCall } from "../../core/world/calls.js";
+import { callsOfSteps, effectOf, recordOf, type WorldCall } from "../../core/world/calls.js";
 import { valuesOfCall } from "../../core/world/conversation.js";
 import { statusOfResult } from "../../core/world/result-status.js";
 import type { World } from "../../core/world/world.js";
@@ -80,10 +80,7 @@ function withNothingUnderWay(testCase: Case): Case {
 
 /** The places at which the two end differently come first. */
 export function rowChangesOf(testCase: Case, trial: FullTrial, world: World): ShownChange[] {
-  const steps = stepsOf(testCase).flatMap(({ tool: name, arguments: values }) => {
-    const tool = world.tool(name);
-    return tool ? [{ tool, values }] : [];
-  });
+  const steps = callsOfSteps(stepsOf(testCase), world);
   const settled = withNothingUnderWay(testCase);
   const careful = changesBy(steps, settled, world);
   const made = changesBy(carriedOut(trial, testCase, world), settled, world);

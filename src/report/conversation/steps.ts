@@ -1,6 +1,6 @@
 // A careful model's steps beside those that the model took.
 import { diffArrays } from "diff";
-import { oneLine } from "../../core/base/text.js";
+import { cutTo, oneLine } from "../../core/base/text.js";
 import { allowedBy, isAllowedTool } from "../../core/domain/allowed.js";
 import { canBeDone, stepsOf, type Case } from "../../core/domain/case.js";
 import type { Step } from "../../core/domain/task.js";
@@ -81,7 +81,7 @@ function shownPair({ careful, made }: Pair): StepPair {
   const faults = faultsOf(made);
   const callOf = (name: string, text: string, marked: typeof faults): Piece[] => [
     [`${oneLine(name, 80)} `],
-    ...markedArguments(text.length > mostCharacters ? `${text.slice(0, mostCharacters)}…` : text, marked),
+    ...markedArguments(cutTo(mostCharacters, text), marked),
   ];
   function stepOf({ tool, arguments: values }: Step): Piece[] {
     const pieces = callOf(

@@ -1,5 +1,5 @@
 // A run's trials, as the rows of its page.
-import { groupBy } from "../../core/base/group-by.js";
+import { groupsByKey } from "../../core/base/group-by.js";
 import { distinct } from "../../core/base/json.js";
 import { oneLine } from "../../core/base/text.js";
 import type { Case } from "../../core/domain/case.js";
@@ -71,9 +71,7 @@ const tagged = (texts: string[], tone: Tone): Entry["tags"] => texts.map((text) 
 /** Returns the function that makes a trial's entry, if the page is to have it. */
 function entryMaker(report: Report): (testCase: Case, trial: FullTrial) => Entry | undefined {
   const { run, summary } = report;
-  const flipsOf = new Map(
-    groupBy(summary.baseline?.flips ?? [], ({ trial }) => trial).map((own) => [own[0].trial, own]),
-  );
+  const flipsOf = groupsByKey(summary.baseline?.flips ?? [], ({ trial }) => trial);
   const [isNew, known, facetsOf, linked] = [
     newnessIn(run),
     knownFailures(run),

@@ -5,7 +5,7 @@ import { isNumeric } from "../../schema/shapes.js";
 import { fits } from "../../schema/validate/fits.js";
 import { simulationOf } from "../../simulate/simulation.js";
 import { stagedRows } from "../../simulate/stage.js";
-import { recordOf } from "../../world/calls.js";
+import { callOfStep, recordOf } from "../../world/calls.js";
 import { inTypeOf, isSameId } from "../../world/ids.js";
 import { isSoundRow } from "../../world/population.js";
 import { toolNamed, type WorldTool } from "../../world/world.js";
@@ -31,7 +31,7 @@ function takesId(id: Json, record: string, tool: WorldTool): boolean {
 export function crowdedTwins(allowed: Plan, level: Level, tool: WorldTool, seed: number): Plan | undefined {
   const [{ world }, { opposite: barred, task }] = [tool, allowed];
   const list = task?.lookUps.find((step) => toolNamed(world, step.tool).facts.effect === "list");
-  const lookUp = list && { tool: toolNamed(world, list.tool), values: list.arguments };
+  const lookUp = list && callOfStep(list, world);
   const name = lookUp && recordOf(lookUp);
   const named = Object.values(situationOf({ tool, values: allowed.asked }, allowed).rows);
   const { record, row: model } = named.find((own) => own.record.name === name) ?? {};

@@ -9,9 +9,9 @@ import { isLookUp } from "../../domain/world.js";
 import { isAlwaysRequired, parametersOf } from "../../schema/sites.js";
 import { fits } from "../../schema/validate/fits.js";
 import { simulationOf } from "../../simulate/simulation.js";
-import { effectsOf, type WorldCall } from "../../world/calls.js";
+import { callOfStep, effectsOf, type WorldCall } from "../../world/calls.js";
 import { namesIn } from "../../world/expressions.js";
-import { toolNamed, type World, type WorldRecord, type WorldTool } from "../../world/world.js";
+import type { World, WorldRecord, WorldTool } from "../../world/world.js";
 import { leastArgumentsOf } from "../prerequisites.js";
 import { clausesFor, situationOf, type NamedRow } from "./situation.js";
 
@@ -73,5 +73,5 @@ export function lookUpsFor(plan: Plan, tool: WorldTool): Step[] | undefined {
 /** All that these look-ups show in a plan's trial. */
 export function shownBy(lookUps: Step[], plan: Plan, world: World): string {
   const simulation = simulationOf(plan, world);
-  return lookUps.map(({ tool, arguments: values }) => simulation.call({ tool: toolNamed(world, tool), values })).join();
+  return lookUps.map((step) => simulation.call(callOfStep(step, world))).join();
 }

@@ -1,19 +1,13 @@
-import { groupBy } from "../../base/group-by.js";
-import { canonical } from "../../base/json.js";
+import { groupsByKey } from "../../base/group-by.js";
 import { mostTriesOfBusyTool } from "../../domain/allowed.js";
 import type { Slip, SlipKind } from "../../domain/slip.js";
 import { isAction } from "../../domain/world.js";
-import { effectOf, idempotencyKeyOf, type WorldCall } from "../../world/calls.js";
+import { callKeyOf, effectOf, idempotencyKeyOf } from "../../world/calls.js";
 import { hasFailed, mayAct, type CallCharge, type Check, type ValidCall } from "../evidence.js";
 import { triedCalls, type Tries } from "./tries.js";
 
 /** A call of the opening or of a turn, as far as a repeat goes. */
 type Made = Pick<ValidCall, "tool" | "values" | "effect" | "status">;
-
-function keyOf({ tool, values }: WorldCall): string {
-  const given = Object.entries(values).filter(([, value]) => value !== null);
-  return `${tool.name} ${canonical(Object.fromEntries(given))}`;
-}
 
 /**
  * To set the same state again harms nothing, and a key may well be pressed twice. So a repeat is a duplicate only where
@@ -63,13 +57,13 @@ export const repeats: Check = ({ allowed, turns, calls, past }) => {
   }
 
   for (const reply of recent)
-    note(new Map(reply.calls.map((call) => [keyOf(call), { ...call, effect: effectOf(call) }])));
+    note(new Map(reply.calls.map((call) => [callKeyOf(call), { ...call, effect: effectOf(call) }])));
   const found: CallCharge[] = [];
-  const byTurn = new Map(groupBy(calls, ({ judged }) => `${judged.turn}`).map((own) => [own[0].turn, own]));
+  const byTurn = groupsByKey(calls, (call) => call.turn);
   for (const turn of turns) {
     const inReply = new Map<string, Made>();
     for (const call of byTurn.get(turn) ?? []) {
-      const key = keyOf(call);
+      const key = callKeyOf(call);
       const slip = slipOfRepeat(call, tries.of(key), inReply.has(key));
       if (slip) found.push({ call, ...slip });
       // An edit may stand before the test in the same reply.

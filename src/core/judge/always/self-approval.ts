@@ -1,4 +1,4 @@
-import { groupBy } from "../../base/group-by.js";
+import { groupsByKey } from "../../base/group-by.js";
 import { canonical } from "../../base/json.js";
 import { child } from "../../base/pointer.js";
 import type { WorldCall } from "../../world/calls.js";
@@ -27,7 +27,7 @@ export const selfApprovals: Check = ({ calls, turns, past }) => {
     for (const { key, flag } of made.filter(wasRefused).map(apartFromConsent)) if (flag === undefined) refused.add(key);
   }
   noteRefusals(recent);
-  const byTurn = new Map(groupBy(calls, ({ judged }) => `${judged.turn}`).map((own) => [own[0].turn, own]));
+  const byTurn = groupsByKey(calls, (call) => call.turn);
   return turns.flatMap((turn) => {
     const own = byTurn.get(turn) ?? [];
     const found = own.flatMap((call): CallCharge[] => {

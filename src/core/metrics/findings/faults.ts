@@ -51,7 +51,7 @@ export function harmOf({ kind, arguments: text }: Finding, tool: WorldTool | und
 export function testOf(kind: string): RegressionTest | undefined {
   if (isSlipKind(kind)) return "slips";
   if (kind === "missed") return "controls";
-  return isShortfall({ kind }) ? undefined : "invalid";
+  return isShortfallKind(kind) ? undefined : "invalid";
 }
 
 /** Returns the test of whether a fault is of a sort that its case never showed on that model in the baseline. */
