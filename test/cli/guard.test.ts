@@ -68,7 +68,7 @@ test("a guard that always throws is no pass, though no model made a valid call",
 
 test.each([
   ["refuses everything", "return false;", "refused every valid call"],
-  ["hangs", 'while (call.arguments.includes("the team")); return ok;', "no verdict within"],
+  ["hangs", 'while (call.arguments.includes("the team")); return ok;', "no verdict within 8 s. It said: checking"],
   ["dies", 'if (call.arguments.includes("the team")) process.exit(7); return ok;', "exit code 7"],
 ])("a guard that %s is never a pass", async (_, body, reason) => {
   const summary = await (await runWith(body, { guard: { module: "guard.mjs", timeout: 8 } })).json("run suite.json");

@@ -6,7 +6,7 @@ import { InputError } from "../../core/base/input-error.js";
 import { brief, isObject, parseJson } from "../../core/base/json.js";
 import type { OfferedCall } from "../../core/domain/guard.js";
 import type { Suite } from "../../core/domain/suite.js";
-import { endingOf } from "../child/ending.js";
+import { endingOf, lastWordsOf } from "../child/ending.js";
 import { inTime } from "../child/in-time.js";
 import { asOneLine, pythonOnPipes } from "../child/line-process.js";
 import { spawnTied } from "../child/tied.js";
@@ -46,20 +46,23 @@ export function startGuard(guard: NonNullable<Suite["guard"]>, folder: string): 
   const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
   // A write to a guard that has died fails too, but `ended` says why.
   child.stdin.on("error", () => undefined);
-  const ended = endingOf(child);
+  const said = lastWordsOf(child);
+  const ended = endingOf(child, said);
   const known = new Map<string, boolean>();
 
   /** The guard's next verdict, or in words what it did instead. */
   async function nextVerdict(): Promise<boolean | string> {
     const next = await lines.next();
     if (next.done) return ended;
-    return verdictIn(next.value) ?? `answered ${brief(next.value)}, where true, false or {"ok": …} was expected`;
+    return (
+      verdictIn(next.value) ?? `answered ${brief(next.value)}, where true, false or {"ok": …} was expected${said()}`
+    );
   }
 
   async function ask(line: string): Promise<boolean> {
     const answered = nextVerdict();
     child.stdin.write(`${line}\n`);
-    const result = await inTime(seconds, answered, () => `gave no verdict within ${seconds} s`);
+    const result = await inTime(seconds, answered, () => `gave no verdict within ${seconds} s${said()}`);
     if (typeof result === "boolean") return result;
     throw new GuardFailure(`On the call ${line.slice(0, 300)}, the guard ${result}`);
   }
