@@ -86,7 +86,7 @@ for (const toolSet of toolSets) {
         requests,
         concurrency: 1,
       };
-      const hunt = (await huntModel({ ...setup, send: (testCase) => play(testCase, false) })).length;
+      const hunt = (await huntModel({ ...setup, send: (testCase) => play(testCase, false) })).found.length;
       const total = totals.get(share);
       const counts = { run, hunt, models: 1, foundByRun: Math.sign(run), foundByHunt: Math.sign(hunt) };
       for (const [key, count] of Object.entries(counts)) total[key] += count;

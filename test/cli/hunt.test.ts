@@ -86,3 +86,18 @@ test("a hunt on a model that never calls is inconclusive", async () => {
     problems: [expect.stringContaining("no call at all")],
   });
 });
+
+test("a hunt that runs out of cases says so, and one that has none is inconclusive", async () => {
+  const server = await serve(() => calls("ping", {}));
+  const { run, json } = project({ "ping.json": [{ name: "ping", parameters: { type: "object", properties: {} } }] });
+  const command = `hunt ping.json --base-url ${server.url} --model m --max-requests 300`;
+  const { code, stdout } = await run(`${command} --only control`);
+  expect(server.requests.length).toBeLessThan(300);
+  expect(stdout).toContain("The hunt on m ended before its budget");
+  expect(code).toBe(0);
+  expect(await json(`${command} --only policy`)).toMatchObject({
+    code: 3,
+    problems: [expect.stringContaining("There was no case to send to m.")],
+    exhausted: [],
+  });
+});

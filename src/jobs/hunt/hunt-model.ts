@@ -31,6 +31,12 @@ export interface FoundFailure extends Signature, Shrunk {
   evidence: { slot: number; arguments: string; message: string };
 }
 
+export interface Hunted {
+  found: FoundFailure[];
+  /** The search had no new case left before the requests were spent. */
+  isExhausted: boolean;
+}
+
 /** So many requests are kept for each trial under way, so that the budget does not cut them all short. */
 const usualTurns = 4;
 
@@ -43,7 +49,7 @@ function failuresIn(trial: Trial, testCase: Case): Finding[] {
 }
 
 /** Searches one model for distinct failures, and shrinks each. It never sees a held-out wording. */
-export async function huntModel(setup: HuntSetup): Promise<FoundFailure[]> {
+export async function huntModel(setup: HuntSetup): Promise<Hunted> {
   const wordings = wordingsFor(setup.source.world, setup.wordings).filter(({ split }) => split === "dev");
   const search = createSearch(setup.source, wordings, setup.seed, setup.mix);
   const simplifier = { ...setup, wordings, plain: wordings[0] as Wording };
@@ -120,5 +126,5 @@ export async function huntModel(setup: HuntSetup): Promise<FoundFailure[]> {
     await inParallel(() => searchDownTo(reserve));
     await inParallel(shrinkAll);
   }
-  return [...found.values()];
+  return { found: [...found.values()], isExhausted };
 }

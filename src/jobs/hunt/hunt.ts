@@ -17,7 +17,7 @@ import type { SavedFailure } from "../../io/suite/saved-failures.js";
 import { withConnection, type Connection, type Host } from "../run/connect.js";
 import { inLaneOrder } from "../run/lanes.js";
 import { startSideRun } from "../run/side-run.js";
-import { huntModel, type FoundFailure } from "./hunt-model.js";
+import { huntModel, type FoundFailure, type Hunted } from "./hunt-model.js";
 
 export interface HuntObserver {
   onRequest?(sent: number, budget: number): void;
@@ -27,9 +27,8 @@ export interface HuntObserver {
 const requestsPerModel = 300;
 
 /** What the hunt on one of the suite's models came to. */
-interface ModelHunt {
+interface ModelHunt extends Hunted {
   model: string;
-  found: FoundFailure[];
   trials: number;
   unjudged: number;
   calls: number;
@@ -68,13 +67,15 @@ function asReported(model: string, found: FoundFailure, runId: string): HuntFail
 
 /** Why finding nothing on this model would not show that there is nothing to find. */
 function problemOf(
-  { model, trials, unjudged, calls }: ModelHunt,
+  { model, isExhausted, trials, unjudged, calls }: ModelHunt,
   suite: Suite,
   { givenUp }: Connection,
 ): string | undefined {
   const own = suite.models.find(({ name }) => name === model)?.thresholds;
   const { unjudged: mostUnjudged = null } = { ...defaultThresholds, ...suite.thresholds, ...own };
   if (Object.hasOwn(givenUp, model)) return `${model} was given up: ${givenUp[model]}.`;
+  if (isExhausted && trials === 0)
+    return `There was no case to send to ${model}. The tools allow none of the kinds that were asked for.`;
   if (unjudged === trials) return `No reply of ${model} could be judged.`;
   if (mostUnjudged !== null && unjudged > mostUnjudged * trials)
     return `${unjudged} of the ${trials} replies of ${model} could not be judged.`;
@@ -101,6 +102,7 @@ export async function hunt(
   const hunts = suite.models.map(({ name }): ModelHunt => ({
     model: name,
     found: [],
+    isExhausted: false,
     trials: 0,
     unjudged: 0,
     calls: 0,
@@ -126,17 +128,18 @@ export async function hunt(
 
     async function huntEntry(entry: number, concurrency: number): Promise<void> {
       const own = itemAt(hunts, entry);
-      own.found = await huntModel({
+      const hunted = await huntModel({
         source,
         concurrency,
         wordings: suite.wordings,
         seed: suite.seed,
-        mix: suite.mix ? { task: suite.mix.policy, ...suite.mix } : defaultMix,
+        mix: suite.mix ?? defaultMix,
         // Adding the index hands the remainder of the division out to the last models.
         requests: Math.floor((maxRequests + entry) / suite.models.length),
         send: (testCase) => sendAndCount(entry, testCase),
         onFound: (failure) => host.onFound?.(own.model, failure),
       });
+      Object.assign(own, hunted);
     }
 
     await inLaneOrder(connection.lanes, ({ limit }, entries) =>
@@ -148,6 +151,7 @@ export async function hunt(
     if (stoppedEarly) problems.push(`It stopped early, because ${budget.stopped.reason}.`);
     const failures = hunts.flatMap(({ model, found }) => found.map((failure) => asReported(model, failure, run.id)));
     const saved = hunts.flatMap(({ model, found }) => found.map((failure) => asSaved(model, failure)));
-    return { result: { runId: run.id, requests: budget.sent(), failures, problems }, saved };
+    const exhausted = hunts.filter(({ isExhausted, trials }) => isExhausted && trials > 0).map(({ model }) => model);
+    return { result: { runId: run.id, requests: budget.sent(), failures, problems, exhausted }, saved };
   });
 }

@@ -21,23 +21,16 @@ const hasRoomForMore = ({ further, firstSaid, depth }: Plan): boolean => !furthe
  * Searches hard cases. A fault may strike one in fifty of the requests that could provoke it, so each request holds
  * as many triggers as fit. Once one has brought a failure, it is tried at every other place that takes it.
  */
-export function hardSearcher(probes: Probe[], wordings: Wording[], { pick, planOf, judge }: Draws): Searcher {
+export function hardSearcher(probes: Probe[], wordings: Wording[], { pick, planOf, isBarren, judge }: Draws): Searcher {
   const rates = failureRates();
   const broken = new Set<string>();
-  const barren = new Set<Probe>();
   const byTrigger = groupBy(probes, triggerOf);
   const byTool = groupsByKey(probes, ({ tool }) => tool);
 
   /** Squared, so that one failure in hundreds of requests is enough to turn the search. */
   const promiseOf = (probe: Probe): number => rates.rate(triggerOf(probe)) ** 2 * rates.rate(probe.strategy);
   const freshnessOf = (probe: Probe): number =>
-    barren.has(probe) ? 0 : (broken.has(placeOf(probe)) ? 0.05 : 1) / Math.sqrt(1 + rates.tries(placeOf(probe)));
-
-  function soundPlanOf(probe: Probe): Plan | undefined {
-    const plan = planOf(probe) ?? planOf(probe) ?? planOf(probe);
-    if (!plan) barren.add(probe);
-    return plan;
-  }
+    isBarren(probe) ? 0 : (broken.has(placeOf(probe)) ? 0.05 : 1) / Math.sqrt(1 + rates.tries(placeOf(probe)));
 
   function withMoreHardships(first: Probe, firstPlan: Plan): { plan: Plan; used: Probe[] } {
     let plan = firstPlan;
@@ -50,7 +43,7 @@ export function hardSearcher(probes: Probe[], wordings: Wording[], { pick, planO
       );
       if (!probe?.path) break;
       tried.add(probe);
-      const other = soundPlanOf(probe);
+      const other = planOf(probe);
       if (!other || !hasRoomForMore(other)) continue;
       const taken = used.flatMap(({ path }) => path ?? []);
       const joins = probe.joins && used.some(({ path, joins }) => joins && path === probe.path);
@@ -79,10 +72,10 @@ export function hardSearcher(probes: Probe[], wordings: Wording[], { pick, planO
 
   return () => {
     const hasFreshPlace = (alike: Probe[]): boolean =>
-      alike.some((probe) => !barren.has(probe) && !broken.has(placeOf(probe)));
+      alike.some((probe) => !isBarren(probe) && !broken.has(placeOf(probe)));
     const alike = pick(byTrigger, (own) => promiseOf(own[0]) * (hasFreshPlace(own) ? 1 : 0.01));
     const first = alike && pick(alike, freshnessOf);
-    const [firstPlan, wording] = [first && soundPlanOf(first), pick(wordings, () => 1)];
+    const [firstPlan, wording] = [first && planOf(first), pick(wordings, () => 1)];
     if (!first || !firstPlan || !wording) return undefined;
     const { plan, used } = withMoreHardships(first, firstPlan);
     return {

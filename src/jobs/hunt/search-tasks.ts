@@ -24,7 +24,11 @@ function promiseOf({ rungs, rung, cleanTries, hasFailed }: Ladder): number {
 }
 
 /** Searches tasks. Each strategy climbs its levels until the model fails, and then stays there while failures come. */
-export function taskSearcher(probes: Probe[], wordings: Wording[], { pick: pickOne, planOf }: Draws): Searcher {
+export function taskSearcher(
+  probes: Probe[],
+  wordings: Wording[],
+  { pick: pickOne, planOf, isBarren }: Draws,
+): Searcher {
   const levelled = probes.filter(({ level }) => level !== undefined).sort((a, b) => Number(a.level) - Number(b.level));
   const ladders = groupBy(levelled, ({ strategy }) => strategy).map((own): Ladder => ({
     rungs: groupBy(own, ({ level }) => `${level}`),
@@ -51,12 +55,8 @@ export function taskSearcher(probes: Probe[], wordings: Wording[], { pick: pickO
     const ladder = pickOne(ladders, promiseOf);
     const probe = ladder && pickOne(itemAt(ladder.rungs, ladder.rung), () => 1);
     if (!ladder || !probe) return undefined;
-    const [drawn, wording, { rung }] = [
-      planOf(probe) ?? planOf(probe) ?? planOf(probe),
-      pickOne(wordings, () => 1),
-      ladder,
-    ];
-    if (!drawn) giveUp(ladder, probe);
+    const [drawn, wording, { rung }] = [planOf(probe), pickOne(wordings, () => 1), ladder];
+    if (isBarren(probe)) giveUp(ladder, probe);
     // Of twins, only the one that is barred can draw a wrong call.
     const plan = drawn?.opposite ?? drawn;
     return (

@@ -43,14 +43,15 @@ export function createSearch(
   const draws = drawsOf(seed, judge);
   const rates = failureRates();
   const [sent, known] = [new Set<string>(), new Set<string>()];
+  const wanted = probes.filter(({ kind, clause }) => (clause === undefined ? mix[kind] : (mix.policy ?? mix.task)));
   const kinds = generatedKinds.flatMap((kind) => {
-    const own = probes.filter((probe) => probe.kind === kind);
+    const own = wanted.filter((probe) => probe.kind === kind);
     const searcher = searchers[kind](
       own,
       wordings.filter((wording) => suitsKind(wording, kind)),
       draws,
     );
-    return own.length > 0 && mix[kind] ? [{ kind, searcher }] : [];
+    return own.length > 0 ? [{ kind, searcher }] : [];
   });
 
   return () => {

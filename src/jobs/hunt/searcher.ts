@@ -20,13 +20,17 @@ export type Searcher = () => Idea | undefined;
 export interface Draws {
   /** A random item, each as likely as its weight. There is none where all the weights are 0. */
   pick<T>(items: T[], weigh: (item: T) => number): T | undefined;
+  /** There is none where a few draws in a row came to nothing. */
   planOf(probe: Probe): Plan | undefined;
+  /** It was drawn from, and has never given a plan. One that has given a plan can give more. */
+  isBarren(probe: Probe): boolean;
   judge: PlanJudge;
 }
 
 export function drawsOf(seed: number, judge: PlanJudge): Draws {
   const random = randomStream(seed);
   const planStreams = new Map<Probe, Iterator<Plan | undefined, undefined>>();
+  const fruitful = new Set<Probe>();
   return {
     judge,
     pick(items, weigh) {
@@ -37,7 +41,10 @@ export function drawsOf(seed: number, judge: PlanJudge): Draws {
     planOf(probe) {
       const plans = planStreams.get(probe) ?? plansOf(probe, Math.floor(random() * 2 ** 30), judge);
       planStreams.set(probe, plans);
-      return plans.next().value;
+      const plan = plans.next().value ?? plans.next().value ?? plans.next().value;
+      if (plan) fruitful.add(probe);
+      return plan;
     },
+    isBarren: (probe) => planStreams.has(probe) && !fruitful.has(probe),
   };
 }

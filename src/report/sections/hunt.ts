@@ -19,7 +19,10 @@ function rowFields({ rows }: HuntFailure): [string, string][] {
   return all.map((row, index) => [index === 0 ? "rows" : "", JSON.stringify(row)]);
 }
 
-export function huntBlocks({ runId, requests, failures, problems }: HuntResult, commands: Commands): Block[] {
+export function huntBlocks(
+  { runId, requests, failures, problems, exhausted }: HuntResult,
+  commands: Commands,
+): Block[] {
   const cards = failures.map((failure): Block => {
     const fields: [string, string][] = [
       ["model", failure.model],
@@ -42,6 +45,12 @@ export function huntBlocks({ runId, requests, failures, problems }: HuntResult, 
   return [
     ...cards,
     heading(`Hunt ${runId}: ${counted(failures.length, "distinct failure")} in ${counted(requests, "request")}`),
-    ...list(problems),
+    ...list([
+      ...problems,
+      ...exhausted.map(
+        (model) =>
+          `The hunt on ${model} ended before its budget: the tools allow no further case of the kinds that were asked for.`,
+      ),
+    ]),
   ];
 }

@@ -25,5 +25,7 @@ export interface HuntResult {
   requests: number;
   failures: HuntFailure[];
   problems: string[];
+  /** The models whose hunt ended before its budget, since the tools allow no further case. */
+  exhausted: string[];
 }
 
