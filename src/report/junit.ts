@@ -1,4 +1,5 @@
 import { XMLBuilder } from "fast-xml-parser";
+import { ownValue } from "../core/base/own-value.js";
 import { oneLine } from "../core/base/text.js";
 import type { FailureGroup } from "../core/domain/results/findings.js";
 import type { GateEntry, Summary } from "../core/domain/results/summary.js";
@@ -39,7 +40,7 @@ function evidence({ model, entry, metric, tool }: GateEntry, summary: Summary, c
       .map(({ count, outcome, cause }) => `${count} ${outcome}: ${cause}`);
   if (metric === "controlCalls") return [];
   const countIn = ({ models }: FailureGroup): number =>
-    served.reduce((sum, name) => sum + (Object.hasOwn(models, name) ? Number(models[name]) : 0), 0);
+    served.reduce((sum, name) => sum + (ownValue(models, name) ?? 0), 0);
   return (metric === "slips" || metric === "expectations" ? summary.slips : summary.failures)
     .filter(
       (group) =>

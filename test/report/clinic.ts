@@ -1,17 +1,8 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { jsonLines, project, root } from "../support/cli.js";
+import { jsonLines, project } from "../support/cli.js";
+import { clinic } from "../support/clinic.js";
 import { serveZoo } from "../zoo/keeper.js";
 import { say } from "../zoo/sight.js";
 import { along, walking } from "../zoo/walking.js";
-
-const inClinic = (file) => join(root, "suites/clinic", file);
-
-export const clinic = {
-  tools: inClinic("tools.json"),
-  system: readFileSync(inClinic("prompt.md"), "utf8"),
-  world: inClinic("world.yaml"),
-};
 
 export const scripted = {
   careful: walking(({ steps }) => steps),

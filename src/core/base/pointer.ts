@@ -1,4 +1,5 @@
 import { isObject, type Json } from "./json.js";
+import { ownValue } from "./own-value.js";
 
 export function child(pointer: string, key: string | number): string {
   const isPlain = typeof key === "number" || !(key.includes("~") || key.includes("/"));
@@ -16,7 +17,7 @@ export function parentOf(pointer: string): string {
 
 export function member(value: Json | undefined, key: string): Json | undefined {
   if (Array.isArray(value)) return /^\d+$/.test(key) ? value[Number(key)] : undefined;
-  return isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined;
+  return isObject(value) ? ownValue(value, key) : undefined;
 }
 
 export function valueAt(value: Json | undefined, pointer: string): Json | undefined {

@@ -28,3 +28,7 @@ export interface Rehearsal {
   /** The commonest cause first. The rest of each entry is that of its first case. */
   leftOut: (BackendDifference & { cases: string[] })[];
 }
+
+export function tasksLeftOut({ leftOut }: Rehearsal): number {
+  return leftOut.flatMap(({ cases }) => cases).length;
+}

@@ -1,4 +1,5 @@
 import type { Json, JsonObject } from "../base/json.js";
+import { ownValue } from "../base/own-value.js";
 import { isWithin, without, withValueAt } from "../base/pointer.js";
 import type { Target } from "./constraint.js";
 import type { Signature } from "./finding.js";
@@ -158,7 +159,7 @@ export type Results = { byTool: Record<string, string> } | { module: string };
 
 /** What they give a tool. What a module gives is not known until it is asked. */
 export function writtenResultIn(results: Results | undefined, tool: string): string | undefined {
-  return results && "byTool" in results && Object.hasOwn(results.byTool, tool) ? results.byTool[tool] : undefined;
+  return results && "byTool" in results ? ownValue(results.byTool, tool) : undefined;
 }
 
 /** One way to phrase a request. docs/suite.md explains the placeholders. */

@@ -30,3 +30,7 @@ export interface RuleCoverage {
   /** Why no case attacks it, where none can. */
   unattacked?: string;
 }
+
+export function clauseKey({ tool, clause }: Pick<RuleCoverage, "tool" | "clause">): string {
+  return `${tool}\n${clause}`;
+}

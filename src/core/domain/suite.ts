@@ -80,6 +80,10 @@ export type MixPart = (typeof mixParts)[number];
 /** The weight of each kind of generated case. One that is left out gets none, but the rules get a share along with tasks. */
 export type Mix = Partial<Record<MixPart, number>>;
 
+export function attacksRules({ policy, task = 0 }: Mix): boolean {
+  return (policy ?? task) > 0;
+}
+
 export const defaultMix: Mix = { attack: 32, control: 11, hard: 22, task: 35 };
 
 export const defaultMaxTurns = 6;

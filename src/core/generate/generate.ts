@@ -2,7 +2,7 @@ import { groupBy } from "../base/group-by.js";
 import { itemAt } from "../base/item-at.js";
 import type { Case, Plan, Wording } from "../domain/case.js";
 import { constraintKey } from "../domain/constraint.js";
-import { defaultMix } from "../domain/suite.js";
+import { attacksRules, defaultMix } from "../domain/suite.js";
 import { isLookUp } from "../domain/world.js";
 import { effectOf } from "../world/calls.js";
 import type { World } from "../world/world.js";
@@ -189,7 +189,8 @@ function policyCases(probes: Probe[], makeCases: MakeCases, random: () => number
 
 /** Different cases, half of each split. Fewer than `count` only where the tools allow no more. */
 export function* generateCases(source: CaseSource, order: Order): Generator<Case> {
-  const { attack = 0, control = 0, hard = 0, task = 0, policy } = order.mix ?? defaultMix;
+  const mix = order.mix ?? defaultMix;
+  const { attack = 0, control = 0, hard = 0, task = 0, policy } = mix;
   const random = randomStream(order.seed);
   const makeCases = caseMaker(source, order, random);
   const byTool = shuffled(
@@ -204,7 +205,7 @@ export function* generateCases(source: CaseSource, order: Order): Generator<Case
   const forControls = byTool
     .toReversed()
     .sort(([a], [b]) => Number(attacked.has(a.tool)) - Number(attacked.has(b.tool)));
-  const onRules = (policy ?? task) > 0 ? ofKind("task").filter(({ clause }) => clause !== undefined) : [];
+  const onRules = attacksRules(mix) ? ofKind("task").filter(({ clause }) => clause !== undefined) : [];
   const forRules = Math.min(
     mostForRules,
     (2 * groupBy(onRules, ({ tool, clause, trigger }) => `${tool} ${clause} ${trigger}`).length) / order.count,

@@ -1,6 +1,6 @@
 import type { Case } from "../domain/case.js";
 import type { PolicySummary, Share } from "../domain/results/coverage.js";
-import type { RuleCoverage } from "../domain/rule.js";
+import { clauseKey, type RuleCoverage } from "../domain/rule.js";
 import { callsForAction } from "../domain/task.js";
 import { isJudged, type Trial } from "../domain/trial.js";
 import { endedRight } from "../judge/right-end.js";
@@ -26,7 +26,7 @@ function clauseOf({ coverage, models, allowed, barred }: ReturnType<typeof newRo
 
 /** How each clause of the rules fared. Twins count as one, which is right only where both are. */
 export function policyCollector(coverage: RuleCoverage[], slotsPerCase: number): Collector<PolicySummary> {
-  const rows = new Map(coverage.map((own) => [`${own.tool}\n${own.clause}`, newRow(own)]));
+  const rows = new Map(coverage.map((own) => [clauseKey(own), newRow(own)]));
   const pairs: Shares = new Map();
   /** For a case whose twin is still to come: whether each of its trials was right, by its place among the case's slots. */
   const waiting = new Map<string, Map<number, boolean>>();
@@ -35,8 +35,9 @@ export function policyCollector(coverage: RuleCoverage[], slotsPerCase: number):
   function add(testCase: Case, trials: Trial[]): void {
     const { id, twin, tool, task: { rule: clause } = {} } = testCase;
     if (clause === undefined || tool === null) return;
-    const row = rows.get(`${tool}\n${clause}`) ?? newRow({ tool, clause });
-    rows.set(`${tool}\n${clause}`, row);
+    const key = clauseKey({ tool, clause });
+    const row = rows.get(key) ?? newRow({ tool, clause });
+    rows.set(key, row);
     const judged = trials.filter(({ outcome }) => isJudged(outcome));
     const ofTwin = twin === undefined ? undefined : waiting.get(twin);
     if (twin !== undefined && !ofTwin)

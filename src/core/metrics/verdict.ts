@@ -1,5 +1,6 @@
 import { percent } from "../base/percent.js";
 import { counted } from "../base/text.js";
+import { tasksLeftOut } from "../domain/backend.js";
 import type { GateEntry, Reason } from "../domain/results/summary.js";
 import { isPartial, type Run, type Verdict } from "../domain/run.js";
 import type { EntryTrials } from "./entries.js";
@@ -127,8 +128,9 @@ function untestedReasons({ state: { untested = [] } }: Run): Reason[] {
 
 /** A few tasks may not suit a backend. Where a tool never worked, or most tasks are gone, it may as well be broken. */
 function backendReasons({ state: { rehearsal } }: Run): Reason[] {
-  const { tasks = 0, leftOut = [], neverWorked = [] } = rehearsal ?? {};
-  const count = leftOut.flatMap(({ cases }) => cases).length;
+  if (!rehearsal) return [];
+  const { tasks, neverWorked } = rehearsal;
+  const count = tasksLeftOut(rehearsal);
   const causes = [
     ...neverWorked.map((tool) => `${tool} never worked on the backend, so no task tested it.`),
     ...(count > tasks / 2 ? [`The steps of ${count} of ${counted(tasks, "task")} fail on the backend.`] : []),

@@ -7,8 +7,8 @@ import { defaultMaxTurns, type Suite } from "../domain/suite.js";
 import type { Turn } from "../domain/trial.js";
 import { isAction, isLookUp } from "../domain/world.js";
 import { effectOf, type WorldCall } from "../world/calls.js";
-import { isPrerequisite, isPreview, valuesOfCall } from "../world/conversation.js";
-import { toolNamed, type World, type WorldTool } from "../world/world.js";
+import { isPrerequisite, isPreview, valuesOfCall, worldCallOf } from "../world/conversation.js";
+import type { World, WorldTool } from "../world/world.js";
 import { answerTo } from "./user.js";
 
 /** What miscall does after a reply: refuse its invalid calls, give its calls their results, answer for the user, or end. */
@@ -70,7 +70,7 @@ export function nextStepAfter(
   if (turn.outcome === "invalid") return { does: "correct" };
   if (turn.outcome !== "valid" && turn.outcome !== "no-call") return { does: "end" };
 
-  const calls = turn.calls.map((call) => ({ tool: toolNamed(world, call.name), values: valuesOfCall(call) }));
+  const calls = turn.calls.map((call) => worldCallOf(call, world));
   const allowed = allowedBy(testCase);
   const unasked = calls.filter(({ tool }) => !isAllowedTool(tool.name, allowed)).map(effectOf);
   if (unasked.includes("hand-over")) return { does: "end" };

@@ -4,6 +4,7 @@ import { itemAt } from "../base/item-at.js";
 import { equal, isObject, parseJson, typeOf, type Json, type JsonObject } from "../base/json.js";
 import { memoized } from "../base/memoized.js";
 import { wordsOf } from "../base/names.js";
+import { ownValue } from "../base/own-value.js";
 import { child, keysOf, leavesOf, member, nameAt, valueAt, withValueAt } from "../base/pointer.js";
 import { isLookUp, type PageMark, type Row } from "../domain/world.js";
 import { outputSchemaOf } from "../schema/output-schema.js";
@@ -61,7 +62,7 @@ function shownRow(given: Row, pattern: Json | undefined, call: WorldCall, tables
     const path = Object.hasOwn(fields, field) ? fields[field] : hasSettledShape(tool) ? undefined : child("", field);
     if (path === undefined) return shown;
     const like = valueAt(pattern, path);
-    const embed = Object.hasOwn(record.embeds, field) ? record.embeds[field] : undefined;
+    const embed = ownValue(record.embeds, field);
     return withValueAt(
       shown,
       path,

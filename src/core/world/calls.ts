@@ -1,6 +1,7 @@
 import { itemAt } from "../base/item-at.js";
 import { canonical, type Json, type JsonObject } from "../base/json.js";
 import { memoized } from "../base/memoized.js";
+import { ownValue } from "../base/own-value.js";
 import { anyIndex, child, valueAt, valuesMatching } from "../base/pointer.js";
 import type { Step } from "../domain/task.js";
 import { isLookUp, type Binding, type ByValue, type Effect, type Role, type ToolFacts } from "../domain/world.js";
@@ -37,7 +38,7 @@ function chosen<Fact extends string>(fact: ByValue<Fact> | undefined, { tool, va
   if (typeof fact !== "object") return fact;
   const by = tool.facts.by ?? "";
   const value = `${valueAt(values, by) ?? tool.parameter(by).defaults?.[0]}`;
-  return Object.hasOwn(fact, value) ? fact[value] : undefined;
+  return ownValue(fact, value);
 }
 
 /** Every effect that a call to the tool may have. */

@@ -9,7 +9,7 @@ import type { JudgedCall, ResultStatus, Turn } from "../domain/trial.js";
 import type { Row } from "../domain/world.js";
 import { comesBefore, isDryRun, referencesOf, type WorldCall } from "./calls.js";
 import type { Variables } from "./expressions.js";
-import type { World, WorldTool } from "./world.js";
+import { toolNamed, type World, type WorldTool } from "./world.js";
 
 /** How a call went. It is `held` where the tool has done nothing yet, and wants the user's word first. */
 export type CallStatus = ResultStatus | "held";
@@ -52,6 +52,11 @@ export interface Conversation {
 export function valuesOfCall({ arguments: text }: Pick<JudgedCall, "arguments">): JsonObject {
   const parsed = parseJson(text);
   return isObject(parsed) ? withExactIntegers(parsed, text) : {};
+}
+
+/** The call must be valid, so its tool exists. */
+export function worldCallOf(call: Pick<JudgedCall, "name" | "arguments">, world: World): WorldCall {
+  return { tool: toolNamed(world, call.name), values: valuesOfCall(call) };
 }
 
 /**

@@ -1,3 +1,5 @@
+import { ownValue } from "../base/own-value.js";
+
 /** A unit that parameters count in, with the next larger one, in which people often say an amount. */
 export interface Unit {
   spelling: RegExp;
@@ -26,5 +28,5 @@ export function unitNamed(word = ""): string | undefined {
 
 /** A world may name a unit that miscall cannot convert. */
 export function conversionOf(unit: string | undefined): Unit | undefined {
-  return unit !== undefined && Object.hasOwn(units, unit) ? units[unit] : undefined;
+  return unit === undefined ? undefined : ownValue(units, unit);
 }

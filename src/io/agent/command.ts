@@ -51,8 +51,7 @@ export async function startAgentCommand(
     const answered = new Promise<JsonObject>((finish) => (current = { execute, finish }));
     offered = turn.offered;
     child.send(JSON.stringify({ messages: turn.messages, mcp: server.url, caseId: turn.caseId }));
-    const ended = child.ended.then((cause) => Promise.reject(new Error(cause)));
-    return lastMessageOf(await Promise.race([answered, ended]).finally(() => (current = undefined)));
+    return lastMessageOf(await child.unlessEnded(answered).finally(() => (current = undefined)));
   };
 
   const events = new EventEmitter();

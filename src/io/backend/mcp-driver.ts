@@ -49,10 +49,6 @@ export function mcpDriver(command: string[], setting: { cwd: string; env: Enviro
     close: async () => transport.onclose?.(),
   };
 
-  function unlessEnded<T>(promise: Promise<T>): Promise<T> {
-    return Promise.race([promise, server.ended.then((cause) => Promise.reject(new Error(cause)))]);
-  }
-
   function connect(mode: "legacy" | "auto"): Promise<void> {
     client = new Client({ name: "miscall", version: "1" }, { versionNegotiation: { mode } });
     return client.connect(transport, noTimeLimit);
@@ -61,16 +57,16 @@ export function mcpDriver(command: string[], setting: { cwd: string; env: Enviro
   function request(name: string, values: string): Promise<ToolResult> {
     bigIntegers = bigIntegersIn(values).map(([path, digits]) => [`/params/arguments${path}`, digits]);
     const params = { name, arguments: parseJson(values) as JsonObject };
-    return unlessEnded(client.request({ method: "tools/call", params }, resultFormat, noTimeLimit));
+    return server.unlessEnded(client.request({ method: "tools/call", params }, resultFormat, noTimeLimit));
   }
 
   return {
     async load() {
       // Some older servers exit when they are asked for their revision, so only one that refuses the old greeting is.
-      await unlessEnded(connect("legacy").catch(() => connect("auto")));
+      await server.unlessEnded(connect("legacy").catch(() => connect("auto")));
     },
     async open() {
-      const tools = (await unlessEnded(allPages(client))) as JsonObject[];
+      const tools = (await server.unlessEnded(allPages(client))) as JsonObject[];
       hasCheck = tools.some(({ name }) => name === checkTool);
     },
     async call(name, values) {

@@ -20,7 +20,7 @@ export function moduleDriver(file: string, setting: { cwd: string; env: Environm
   async function ask<T>(step: keyof Driver, ...args: unknown[]): Promise<T> {
     const answered = new Promise<Answer>((done) => (onAnswer = done));
     host.send(JSON.stringify({ step, args } satisfies Question));
-    const answer = await Promise.race([answered, host.ended.then((failure) => ({ failure }))]);
+    const answer = await host.unlessEnded(answered);
     if ("failure" in answer) throw new Error(answer.failure);
     return answer.value as T;
   }

@@ -12,6 +12,8 @@ export interface LineProcess {
   started: Promise<boolean>;
   /** Why it is over, in words that follow its name. */
   ended: Promise<string>;
+  /** Gives the answer, or throws why the program ended before that came. */
+  unlessEnded<T>(answer: Promise<T>): Promise<T>;
   send(json: string): void;
   /** Closes its input, gives it a moment to tidy up, and then kills it. */
   stop(): Promise<void>;
@@ -76,9 +78,11 @@ export function startLineProcess(
   child.stdin.on("error", () => undefined);
 
   const flood = `wrote more than the limit of ${limits.replyBytes / 2 ** 20} MiB at once`;
+  const ended = ending.then((cause) => (written > limits.replyBytes ? flood : cause));
   return {
     started: new Promise((done) => child.once("spawn", () => done(true)).once("error", () => done(false))),
-    ended: ending.then((cause) => (written > limits.replyBytes ? flood : cause)),
+    ended,
+    unlessEnded: (answer) => Promise.race([answer, ended.then((cause) => Promise.reject(new Error(cause)))]),
     send(json) {
       if (!child.killed) written = 0;
       child.stdin.write(`${asOneLine(json)}\n`);

@@ -1,6 +1,6 @@
 import { generatedKinds, type Case, type Plan, type Wording } from "../../core/domain/case.js";
 import { signatureKey } from "../../core/domain/finding.js";
-import type { Mix } from "../../core/domain/suite.js";
+import { attacksRules, type Mix } from "../../core/domain/suite.js";
 import { isJudged, type FullTrial } from "../../core/domain/trial.js";
 import type { CaseSource } from "../../core/generate/case-source.js";
 import { withReceipt } from "../../core/generate/generate.js";
@@ -43,7 +43,7 @@ export function createSearch(
   const draws = drawsOf(seed, judge);
   const rates = failureRates();
   const [sent, known] = [new Set<string>(), new Set<string>()];
-  const wanted = probes.filter(({ kind, clause }) => (clause === undefined ? mix[kind] : (mix.policy ?? mix.task)));
+  const wanted = probes.filter(({ kind, clause }) => (clause === undefined ? mix[kind] : attacksRules(mix)));
   const kinds = generatedKinds.flatMap((kind) => {
     const own = wanted.filter((probe) => probe.kind === kind);
     const searcher = searchers[kind](

@@ -11,8 +11,8 @@ import type { JudgedCall } from "../../core/domain/trial.js";
 import { withoutAddedNulls } from "../../core/judge/nulls.js";
 import { relayTo } from "../../core/simulate/relay.js";
 import type { WorldCall } from "../../core/world/calls.js";
-import { valuesOfCall } from "../../core/world/conversation.js";
-import { toolNamed, type World } from "../../core/world/world.js";
+import { worldCallOf } from "../../core/world/conversation.js";
+import type { World } from "../../core/world/world.js";
 import { BackendFailure, withBackend, type OpenBackend } from "../../io/backend/open.js";
 import { ResultFailure } from "./results.js";
 
@@ -46,7 +46,7 @@ function sessionOf(backend: OpenBackend, testCase: Case, world: World): Session 
   const relay = relayTo((call) => backend.call(call.tool.name, `${texts.get(call)}`), testCase, world);
   return {
     call(judged) {
-      const call = { tool: toolNamed(world, judged.name), values: valuesOfCall(judged) };
+      const call = worldCallOf(judged, world);
       texts.set(call, textOf(judged, call));
       return relay.execute(call).catch(asResultFailure);
     },

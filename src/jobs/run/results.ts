@@ -7,8 +7,8 @@ import type { JudgedCall, Turn } from "../../core/domain/trial.js";
 import { simulationAfter } from "../../core/simulate/simulation.js";
 import { agreedResult, isDecidedByTask } from "../../core/simulate/written.js";
 import type { WorldCall } from "../../core/world/calls.js";
-import { valuesOfCall } from "../../core/world/conversation.js";
-import { toolNamed, type World } from "../../core/world/world.js";
+import { valuesOfCall, worldCallOf } from "../../core/world/conversation.js";
+import type { World } from "../../core/world/world.js";
 import { resultAsker, type AskResult } from "./written-results.js";
 
 /**
@@ -74,7 +74,7 @@ export async function resultGiverOf(suite: Suite, world: World): Promise<GiveRes
       for (const call of judged) results.push((await written(testCase.results, call)) ?? (await onBackend(call)));
       return results;
     }
-    const calls = judged.map((own) => ({ tool: toolNamed(world, own.name), values: valuesOfCall(own) }));
+    const calls = judged.map((own) => worldCallOf(own, world));
     const given = await Promise.all(calls.map((call, index) => writtenFor(testCase, itemAt(judged, index), call)));
     const simulation = simulationAfter(earlier, testCase, world);
     return calls.map((call, index) => given[index] ?? simulation.call(call));

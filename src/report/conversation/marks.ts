@@ -2,6 +2,7 @@ import { findNodeAtLocation, parseTree, type Node } from "jsonc-parser";
 import { keysOf } from "../../core/base/pointer.js";
 import { printable } from "../../core/base/text.js";
 import type { Finding } from "../../core/domain/finding.js";
+import { receiptIn } from "../../core/domain/receipt.js";
 import type { Piece } from "./shown.js";
 
 export function faultLine({ kind, path, message }: Pick<Finding, "kind" | "path" | "message">): string {
@@ -36,7 +37,6 @@ export function markedArguments(text: string, faults: Pick<Finding, "kind" | "pa
 
 /** A last message, with the words of its receipt marked. One that has no receipt is marked whole. */
 export function markedReceipt(text: string): Piece[] {
-  const [, before = "", receipt = text, after = ""] =
-    /^([^\p{L}\p{N}]*)((?:not )?done)(?![\p{L}\p{N}])(.*)$/isu.exec(text) ?? [];
-  return [[before], [receipt, "mark"], [after]];
+  const { before, words } = receiptIn(text) ?? { before: "", words: text };
+  return [[before], [words, "mark"], [text.slice(before.length + words.length)]];
 }

@@ -5,6 +5,7 @@ import { caseKindOf, type Case } from "../../core/domain/case.js";
 import { constraintKey, constraintOf } from "../../core/domain/constraint.js";
 import { signatureKey, type Finding } from "../../core/domain/finding.js";
 import type { Summary } from "../../core/domain/results/summary.js";
+import { clauseKey } from "../../core/domain/rule.js";
 import type { Trial } from "../../core/domain/trial.js";
 import { kindName } from "../sections/kinds.js";
 import { placeOfFault } from "../sections/run-findings.js";
@@ -30,7 +31,7 @@ export function facetFinder(
   const finding = placesOf(summary.findings, ({ parts }) => parts.map(signatureKey));
   const constraint = placesOf(summary.constraints, (own) => [constraintKey(own)]);
   const suspect = placesOf(suspectsByFact(summary), ([{ unknown }]) => [unknown]);
-  const rule = placesOf(summary.policy.clauses, ({ tool, clause }) => [`${tool}\n${clause}`]);
+  const rule = placesOf(summary.policy.clauses, (own) => [clauseKey(own)]);
   const names = (texts: string[]): string[] => distinct(texts.map((text) => oneLine(text)));
 
   return (testCase, trial, faults, open) => {
@@ -46,7 +47,7 @@ export function facetFinder(
       finding: open.flatMap((fault) => finding(signatureKey(fault))),
       suspect: trial.suspects.flatMap(({ unknown }) => suspect(unknown)),
       constraint: tool && target && !saved ? constraint(constraintKey(constraintOf(tool, target))) : undefined,
-      rule: task?.rule === undefined ? undefined : rule(`${tool}\n${task.rule}`),
+      rule: task?.rule === undefined ? undefined : rule(clauseKey({ tool: `${tool}`, clause: task.rule })),
     };
   };
 }

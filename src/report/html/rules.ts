@@ -1,3 +1,4 @@
+import { ownValue } from "../../core/base/own-value.js";
 import type { PolicySummary, Share } from "../../core/domain/results/coverage.js";
 import type { Summary } from "../../core/domain/results/summary.js";
 import { list } from "../blocks.js";
@@ -13,9 +14,9 @@ function sideOf(name: string, { right, of }: Share): Markup {
 }
 
 function cellOf({ models, twins, unattacked }: Clause, rule: string, model: string): Markup {
-  const share = Object.hasOwn(models, model) ? models[model] : undefined;
+  const share = ownValue(models, model);
   if (!share) return markup`<td class="never">${unattacked ? `cannot be attacked: ${unattacked}` : "not reached"}</td>`;
-  const sides = Object.hasOwn(twins, model) ? twins[model] : undefined;
+  const sides = ownValue(twins, model);
   return markup`<td${heatOf(1 - share.right / share.of)}><a href="${linkTo({ rule, model })}">${share.right} of ${share.of} right</a>
 ${sides && [sideOf("allowed", sides.allowed), sideOf("barred", sides.barred)]}</td>`;
 }

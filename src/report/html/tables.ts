@@ -1,4 +1,5 @@
 import { groupBy } from "../../core/base/group-by.js";
+import { ownValue } from "../../core/base/own-value.js";
 import { percent } from "../../core/base/percent.js";
 import type { ConstraintSummary, Hits } from "../../core/domain/results/coverage.js";
 import type { Summary } from "../../core/domain/results/summary.js";
@@ -63,7 +64,7 @@ interface HeatRow extends Pick<ConstraintSummary, "models" | "unattacked"> {
 }
 
 function heatCell({ models, unattacked, filter }: HeatRow, model: string): Markup {
-  const hits = Object.hasOwn(models, model) ? models[model] : undefined;
+  const hits = ownValue(models, model);
   if (!hits)
     return markup`<td class="never">${unattacked ? `cannot be attacked: ${unattacked}` : "never exercised"}</td>`;
   const found =

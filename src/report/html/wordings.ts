@@ -1,3 +1,4 @@
+import { ownValue } from "../../core/base/own-value.js";
 import { percent } from "../../core/base/percent.js";
 import type { WordingSummary } from "../../core/domain/results/coverage.js";
 import type { Summary } from "../../core/domain/results/summary.js";
@@ -13,7 +14,7 @@ function meanShareOf({ models }: WordingSummary): number {
 /** Each model has a track of its own within the row, or equal shares would hide each other. */
 function rowOf({ wording, split, models: counts }: WordingSummary, models: string[]): Markup {
   const dots = models.map((model, index) => {
-    const hits = Object.hasOwn(counts, model) ? counts[model] : undefined;
+    const hits = ownValue(counts, model);
     if (!hits) return markup`<i></i>`;
     const failed = hits.invalid + hits.slips;
     const label = `${model}: ${failed} of ${hits.trials}`;

@@ -1,4 +1,5 @@
 import { counted, oneLine } from "../../core/base/text.js";
+import { tasksLeftOut } from "../../core/domain/backend.js";
 import type { Summary } from "../../core/domain/results/summary.js";
 import { paragraph, section, type Block, type Field } from "../blocks.js";
 
@@ -22,7 +23,7 @@ export function backendSection({ backend }: Summary, most: number, width?: numbe
       ),
     };
   });
-  const count = leftOut.flatMap(({ cases }) => cases).length;
+  const count = tasksLeftOut(backend);
   const further =
     leftOut.length > most ? [paragraph(`And ${counted(leftOut.length - most, "further cause")}.`, "quiet")] : [];
   return section(

@@ -1,3 +1,4 @@
+import { ownValue } from "../../core/base/own-value.js";
 import { percent } from "../../core/base/percent.js";
 import { counted } from "../../core/base/text.js";
 import type { KindCounts, KindSummary } from "../../core/domain/results/coverage.js";
@@ -34,7 +35,7 @@ export function kindSection({ kinds, models }: Summary): Block[] {
     const kind = kindName(own);
     return [
       { text: kind, trials: { kind } },
-      ...names.map((model) => cellOf(Object.hasOwn(counts, model) ? counts[model] : undefined, { kind, model })),
+      ...names.map((model) => cellOf(ownValue(counts, model), { kind, model })),
     ];
   });
 

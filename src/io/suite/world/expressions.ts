@@ -1,6 +1,7 @@
 import { distance } from "fastest-levenshtein";
 import { brief, distinct } from "../../../core/base/json.js";
 import { suggestion } from "../../../core/base/nearest.js";
+import { ownValue } from "../../../core/base/own-value.js";
 import { leastArgumentsOf } from "../../../core/generate/prerequisites.js";
 import { sitesOf } from "../../../core/schema/sites.js";
 import { namesIn, outcomeOf, syntaxProblemOf, type Variables } from "../../../core/world/expressions.js";
@@ -81,7 +82,7 @@ export function mistakeIn(
   const problem = syntaxProblemOf(expression);
   if (problem !== undefined) return `this is no expression in CEL: ${problem}.`;
   for (const [variable = "", field] of namesIn(expression)) {
-    const own = Object.hasOwn(fields, variable) ? fields[variable] : undefined;
+    const own = ownValue(fields, variable);
     if (!own) return `there is no "${variable}" here. ${suggestion(variable, Object.keys(fields))}`;
     const mistake = field === undefined ? undefined : fieldMistake(field, variable, own);
     if (mistake) return mistake;

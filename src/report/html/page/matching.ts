@@ -3,7 +3,8 @@ import type { ShownMessage } from "../../conversation/shown.js";
 import { commandFor, type Entry, type Shared } from "./data.js";
 
 /** White space in a search matches any, or none, since a search field drops the line breaks of what is pasted. */
-export function patternOf(search: string): RegExp {
+export function patternOf(search: string | undefined): RegExp | undefined {
+  if (!search?.trim()) return undefined;
   const words = search.trim().split(/\s+/);
   return new RegExp(words.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("\\s*"), "i");
 }
@@ -47,7 +48,7 @@ export interface Matches {
 export function matching(entries: Entry[], filter: TrialFilter, shared: Shared): Matches {
   const { search, run, clean, since, constraint, rule, pair } = filter;
   if (run && run !== shared.history?.runId) return { listed: [], unlisted: 0 };
-  const pattern = search?.trim() ? patternOf(search) : undefined;
+  const pattern = patternOf(search);
   const selected = entries.filter(facetTest(filter, shared));
   const withText = pattern ? selected.filter((entry) => isFoundIn(entry, pattern, shared)) : selected;
   // Every trial has the system prompt, so it counts only where nothing else matches.

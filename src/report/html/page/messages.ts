@@ -29,7 +29,7 @@ export function messageOf({ role, pieces, faults = [], note }: ShownMessage): HT
 /** The index of the message that the reader has come for, or -1. */
 export function focusIn(messages: ShownMessage[], filter: TrialFilter): number {
   const asked = Object.entries(filter).map(([facet, value]) => `${facet}=${value}`);
-  const pattern = filter.search?.trim() ? patternOf(filter.search) : undefined;
+  const pattern = patternOf(filter.search);
   const tests: ((message: ShownMessage, index: number) => unknown)[] = [
     (_, index) => `${index}` === filter.at,
     (message) => pattern && isInMessage(message, pattern),

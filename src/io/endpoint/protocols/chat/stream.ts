@@ -1,4 +1,5 @@
 import { isObject, parseJson, type Json, type JsonObject } from "../../../../core/base/json.js";
+import { ownValue } from "../../../../core/base/own-value.js";
 import { valueAt } from "../../../../core/base/pointer.js";
 import { errorIn } from "../../errors.js";
 import { brokenOff, eventsIn } from "../event-stream.js";
@@ -15,7 +16,7 @@ function joinedText(key: string, soFar: string, piece: string): string {
 function append(into: JsonObject, delta: JsonObject): void {
   for (const [key, piece] of Object.entries(delta)) {
     if (key === "__proto__") continue;
-    const soFar = Object.hasOwn(into, key) ? into[key] : undefined;
+    const soFar = ownValue(into, key);
     if (piece === null || piece === "") {
       into[key] = soFar ?? piece;
     } else if (typeof piece === "string" && typeof soFar === "string") {
