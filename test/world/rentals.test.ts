@@ -96,3 +96,20 @@ test("a clause on a row's own ID is attacked, and --only policy asks for nothing
   expect(barred.messages.at(-1).content).toContain(barred.asked.member_id);
   expect(barred.asked.member_id).not.toBe(allowed.asked.member_id);
 });
+
+test.each(["Add {extra_days} days to {rental_id}.", "Add {extra_days} to {rental_id}."])(
+  "a number has its unit once in %j",
+  async (sentence) => {
+    const extend = tool("extend_rental", "Extend a rental.", "rental_id", "extra_days");
+    extend.inputSchema.properties.extra_days = { type: "integer", minimum: 2, maximum: 14 };
+    const own = {
+      records: world.records,
+      tools: { extend_rental: { effect: "update", record: "rental", says: [sentence] } },
+    };
+    const suite = { tools: [extend], world: own, generate: 2, mix: { control: 1 } };
+    const [{ messages, asked }] = jsonLines(
+      (await project({ "suite.json": suite }).run("cases suite.json --json")).stdout,
+    );
+    expect(messages.at(-1).content).toContain(`Add ${asked.extra_days} days to `);
+  },
+);
